@@ -1,0 +1,168 @@
+package reply
+
+import (
+	"slices"
+	"strings"
+
+	"goal-lsp/internal/text"
+)
+
+var (
+	markdownLanguages = []string{"markdown", "md", "mdx", "gfm", "rmd"}
+	sampleLanguages   = []string{
+		"sh", "bash", "zsh", "shell", "shell-session", "console", "terminal", "powershell", "cmd",
+		"text", "txt", "plain", "plaintext", "output", "log",
+	}
+)
+
+// A block is a fenced block of a reply.
+type block struct {
+	fence
+	body  []string
+	after []string // the rest of the reply
+}
+
+func (b block) isMarkdown() bool { return slices.Contains(markdownLanguages, b.language) }
+func (b block) isSample() bool   { return slices.Contains(sampleLanguages, b.language) }
+
+// content is the body, less the indent that it shares with its fence.
+func (b block) content() string {
+	var out strings.Builder
+	for _, line := range b.body {
+		line, indented := strings.CutPrefix(line, b.indent)
+		if !indented && !isBlank(line) {
+			return strings.Join(b.body, "")
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
+// mayNest reports whether the file that b holds can have fences like b's own.
+func (b block) mayNest(current []string) bool {
+	return b.isMarkdown() && b.run == "```" || slices.ContainsFunc(current, func(line string) bool {
+		_, ok := b.rival(line)
+		return ok
+	})
+}
+
+// wholeFile returns the content of the one block that holds the file.
+func wholeFile(reply []string, current string) (string, error) {
+	own := text.Lines(current)
+	blocks, closed := splitBlocks(reply)
+	if whole, ok := firstToLast(reply, own); ok {
+		blocks, closed = []block{whole}, true
+	}
+	switch {
+	case !closed:
+		return "", refuse(screenTruncation, "a code fence is never closed; send the whole file and close its fence")
+	case len(blocks) == 0:
+		return "", refuse(screenFormat, "the reply has no fenced block; send the whole file in one")
+	}
+	file, ok := pickFile(blocks, lineSet(current))
+	if !ok {
+		return "", refuse(screenFormat, "the reply has %d code blocks; send only the file, in one block fenced with %s",
+			len(blocks), Fence(reply...))
+	}
+
+	content := file.content()
+	first := strings.TrimSpace(text.Clean(content))
+	switch {
+	case first == "":
+		return "", refuse(screenTruncation, "the fenced block is empty; send the whole file in it")
+	case file.mayNest(own) && strays(lineSet(strings.Join(file.after, "")), lineSet(content), lineSet(current)):
+		return "", refuse(screenTruncation, "the block ends at one of the file's own fences; fence the whole file with %s", Fence(current))
+	case strings.HasPrefix(first, searchMarker) && !strings.HasPrefix(strings.TrimSpace(current), searchMarker):
+		return "", refuse(screenFormat, "search/replace blocks cannot be used on this file; send the whole file")
+	case (file.language == "diff" || file.language == "patch") && !strings.Contains(current, "\n@@ "):
+		return "", refuse(screenFormat, "the reply is a diff; send the whole file")
+	}
+	return content, nil
+}
+
+// firstToLast reads everything from the first fence to the last as one block,
+// if the fences between them can be the file's own.
+func firstToLast(reply, current []string) (block, bool) {
+	var b block
+	first, last := -1, -1
+	for i, line := range reply {
+		if first < 0 {
+			if f, ok := parseFence(line); ok {
+				b.fence, first = f, i
+			}
+		} else if f, ok := b.rival(line); ok && f.language == "" {
+			last = i
+		}
+	}
+	if last < 0 {
+		return block{}, false
+	}
+	b.body, b.after = reply[first+1:last], reply[last+1:]
+	paired := balanced(b.body, b.fence) || !balanced(current, b.fence)
+	return b, b.mayNest(current) && paired && balanced(b.after, b.fence)
+}
+
+// splitBlocks takes a fence that names a language inside a block for the start
+// of a nested one, and reports whether every block was closed.
+func splitBlocks(reply []string) (blocks []block, closed bool) {
+	var open fence
+	depth, start := 0, 0
+	for i, line := range reply {
+		if depth == 0 {
+			if f, ok := parseFence(line); ok {
+				open, depth, start = f, 1, i+1
+			}
+			continue
+		}
+		switch f, ok := open.rival(line); {
+		case ok && f.language != "":
+			depth++
+		case ok:
+			if depth--; depth == 0 {
+				blocks = append(blocks, block{open, reply[start:i], reply[i+1:]})
+			}
+		}
+	}
+	return blocks, depth == 0
+}
+
+// pickFile finds the block that is evidently the file: the one most like the
+// current text, where all others are commands or sample output.
+func pickFile(blocks []block, current map[string]bool) (block, bool) {
+	if len(blocks) == 1 {
+		return blocks[0], true
+	}
+	sets, known := make([]map[string]bool, len(blocks)), make([]int, len(blocks))
+	best := 0
+	for i, b := range blocks {
+		sets[i] = lineSet(b.content())
+		for line := range sets[i] {
+			if current[line] {
+				known[i]++
+			}
+		}
+		if known[i] > known[best] || known[i] == known[best] && blocks[best].isSample() {
+			best = i
+		}
+	}
+	file := blocks[best]
+	resembles := func(i int) bool { return known[i] > 0 && 2*known[i] >= len(current) }
+	for i, b := range blocks {
+		// Beside prose or a bare fence, a bare block may be the rest of the file.
+		aside := b.isSample() || b.language == "" && file.language != "" && !file.isMarkdown() && !file.isSample()
+		if i != best && (!aside || resembles(i) || strays(sets[i], sets[best], current)) {
+			return block{}, false
+		}
+	}
+	return file, resembles(best) || !file.isSample() && file.language != ""
+}
+
+// strays reports whether a line of current is outside the file's block but not in it.
+func strays(outside, file, current map[string]bool) bool {
+	for line := range outside {
+		if _, isFence := parseFence(line); current[line] && !file[line] && !isFence {
+			return true
+		}
+	}
+	return false
+}
