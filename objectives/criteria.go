@@ -1,0 +1,155 @@
+package objectives
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"go.yaml.in/yaml/v4"
+)
+
+const (
+	defaultTimeout = 2 * time.Minute
+	maxRepeat      = 1000
+	maxScore       = 5
+)
+
+// kindKeys lists what each kind accepts besides "id" and "required". The first key gives the criterion its text.
+var kindKeys = map[Kind][]string{
+	Run:     {"run", "expect", "timeout", "repeat", "hidden"},
+	Measure: {"run", "measure", "at_most", "at_least", "noise", "expect", "timeout", "repeat", "hidden"},
+	Match:   {"match"},
+	Forbid:  {"forbid"},
+	Schema:  {"schema"},
+	Judge:   {"judge", "min_score"},
+	Improve: {"improve"},
+}
+
+func defaultID(index int) string { return "c" + strconv.Itoa(index+1) }
+
+func (p *parser) criteria(o *Objective, entries []field) []Criterion {
+	var criteria []Criterion
+	taken := map[string]bool{}
+	if o.Statement != "" {
+		criteria = append(criteria, Criterion{ID: o.Name + "/" + statementID, Kind: Judge, Text: o.Statement})
+		taken[statementID] = true
+	}
+	for i, entry := range entries {
+		c, place := Criterion{ID: defaultID(i)}, entry.value
+		switch entry.value.Kind {
+		case yaml.MappingNode:
+			place = p.criterion(entry.value, &c)
+		case yaml.SequenceNode:
+			p.report(place, "a criterion is a sentence or a mapping, not a list; remove the extra dash or brackets")
+		default:
+			c.Kind, c.Text = Judge, p.words(entry)
+		}
+		if taken[c.ID] && c.ID != "" {
+			p.report(place, `duplicate id %.60q; give this criterion another "id"`, c.ID)
+		}
+		taken[c.ID] = true
+		c.ID = o.Name + "/" + c.ID
+		criteria = append(criteria, c)
+	}
+	return slices.Clip(criteria)
+}
+
+// criterion fills c from a mapping and returns the place of its id.
+func (p *parser) criterion(mapping *yaml.Node, c *Criterion) *yaml.Node {
+	fields := p.fields(mapping, criterionKeys)
+	// An unknown key may be the misspelling of a missing one, which then needs no mistake of its own.
+	allKnown := 2*len(fields) == len(mapping.Content)
+	if c.Kind = kindOf(fields); c.Kind == "" && allKnown {
+		p.report(mapping, "nothing decides this criterion; add run, match, forbid, schema, judge or improve")
+	}
+	if c.Kind.IsCommand() {
+		c.Timeout, c.Repeat = defaultTimeout, 1
+	}
+	place, given := mapping, map[string]bool{}
+	for _, f := range fields {
+		isKind := kindKeys[Kind(f.name)] != nil
+		switch {
+		case isNull(f.value) && !isKind:
+		case f.name == "id":
+			c.ID, place = p.id(f), f.value
+		case f.name == "required":
+			c.Optional = !p.boolean(f)
+		case slices.Contains(kindKeys[c.Kind], f.name):
+			given[f.name] = true
+			p.criterionField(f, c)
+		case isKind:
+			p.report(f.key, "%q cannot share a criterion with %q; start a new entry for it", f.name, c.Kind)
+		case c.Kind != "" && allKnown:
+			p.report(f.key, "%q does not apply to a %q criterion; use it with %q", f.name, c.Kind, kindTaking(f.name))
+		}
+	}
+	if c.Kind == Measure && allKnown {
+		if !given["run"] {
+			p.report(mapping, `"measure" reads a command's output; add "run"`)
+		}
+		if given["at_most"] == given["at_least"] {
+			p.report(mapping, `"measure" needs one limit; give either "at_most" or "at_least"`)
+		}
+	}
+	return place
+}
+
+// kindOf is the first kind that the fields name; a command with "measure" is a Measure.
+func kindOf(fields []field) Kind {
+	var kind Kind
+	for _, f := range fields {
+		if named := Kind(f.name); kind == "" && kindKeys[named] != nil || kind == Run && named == Measure {
+			kind = named
+		}
+	}
+	return kind
+}
+
+func kindTaking(key string) Kind {
+	switch {
+	case slices.Contains(kindKeys[Run], key):
+		return Run
+	case slices.Contains(kindKeys[Measure], key):
+		return Measure
+	}
+	return Judge
+}
+
+func (p *parser) id(f field) string {
+	id := p.scalar(f)
+	if strings.ContainsFunc(id, func(r rune) bool { return r == '/' || !unicode.IsPrint(r) }) || id != strings.TrimSpace(id) {
+		p.report(f.value, "the id %.60q holds a slash or an invisible character; use letters, digits and dashes", id)
+	}
+	return id
+}
+
+func (p *parser) criterionField(f field, c *Criterion) {
+	switch f.name {
+	case "run":
+		c.Text = p.command(f)
+	case "match", "forbid":
+		c.Text, c.Pattern = f.value.Value, p.pattern(f)
+	case "schema":
+		c.Text = p.pathInRoot(f)
+	case "judge", "improve":
+		c.Text = p.words(f)
+	case "measure":
+		c.Pattern = p.pattern(f)
+	case "expect":
+		c.Expect = p.pattern(f)
+	case "timeout":
+		c.Timeout = p.duration(f)
+	case "repeat":
+		c.Repeat = p.count(f, maxRepeat)
+	case "hidden":
+		c.Hidden = p.boolean(f)
+	case "at_most", "at_least":
+		c.Limit, c.AtLeast = p.amount(f), f.name == "at_least"
+	case "noise":
+		c.Noise = p.amount(f)
+	case "min_score":
+		c.MinScore = p.count(f, maxScore)
+	}
+}
