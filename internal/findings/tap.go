@@ -1,0 +1,57 @@
+package findings
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+)
+
+var (
+	tapLine      = regexp.MustCompile(`^( *)(?:# Subtest: (.*)|(ok|not ok)\b ?(\d*) ?(?:- )?(.*))$`)
+	tapDirective = regexp.MustCompile(`(?i)(^|\s)# *(todo|skip)`)
+	tapTiming    = regexp.MustCompile(` (# time=\S+|in \d+ms)$`)
+	tapPlan      = regexp.MustCompile(`^(TAP version \d+|1\.\.\d+.*)$`)
+	tapBodyEnd   = regexp.MustCompile(`^ *(\.\.\.|1\.\.\d+)$`)
+	tapParent    = regexp.MustCompile(`^ *failureType: 'subtestsFailed'$`)
+	tapReason    = regexp.MustCompile(`^ *(?:error|message): (.*)$`)
+	tapField     = regexp.MustCompile(`^ *(code|name|stack|severity): `)
+	tapStack     = regexp.MustCompile(`^ *stack: `)
+)
+
+// A tapScope is an open subtest. Its name includes those of the subtests around it.
+type tapScope struct {
+	indent int
+	name   string
+}
+
+func tap(t *transcript) []failure {
+	if !t.has(tapPlan) {
+		return nil
+	}
+	var failures []failure
+	scopes := []tapScope{{indent: -1}}
+	for _, s := range sections(t.lines, tapLine) {
+		indent, subtest, status, number, description := len(s.groups[1]), s.groups[2], s.groups[3], s.groups[4], s.groups[5]
+		for scopes[len(scopes)-1].indent >= indent {
+			scopes = scopes[:len(scopes)-1]
+		}
+		name := clip(scopes[len(scopes)-1].name + t.testName(cmp.Or(subtest, tapTiming.ReplaceAllString(description, ""), "test "+number)))
+		body := until(s.body, tapBodyEnd)
+		switch {
+		case status == "":
+			scopes = append(scopes, tapScope{indent, name + " > "})
+		case status == "not ok" && !tapDirective.MatchString(description) && index(body, tapParent) < 0:
+			places := append(placesIn(after(body, tapStack)), placesIn(body)...)
+			failures = append(failures, failedTest("", name, tapDetail(body), places))
+		}
+	}
+	return failures
+}
+
+func tapDetail(body []line) string {
+	reason := capture(body, tapReason)
+	if strings.HasPrefix(reason, "|") || strings.HasPrefix(reason, ">") {
+		return summary(until(after(body, tapReason), tapField))
+	}
+	return strings.Trim(reason, `'"`)
+}
