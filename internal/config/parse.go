@@ -10,8 +10,6 @@ import (
 
 	"github.com/agext/levenshtein"
 	"go.yaml.in/yaml/v4"
-
-	"goal-lsp/objectives"
 )
 
 // ParseLayer reads settings from YAML or JSON. Keys may be nested or dotted; a null or an empty value is unset.
@@ -103,13 +101,8 @@ func (l *Layer) decodeLimit(name string, key, value *yaml.Node) error {
 	}
 	bare := *key
 	bare.Value = name
-	var budget objectives.Budget
 	mapping := yaml.Node{Kind: yaml.MappingNode, Line: key.Line, Column: key.Column, Content: []*yaml.Node{&bare, value}}
-	if err := mapping.Decode(&budget); err != nil {
-		return plainError(err)
-	}
-	l.Budget = overlayBudget(l.Budget, budget)
-	return nil
+	return l.Budget.UnmarshalYAML(&mapping)
 }
 
 // isEmpty includes [], which is how Lua encodes an empty table.

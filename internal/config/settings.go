@@ -35,7 +35,7 @@ type Settings struct {
 
 // Load merges the given layers, strongest first, then the environment, then the config file.
 func Load(stronger ...Layer) (Settings, error) {
-	settings := Settings{Review: "auto", Apply: "proven", Confine: true, Network: true}
+	settings := Settings{Review: "auto", Apply: "proven", Confine: true}
 	if err := settings.locate(); err != nil {
 		return Settings{}, err
 	}
@@ -62,21 +62,11 @@ func Load(stronger ...Layer) (Settings, error) {
 func (s *Settings) overlay(layer Layer) {
 	s.Review = cmp.Or(layer.Review, s.Review)
 	s.Apply = cmp.Or(layer.Apply, s.Apply)
-	s.Budget = overlayBudget(s.Budget, layer.Budget)
+	s.Budget = layer.Budget.Or(s.Budget)
 	s.Confine = *cmp.Or(layer.Checks.Confine, &s.Confine)
 	s.Network = *cmp.Or(layer.Checks.Network, &s.Network)
 	if len(layer.Checks.Exclude) > 0 {
 		s.Exclude = layer.Checks.Exclude
-	}
-}
-
-func overlayBudget(weak, strong objectives.Budget) objectives.Budget {
-	return objectives.Budget{
-		Iterations: cmp.Or(strong.Iterations, weak.Iterations),
-		Calls:      cmp.Or(strong.Calls, weak.Calls),
-		Tokens:     cmp.Or(strong.Tokens, weak.Tokens),
-		Time:       cmp.Or(strong.Time, weak.Time),
-		Patience:   cmp.Or(strong.Patience, weak.Patience),
 	}
 }
 
