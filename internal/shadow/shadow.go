@@ -1,10 +1,27 @@
 // Package shadow runs commands on a candidate text without touching the working tree.
+//
+// A command runs in a persistent mirror of the project, with the candidate laid over it. Where
+// bubblewrap works, the mirror is mounted at the project's own path and the rest of the machine is
+// read-only. Elsewhere the command is only pointed at the mirror, and changes to real files are reported.
 package shadow
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
 	"time"
+
+	"goal-lsp/internal/shadow/mirror"
+)
+
+const (
+	defaultMaxBytes = 4 << 30
+	defaultTimeout  = 2 * time.Minute
 )
 
 // Options are the user's settings for checks.
@@ -14,45 +31,141 @@ type Options struct {
 	Network  bool     // let confined commands reach the network
 	Exclude  []string // doublestar globs left out of the mirror; without a slash, at any depth
 	Secrets  []string // values withheld from commands and redacted from their output
-	MaxBytes int64    // the largest tree that is mirrored; 0 means the default
+	MaxBytes int64    // the largest project that is mirrored; 0 means 4 GiB
 }
 
 // Command is one shell command to run in the mirror.
 type Command struct {
-	Script   string   // for sh -c
-	Dir      string   // relative to the root
-	Env      []string // extra NAME=value pairs
-	Timeout  time.Duration
-	Target   string // the file under test, relative to the root
-	ReadBack bool   // return Target's content afterwards
+	Script   string        // for sh -c
+	Dir      string        // relative to the root
+	Env      []string      // extra NAME=value pairs
+	Timeout  time.Duration // for the command alone, not the sync; 0 means two minutes
+	Target   string        // the file under test, relative to the root
+	ReadBack bool          // return Target's content afterwards; the command fails if it leaves none
 }
 
 // Outcome is what a command did.
 type Outcome struct {
-	ExitCode int
+	ExitCode int // 128+N after signal N; never 0 after a timeout
 	TimedOut bool
-	Output   string
-	Text     string
-	Hint     string
-	Escaped  []string
+	Output   string   // the head and tail of stdout and stderr as plain UTF-8, with real paths and no secrets
+	Text     string   // Target's content, with ReadBack
+	Hint     string   // which setting to change, if confinement seems to have caused a failure
+	Escaped  []string // root-relative real files that changed while an unconfined command ran, by whoever's hand
 }
 
-// Shadow runs commands in mirrors of one root.
-type Shadow struct{}
+// Shadow runs commands in mirrors of one root. It is safe for concurrent use.
+type Shadow struct {
+	root    string
+	opts    Options
+	mirrors mirror.Pool
+}
 
-// New returns the shadow of root.
-func New(root string, opts Options) *Shadow { return &Shadow{} }
+// New returns the shadow of root. It does no I/O.
+func New(root string, opts Options) *Shadow { return &Shadow{root: root, opts: opts} }
 
-// Run runs cmd in a mirror of the root with overlay laid over it.
+// Run runs cmd in a fresh state of the mirror, with overlay (root-relative slash path to content)
+// laid over it. An error means that the command could not run, or that ctx ended.
 func (s *Shadow) Run(ctx context.Context, overlay map[string]string, cmd Command) (Outcome, error) {
-	return Outcome{}, errors.ErrUnsupported
+	config, err := s.mirrorConfig()
+	if err != nil {
+		return Outcome{}, err
+	}
+	m, err := s.mirrors.Acquire(ctx, config, overlay)
+	if err != nil {
+		return Outcome{}, cmp.Or(ctx.Err(), err)
+	}
+	defer m.Release()
+
+	var pruning sync.WaitGroup
+	defer pruning.Wait()
+	pruning.Go(func() { _ = mirror.PruneIfDue(ctx, config.Cache) }) // housekeeping never fails a check
+
+	outcome, err := s.runIn(ctx, m, config, cmd)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if cmd.ReadBack {
+		if outcome.Text, err = m.Read(cmd.Target); err != nil {
+			outcome.ExitCode = cmp.Or(outcome.ExitCode, 1)
+			outcome.Output += fmt.Sprintf("\n%s is no longer a readable file\n", cmd.Target)
+		}
+	}
+	if !config.Mounted {
+		outcome.Escaped, err = m.RealChanges(ctx)
+		return outcome, err
+	}
+	if outcome.ExitCode != 0 {
+		outcome.Hint = confinementHint(outcome.Output, s.opts.Network)
+	}
+	return outcome, nil
 }
 
-// Missing returns the program of a simple command that the shell cannot find.
-func (s *Shadow) Missing(ctx context.Context, cmd Command) (program string) { return "" }
+func (s *Shadow) runIn(ctx context.Context, m *mirror.Mirror, config mirror.Config, cmd Command) (Outcome, error) {
+	if info, err := os.Stat(filepath.Join(m.Dir, cmd.Dir)); err != nil || !info.IsDir() || !filepath.IsLocal(cmp.Or(cmd.Dir, ".")) {
+		return Outcome{}, fmt.Errorf("a check cannot run in %q: no such folder in the project, or the setting checks.exclude leaves it out", cmd.Dir)
+	}
+	named, err := filepath.Abs(s.root) // may lead to config.Root through a link
+	if err != nil {
+		return Outcome{}, err
+	}
+	env, secrets := environment(s.opts.Secrets, cmd.Env)
+	p := process{timeout: cmp.Or(cmd.Timeout, defaultTimeout)}
+	var paths *strings.Replacer
+	if config.Mounted {
+		p.args, p.env = confine(m, config, cmd, env, named, s.opts.Network)
+		paths = strings.NewReplacer(config.Root+"/", named+"/")
+	} else {
+		p.dir = filepath.Join(m.Dir, cmd.Dir)
+		p.args, p.env = redirect(m.Dir, []string{config.Root, named}, cmd, env)
+		paths = strings.NewReplacer(m.Dir, named, filepath.ToSlash(m.Dir), filepath.ToSlash(named),
+			filepath.Dir(m.Dir), filepath.Dir(config.Root))
+	}
+	var output excerpt
+	outcome, err := p.run(ctx, &output)
+	if err != nil {
+		return Outcome{}, err
+	}
+	outcome.Output = output.text(paths, secrets)
+	if config.Mounted && outcome.ExitCode == 1 && strings.HasPrefix(outcome.Output, "bwrap: ") {
+		return Outcome{}, fmt.Errorf("the check could not be confined (%s); set `checks.confine: false` to run it unconfined", firstLine(outcome.Output))
+	}
+	return outcome, nil
+}
 
-// Confinement reports whether commands are confined and, if not, why.
-func Confinement(opts Options) (confined bool, why string) { return false, "" }
+func (s *Shadow) mirrorConfig() (mirror.Config, error) {
+	root, err := realPath(s.root)
+	if err != nil {
+		return mirror.Config{}, fmt.Errorf("checks need the project's folder: %w", err)
+	}
+	mkdirErr := os.MkdirAll(s.opts.Cache, 0o700)
+	cache, err := realPath(s.opts.Cache)
+	if err = cmp.Or(mkdirErr, err); err == nil && cache == root {
+		err = errors.New("it is the project itself")
+	}
+	if err != nil {
+		return mirror.Config{}, fmt.Errorf("the checks' cache folder is unusable (%w); set XDG_CACHE_HOME to a writable folder", err)
+	}
+	confined, _ := Confinement(s.opts)
+	return mirror.Config{
+		Root: root, Cache: cache, Exclude: s.opts.Exclude,
+		MaxBytes: cmp.Or(s.opts.MaxBytes, defaultMaxBytes), Mounted: confined,
+	}, nil
+}
 
-// Prune removes mirrors that are no longer used.
-func Prune(opts Options) error { return nil }
+// Prune removes the mirrors that nobody holds and that have been unused for 14 days or whose root is gone.
+// Run does so by itself once a day.
+func Prune(opts Options) error { return mirror.Prune(context.Background(), opts.Cache) }
+
+func realPath(name string) (string, error) {
+	abs, err := filepath.Abs(name)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(abs)
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return line
+}

@@ -1,0 +1,30 @@
+package shadow
+
+import "regexp"
+
+// Confinement reports whether commands run under bubblewrap and, if not, why and what to do.
+// The machine is probed once in a process.
+func Confinement(opts Options) (confined bool, why string) {
+	if !opts.Confine {
+		return false, "the setting checks.confine is false; set it to true to confine checks"
+	}
+	why = obstacle(opts.Network)
+	return why == "", why
+}
+
+var (
+	networkFailure = regexp.MustCompile(`(?i)network is unreachable|failure in name resolution|could(n't| not) resolve (host|proxy)|` +
+		`name or service not known|no such host|connection refused|\b(EAI_AGAIN|ENETUNREACH|ENOTFOUND|ECONNREFUSED)\b`)
+	readOnlyFailure = regexp.MustCompile(`(?i)read-only file system|\bEROFS\b`)
+)
+
+// confinementHint names the setting that may be behind a confined command's failure.
+func confinementHint(output string, network bool) string {
+	switch {
+	case !network && networkFailure.MatchString(output):
+		return "Checks have no network, not even to servers on this machine; if this one needs it, set `checks.network: true` in your user settings."
+	case readOnlyFailure.MatchString(output):
+		return "Checks may write only to the project, temporary folders and caches; if this one needs more, set `checks.confine: false` in your user settings."
+	}
+	return ""
+}

@@ -1,0 +1,83 @@
+package mirror
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// ObjectsMount is where, relative to a mounted copy, git expects the project's object store.
+const ObjectsMount = ".git/" + borrowedObjects
+
+const borrowedObjects = "borrowed-objects"
+
+// gitOverrides tie a copied configuration to the copy, and keep git from starting background work.
+const gitOverrides = `
+[core]
+	bare = false
+	worktree = ..
+	fsmonitor = false
+[gc]
+	auto = 0
+[maintenance]
+	auto = false
+`
+
+// gitFiles lists a git folder of the copy's own: the project's HEAD, index and refs, with its
+// objects borrowed. With a shared folder, `git add` would stage the candidate for the user.
+// Objects is empty if the root is not a work tree.
+func (c Config) gitFiles(ctx context.Context) (files listing, objects string) {
+	private := filepath.Join(c.Root, ".git")
+	private = Resolve(followPointer(private, "gitdir:", private))
+	common := Resolve(followPointer(filepath.Join(private, "commondir"), "", private))
+	config, err := os.ReadFile(filepath.Join(common, "config"))
+	if err != nil {
+		return nil, ""
+	}
+	files, commonErr := scanParts(ctx, common, "refs", "packed-refs", "reftable", "shallow", "info")
+	own, ownErr := scanParts(ctx, private, "HEAD", "index", "sharedindex")
+	maps.Copy(files, own)
+
+	objects = filepath.Join(common, "objects")
+	alternate := filepath.ToSlash(objects)
+	if c.Mounted {
+		alternate = "../" + borrowedObjects
+	}
+	if errors.Join(commonErr, ownErr,
+		files.addText("config", string(config)+gitOverrides),
+		files.addText("objects/info/alternates", alternate+"\n"),
+		files.addFolder(borrowedObjects),
+	) != nil {
+		return nil, ""
+	}
+	return files, objects
+}
+
+// followPointer reads a file that names a folder, as linked work trees and submodules have.
+func followPointer(file, prefix, otherwise string) string {
+	content, err := os.ReadFile(file)
+	if err != nil {
+		return otherwise
+	}
+	target := strings.TrimSpace(strings.TrimPrefix(string(content), prefix))
+	if filepath.IsAbs(target) {
+		return target
+	}
+	return filepath.Join(filepath.Dir(file), target)
+}
+
+// scanParts lists the entries of a git folder that have one of the given stems.
+func scanParts(ctx context.Context, dir string, stems ...string) (listing, error) {
+	return scan(ctx, dir, 0, func(rel string, e entry) choice {
+		stem, _, _ := strings.Cut(rel, ".")
+		wanted := strings.Contains(rel, "/") || slices.Contains(stems, stem)
+		if !wanted || e.isLink() || strings.HasSuffix(rel, ".lock") {
+			return omit
+		}
+		return enter
+	})
+}

@@ -1,0 +1,120 @@
+package mirror
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// scanProject lists what belongs in the copy. It does not ask git: checks need ignored files
+// too, and a linked node_modules or .venv would lead them back to the real tree.
+func (c Config) scanProject(ctx context.Context) (listing, error) {
+	for _, glob := range c.Exclude {
+		if !doublestar.ValidatePattern(glob) {
+			return nil, fmt.Errorf("%q is not a valid glob; correct it in the setting checks.exclude", glob)
+		}
+	}
+	cache, _ := Within(c.Root, c.Cache)
+	return scan(ctx, c.Root, 0, func(rel string, e entry) choice {
+		name := path.Base(rel)
+		switch {
+		case name == ".git", rel == cache, e.Mode&fs.ModeIrregular != 0, isCache(e), c.excludes(rel, name):
+			return omit
+		case e.isLink() && name == "target" && isTagged(e.path):
+			return omit // sharing cargo's output would make the user's next build run the candidate
+		}
+		return enter
+	})
+}
+
+func (c Config) excludes(rel, name string) bool {
+	return slices.ContainsFunc(c.Exclude, func(glob string) bool {
+		glob = strings.TrimSuffix(glob, "/")
+		if !strings.Contains(glob, "/") {
+			return doublestar.MatchUnvalidated(glob, name)
+		}
+		return doublestar.MatchUnvalidated(strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/"), rel)
+	})
+}
+
+// isCache reports whether e is a folder of build output, of which the project and the copy each keep their own.
+func isCache(e entry) bool {
+	return e.Mode.IsDir() && (strings.HasSuffix(e.path, "/__pycache__") || isTagged(e.path))
+}
+
+func isTagged(dir string) bool {
+	if _, err := lstat(dir + "/CACHEDIR.TAG"); err != nil {
+		return false
+	}
+	_, err := lstat(dir + "/pyvenv.cfg") // virtual environments are tagged too
+	return err != nil
+}
+
+func (c Config) checkSize(files listing) error {
+	var total int64
+	for _, e := range files {
+		if e.Mode.IsRegular() {
+			total += e.Size
+		}
+	}
+	if total <= c.MaxBytes {
+		return nil
+	}
+	sizes := map[string]int64{}
+	for rel, e := range files {
+		if e.Mode.IsRegular() {
+			top, _, _ := strings.Cut(rel, "/")
+			sizes[top] += e.Size
+		}
+	}
+	biggest := slices.SortedFunc(maps.Keys(sizes), func(a, b string) int {
+		return cmp.Or(cmp.Compare(sizes[b], sizes[a]), cmp.Compare(a, b))
+	})
+	biggest = biggest[:min(3, len(biggest))]
+	for i, name := range biggest {
+		biggest[i] = fmt.Sprintf("%s (%s)", name, byteSize(sizes[name]))
+	}
+	return fmt.Errorf("%s holds %s, more than the %s that is copied for checks; the biggest parts are %s: list what checks do not need in the setting checks.exclude",
+		c.Root, byteSize(total), byteSize(c.MaxBytes), strings.Join(biggest, ", "))
+}
+
+func byteSize(n int64) string {
+	for i, unit := range []string{"GiB", "MiB", "KiB"} {
+		if scale := int64(1) << (30 - 10*i); n >= scale {
+			return fmt.Sprintf("%.1f %s", float64(n)/float64(scale), unit)
+		}
+	}
+	return fmt.Sprintf("%d B", n)
+}
+
+// linkTarget says where the copy of a link points: into the copy if the link points into the
+// project, and otherwise to the same place.
+func (c Config) linkTarget(link string) (string, error) {
+	written, err := os.Readlink(link)
+	if err != nil {
+		return "", err
+	}
+	dir, target := filepath.Dir(link), written
+	if !filepath.IsAbs(written) {
+		// Not filepath.Join: ".." after a link must not be cancelled against it.
+		target = dir + string(filepath.Separator) + written
+	}
+	parent, name := filepath.Split(target)
+	target = filepath.Join(Resolve(parent), name)
+	if _, inside := Within(c.Root, target); inside {
+		return filepath.Rel(dir, target)
+	}
+	if _, inside := Within(c.Root, Resolve(target)); inside { // it comes back through another link
+		return filepath.Rel(dir, Resolve(target))
+	}
+	return target, nil
+}

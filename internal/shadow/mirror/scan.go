@@ -1,0 +1,92 @@
+package mirror
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"runtime"
+	"sync"
+	"syscall"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// A stat is enough of a file's metadata to tell that it changed. Size and mtime alone are not.
+type stat struct {
+	Size, Mtime, Ctime int64 // times are Unix nanoseconds
+	Inode              uint64
+	Mode               fs.FileMode
+}
+
+// An entry is a file, folder or link on disk at path or, with no path, a file held in text.
+type entry struct {
+	stat
+	path string
+	text string
+}
+
+func (e entry) inMemory() bool { return e.path == "" && e.Mode.IsRegular() }
+func (e entry) isLink() bool   { return e.Mode&fs.ModeSymlink != 0 }
+
+// A listing maps slash paths, relative to some folder, to their entries.
+type listing map[string]entry
+
+// A choice is what a scan does with an entry.
+type choice int
+
+const (
+	omit  choice = iota
+	list         // without looking inside
+	enter        // list it and, if it is a folder, its contents
+)
+
+// scan lists dir on all cores, calling choose concurrently. Folders that vanish or cannot be
+// read count as empty. Expected is a guess at the number of entries.
+func scan(ctx context.Context, dir string, expected int, choose func(rel string, e entry) choice) (listing, error) {
+	var (
+		found = make(listing, expected)
+		mu    sync.Mutex
+		group errgroup.Group
+		visit func(path string) error
+	)
+	group.SetLimit(workers())
+	visit = func(path string) error {
+		entries, err := readFolder(path)
+		if err != nil && (path == dir || !unavailable(err)) {
+			return err
+		}
+		listed := entries[:0]
+		for _, e := range entries {
+			chosen := choose(e.path[len(dir)+1:], e)
+			if chosen != omit {
+				listed = append(listed, e)
+			}
+			if chosen != enter || !e.Mode.IsDir() {
+				continue
+			}
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if child := e.path; !group.TryGo(func() error { return visit(child) }) {
+				if err := visit(child); err != nil {
+					return err
+				}
+			}
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		for _, e := range listed {
+			found[e.path[len(dir)+1:]] = e
+		}
+		return nil
+	}
+	group.Go(func() error { return visit(dir) })
+	return found, group.Wait()
+}
+
+func workers() int { return min(2*runtime.GOMAXPROCS(0), 16) }
+
+// unavailable reports whether err concerns a file that a command could not have read either.
+func unavailable(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOTDIR)
+}
