@@ -1,0 +1,76 @@
+package workspace
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	pythonMarkers = []string{"pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"}
+	// pythonManifests may name pytest as a dependency, or configure it.
+	pythonManifests = []string{
+		"pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "Pipfile",
+		"requirements.txt", "requirements-dev.txt", "requirements-test.txt", "dev-requirements.txt",
+	}
+
+	importsPytest = regexp.MustCompile(`(?m)^(?:import|from) pytest\b`)
+	definesTest   = regexp.MustCompile(`(?m)^(?:(?:async )?def test|class Test)`)
+	callsTest     = regexp.MustCompile(`(?m)__main__|^test\w*\(`)
+)
+
+// pythonCommand runs one test file, or the whole suite when test is "".
+func (p project) pythonCommand(test string) string {
+	python := "python3"
+	if p.entry(".venv/bin", "python") != "" {
+		python = ".venv/bin/python"
+	}
+	// An installed copy of the package would otherwise be tested in place of the files in src.
+	if isFolder(p.fsys, path.Join(p.dir, "src")) {
+		python = "PYTHONPATH=src:. " + python
+	}
+	if test == "" {
+		return p.pythonSuite(python)
+	}
+	content, folder := p.read(test), path.Dir(test)
+	switch {
+	case p.usesPytest(folder) || needsPytest(content):
+		return python + " -m pytest -q " + quote(test)
+	case isUnittest(content) && (folder == "." || p.has(path.Join(folder, "__init__.py"))):
+		return python + " -m unittest " + quote(test)
+	case isUnittest(content):
+		return python + " -m unittest discover -s " + quote(folder) + " -p " + quote(path.Base(test))
+	case folder != "." && !strings.HasPrefix(python, "PYTHONPATH="):
+		return "PYTHONPATH=. " + python + " " + quote(test)
+	}
+	return python + " " + quote(test)
+}
+
+func (p project) pythonSuite(python string) string {
+	folders := []string{".", "tests", "test"}
+	at := slices.IndexFunc(folders, func(folder string) bool { return p.entry(folder, "test*.py") != "" })
+	folder := folders[max(at, 0)]
+	sample := p.read(p.entry(folder, "test*.py"))
+	switch {
+	case p.usesPytest(folder) || needsPytest(sample):
+		return python + " -m pytest -q"
+	case !isUnittest(sample):
+		return ""
+	case folder == "." || p.has(path.Join(folder, "__init__.py")):
+		return python + " -m unittest discover"
+	}
+	return python + " -m unittest discover -s " + folder
+}
+
+func (p project) usesPytest(testFolder string) bool {
+	return p.has("pytest.ini", "conftest.py", "tests/conftest.py", path.Join(testFolder, "conftest.py")) ||
+		slices.ContainsFunc(pythonManifests, func(name string) bool { return strings.Contains(p.read(name), "pytest") })
+}
+
+// needsPytest also holds for a file that defines tests and never calls them: as a script it would pass, whatever they say.
+func needsPytest(content string) bool {
+	return importsPytest.MatchString(content) || definesTest.MatchString(content) && !isUnittest(content) && !callsTest.MatchString(content)
+}
+
+func isUnittest(content string) bool { return strings.Contains(content, "TestCase") }
