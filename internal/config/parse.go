@@ -101,8 +101,10 @@ func (l *Layer) decodeLimit(name string, key, value *yaml.Node) error {
 	}
 	bare := *key
 	bare.Value = name
-	mapping := yaml.Node{Kind: yaml.MappingNode, Line: key.Line, Column: key.Column, Content: []*yaml.Node{&bare, value}}
-	return l.Budget.UnmarshalYAML(&mapping)
+	if err := l.Budget.UnmarshalYAML(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{&bare, value}}); err != nil {
+		return fmt.Errorf("line %d: budget: %w", key.Line, err)
+	}
+	return nil
 }
 
 // isEmpty includes [], which is how Lua encodes an empty table.

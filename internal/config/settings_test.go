@@ -126,7 +126,7 @@ func TestAMistakeNamesItsSource(t *testing.T) {
 		file, baseURL string
 		flags         Layer
 	}{
-		"config.yaml: line 1: unknown key": {file: "modle: x"},
+		"config.yaml: line 1: unknown key": {file: "mode: x"},
 		"OPENAI_BASE_URL: base_url must":   {baseURL: "localhost"},
 		"a budget cannot be negative":      {flags: Layer{Budget: objectives.Budget{Calls: -1}}},
 	} {

@@ -36,12 +36,11 @@ func (r *eventReader) Read(p []byte) (int, error) {
 		if f := faultIn(event); f != nil {
 			return 0, f
 		}
-		r.pending.WriteString("data: ")
-		// go-openai takes any event that starts with an "error" key for a failure, even "error":null.
 		if event = bytes.TrimSpace(event); !bytes.HasPrefix(event, []byte("{")) || !json.Valid(event) {
 			return 0, errGarbled
 		}
-		r.pending.WriteString("{ ")
+		// The space keeps go-openai from taking an event that starts with "error":null for a failure.
+		r.pending.WriteString("data: { ")
 		r.pending.Write(bytes.ReplaceAll(event[1:], []byte("\n"), nil))
 		r.pending.WriteByte('\n')
 	}
