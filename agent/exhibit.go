@@ -1,0 +1,150 @@
+package agent
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"goal-lsp/internal/text"
+	"goal-lsp/objectives"
+)
+
+const (
+	outputBytes = 2000
+	diffBytes   = 8000
+	// A selection in a long file is shown with the file's head and these many lines on each side.
+	headLines, marginLines = 30, 40
+)
+
+// An exhibit is one text with all that a model may be told about it.
+type exhibit struct {
+	brief   Brief
+	context []Source
+	// start is the text that the selection's lines and the diff refer to.
+	start, text string
+	results     []objectives.Result
+	review      string
+	flags       []string
+}
+
+// A page is what the prompt templates see.
+type page struct {
+	File          string
+	Descriptions  []string
+	Goals, Guards []criterion
+	Guidance      []string
+	Notes         []string
+	Context       []Source
+
+	Text, Diff string
+	Empty      bool
+	Selection  objectives.Lines
+	Passing    []string
+	Failing    []evidence
+	Review     string
+	Flags      []string
+
+	// The generator's.
+	Lost       *page
+	Approaches []string
+	EditFormat string
+
+	// The judge's.
+	Asked         []criterion
+	Graded, Again bool
+	A, B          string
+}
+
+// evidence is why one criterion is not met.
+type evidence struct {
+	ID, Reason, Output string
+	Judged             bool
+}
+
+func (e exhibit) page() page {
+	p := page{
+		File: e.brief.File, Notes: e.brief.Notes, Context: e.context,
+		Text: e.excerpt(e.text), Empty: blank(e.text), Selection: e.selectionIn(e.text), Review: e.review, Flags: e.flags,
+	}
+	if !blank(e.start) {
+		p.Diff = text.Clip(text.Unified(e.brief.File, e.start, e.text), diffBytes)
+	}
+	for _, o := range e.brief.Objectives() {
+		p.Descriptions, p.Guidance = append(p.Descriptions, o.Description), append(p.Guidance, o.Guidance)
+	}
+	p.Descriptions, p.Guidance = slices.DeleteFunc(p.Descriptions, blank), slices.DeleteFunc(p.Guidance, blank)
+	for _, c := range e.brief.criteria() {
+		if c.guard {
+			p.Guards = append(p.Guards, c)
+		} else {
+			p.Goals = append(p.Goals, c)
+		}
+		switch r := find(e.results, c.ID); {
+		case r.Verdict == objectives.Met && !c.Kind.IsJudged():
+			p.Passing = append(p.Passing, c.ID)
+		case r.Verdict == objectives.Unmet, r.Verdict == objectives.Unknown && !c.Kind.IsJudged():
+			p.Failing = append(p.Failing, c.evidence(r))
+		}
+	}
+	return p
+}
+
+func (c criterion) evidence(r objectives.Result) evidence {
+	shown := evidence{ID: c.ID, Reason: r.Reason, Output: r.Output, Judged: c.Kind.IsJudged()}
+	switch {
+	case c.Hidden:
+		return evidence{ID: c.ID, Reason: "the hidden check fails"}
+	case r.Score > 0:
+		shown.Reason = fmt.Sprintf("scored %d, needs %d of 5. %s", r.Score, c.MinScore, r.Reason)
+	case c.Kind == objectives.Forbid:
+		for _, f := range r.Findings {
+			shown.Output += fmt.Sprintf("line %d: %s\n", f.Line, f.Message)
+		}
+	}
+	shown.Output = text.Clip(strings.TrimSpace(shown.Output), outputBytes)
+	return shown
+}
+
+// selectionIn follows the selected lines of the start into a later text.
+func (e exhibit) selectionIn(later string) objectives.Lines {
+	return FollowLines(e.brief.selection(), e.start, later)
+}
+
+// FollowLines returns where a range of lines of one text is in a later one. It grows with what was put in its place.
+func FollowLines(lines objectives.Lines, earlier, later string) objectives.Lines {
+	if lines.Start == 0 {
+		return lines
+	}
+	followed := lines
+	for _, h := range text.Diff(earlier, later) {
+		growth := len(h.New) - (h.End - h.Start)
+		if h.End < lines.Start {
+			followed.Start += growth
+		}
+		if h.Start < lines.End {
+			followed.End += growth
+		}
+	}
+	followed.End = max(1, followed.End)
+	followed.Start = max(1, min(followed.Start, followed.End))
+	return followed
+}
+
+// excerpt spares a model the far parts of a long file when only a selection may change.
+func (e exhibit) excerpt(whole string) string {
+	lines, selection := text.Lines(whole), e.selectionIn(whole)
+	if selection.Start == 0 || len(lines) <= wholeFileLines {
+		return whole
+	}
+	from := min(len(lines), max(headLines, selection.Start-1-marginLines))
+	to := min(len(lines), max(from, selection.End+marginLines))
+	gap := func(from, to int) []string {
+		if from == to {
+			return nil
+		}
+		return []string{fmt.Sprintf("[lines %d-%d are not shown]\n", from+1, to)}
+	}
+	return strings.Join(slices.Concat(lines[:headLines], gap(headLines, from), lines[from:to], gap(to, len(lines))), "")
+}
+
+func blank(s string) bool { return strings.TrimSpace(s) == "" }

@@ -1,0 +1,176 @@
+package agent
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"goal-lsp/agent/internal/reply"
+	"goal-lsp/internal/text"
+	"goal-lsp/objectives"
+)
+
+// Evaluate gives the verdicts on the task's text with no generation and no review. The checked results are the Checker's, for that text.
+// It leaves out `improve` criteria, which only compare two texts. On error the judged criteria are unknown.
+func Evaluate(ctx context.Context, task Task, checked []objectives.Result) ([]objectives.Result, error) {
+	brief := task.Brief()
+	j := judge{task.Cache, &meter{model: task.Model, budget: brief.Budget.Resolved()}}
+	judged, err := j.verdicts(ctx, firstOpinion, brief.where(isJudge), exhibit{
+		brief: brief, context: task.Checker.Context(brief.Objectives(), nil), start: task.Text, text: task.Text, results: checked,
+	})
+	all := brief.arrange(checked, judged)
+	return slices.DeleteFunc(all, func(r objectives.Result) bool { return r.Kind == objectives.Improve }), err
+}
+
+// The two wordings of the judge's question, by the name of their prompt.
+const (
+	firstOpinion  = "judge"
+	secondOpinion = "confirm"
+)
+
+// A judge decides what no command can. Each of its calls has a fresh context, with none of the generator's words.
+type judge struct {
+	cache Cache
+	meter *meter
+}
+
+// verdicts decides the criteria in one call, less those that are cached, and asks once more for what it could not read.
+// The results are whole even on error: what was not decided is unknown.
+func (j judge) verdicts(ctx context.Context, wording string, criteria []criterion, e exhibit) ([]objectives.Result, error) {
+	if len(criteria) == 0 {
+		return nil, nil
+	}
+	answers, err := j.answers(ctx, wording, criteria, e)
+	var results []objectives.Result
+	for _, c := range criteria {
+		answer, found := answers[c.ID]
+		switch {
+		case found:
+			results = append(results, c.judged(answer, e.text))
+		case err != nil:
+			results = append(results, c.result(objectives.Unknown, "not judged: "+err.Error()))
+		default:
+			results = append(results, c.result(objectives.Unknown, "the judge gave no readable verdict"))
+		}
+	}
+	return results, err
+}
+
+func (j judge) answers(ctx context.Context, wording string, criteria []criterion, e exhibit) (map[string]reply.Verdict, error) {
+	model, err := j.meter.model.Name(ctx, Judge)
+	if err != nil {
+		return nil, err
+	}
+	answers := map[string]reply.Verdict{}
+	key := func(c criterion) string { return e.cacheKey(model, wording, c) }
+	for _, c := range criteria {
+		saved, found, err := j.cache.Verdict(key(c))
+		if err != nil {
+			return answers, err
+		}
+		var answer reply.Verdict
+		if found && json.Unmarshal([]byte(saved), &answer) == nil {
+			answers[c.ID] = answer
+		}
+	}
+	for _, again := range []bool{false, true} {
+		open := slices.DeleteFunc(slices.Clone(criteria), func(c criterion) bool { _, done := answers[c.ID]; return done })
+		if len(open) == 0 {
+			break
+		}
+		response, err := j.meter.ask(ctx, e.verdictPrompt(wording, open, again))
+		if err != nil {
+			return answers, err
+		}
+		given := reply.Verdicts(response.Text, ids(open))
+		for _, c := range open {
+			if answer := given[c.ID]; !response.Truncated && c.decidedBy(answer) {
+				answers[c.ID] = answer
+				encoded, _ := json.Marshal(answer)
+				if err := j.cache.SaveVerdict(key(c), string(encoded)); err != nil {
+					return answers, err
+				}
+			}
+		}
+	}
+	return answers, nil
+}
+
+func ids(criteria []criterion) []string {
+	var all []string
+	for _, c := range criteria {
+		all = append(all, c.ID)
+	}
+	return all
+}
+
+func (c criterion) decidedBy(answer reply.Verdict) bool {
+	if c.MinScore > 0 {
+		return answer.Score > 0
+	}
+	return answer.Verdict != ""
+}
+
+// judged turns the judge's answer into a result. Its quote, when it is really in the text, gives the place.
+func (c criterion) judged(answer reply.Verdict, judgedText string) objectives.Result {
+	r := c.result(objectives.Verdict(answer.Verdict), text.OneLine(answer.Reason, 400))
+	if c.MinScore > 0 {
+		r.Score, r.Verdict = answer.Score, objectives.Unmet
+		if r.Score >= c.MinScore {
+			r.Verdict = objectives.Met
+		}
+	}
+	quote := strings.TrimSpace(answer.Quote)
+	if before, _, found := strings.Cut(judgedText, quote); found && quote != "" && r.Verdict != objectives.Met {
+		r.Findings = []objectives.Finding{{Line: 1 + strings.Count(before, "\n"), Message: r.Reason}}
+	}
+	return r
+}
+
+// A preference is the judge's word on a candidate beside the best text.
+type preference struct {
+	Better string
+	Kept   bool
+	Reason string
+}
+
+// prefer asks which of two texts is better by an `improve` criterion. An unreadable answer prefers neither.
+func (j judge) prefer(ctx context.Context, c criterion, e exhibit, a, b string) (preference, error) {
+	model, err := j.meter.model.Name(ctx, Judge)
+	if err != nil {
+		return preference{}, err
+	}
+	var p preference
+	key := digest(e.cacheKey(model, "prefer", c), a, b)
+	if saved, found, err := j.cache.Verdict(key); err != nil || found && json.Unmarshal([]byte(saved), &p) == nil {
+		return p, err
+	}
+	for _, again := range []bool{false, true} {
+		response, err := j.meter.ask(ctx, e.preferencePrompt(c, a, b, again))
+		if err != nil {
+			return preference{}, err
+		}
+		if better, kept, reason, ok := reply.Preference(response.Text); ok && !response.Truncated {
+			p = preference{better, kept, text.OneLine(reason, 400)}
+			encoded, _ := json.Marshal(p)
+			return p, j.cache.SaveVerdict(key, string(encoded))
+		}
+	}
+	return preference{Reason: "the judge gave no readable preference"}, nil
+}
+
+// cacheKey covers all that may change a verdict. The diff and the evidence are left out: they follow from the text.
+func (e exhibit) cacheKey(model, wording string, c criterion) string {
+	o := c.objective
+	return digest(promptsVersion(), model, wording, e.brief.File, e.text, c.ID, c.Text, c.MinScore,
+		o.Description, o.Statement, o.Guidance, e.brief.Notes, e.context)
+}
+
+func digest(parts ...any) string {
+	hash := sha256.New()
+	_ = json.NewEncoder(hash).Encode(parts) // Plain data into a hash cannot fail.
+	return fmt.Sprintf("%x", hash.Sum(nil))
+}

@@ -1,0 +1,78 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"goal-lsp/objectives"
+)
+
+const (
+	attemptsPerCall = 5
+	firstBackoff    = 500 * time.Millisecond
+)
+
+// A budgetError names the part of the budget that ran out.
+type budgetError struct {
+	part  string
+	limit any
+}
+
+func (e budgetError) Error() string {
+	return fmt.Sprintf("the %s budget (%v) ran out", e.part, e.limit)
+}
+
+// A meter is the one door to the model: it retries passing faults and charges every attempt to the budget.
+type meter struct {
+	model  Model
+	budget objectives.Budget
+	usage  Usage
+}
+
+func (m *meter) ask(ctx context.Context, prompt Prompt) (Reply, error) {
+	// A missing model is not a call.
+	if _, err := m.model.Name(ctx, prompt.Role); err != nil {
+		return Reply{}, err
+	}
+	for attempt := 1; ; attempt++ {
+		if err := errors.Join(context.Cause(ctx), m.afford(1)); err != nil {
+			return Reply{}, err
+		}
+		reply, err := m.model.Complete(ctx, prompt)
+		m.usage.Calls++
+		m.usage.PromptTokens += reply.PromptTokens
+		m.usage.CompletionTokens += reply.CompletionTokens
+
+		retry, passing := errors.AsType[*RetryError](err)
+		if !passing {
+			return reply, err
+		}
+		if attempt == attemptsPerCall {
+			return Reply{}, fmt.Errorf("%w (tried %d times)", retry.Err, attempt)
+		}
+		if spent := m.afford(1); spent != nil {
+			return Reply{}, fmt.Errorf("%w while retrying: %w", spent, retry.Err)
+		}
+		wait := retry.After
+		if wait == 0 {
+			wait = firstBackoff << (attempt - 1)
+		}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+		}
+	}
+}
+
+// afford returns a budgetError unless that many more calls may be made.
+func (m *meter) afford(calls int) error {
+	switch {
+	case m.usage.Calls+calls > m.budget.Calls:
+		return budgetError{"calls", m.budget.Calls}
+	case m.usage.Tokens() >= m.budget.Tokens:
+		return budgetError{"tokens", m.budget.Tokens}
+	}
+	return nil
+}

@@ -1,0 +1,114 @@
+package agent
+
+import (
+	"fmt"
+	"time"
+
+	"goal-lsp/objectives"
+)
+
+// An Outcome says how a run ended.
+type Outcome string
+
+// The outcomes. Running is a live run's; Interrupted is given afterwards to a run whose process died.
+const (
+	Running     Outcome = "running"
+	Achieved    Outcome = "met"
+	Blocked     Outcome = "blocked"
+	Exhausted   Outcome = "exhausted"
+	Stalled     Outcome = "stalled"
+	Cancelled   Outcome = "cancelled"
+	Failed      Outcome = "failed"
+	Interrupted Outcome = "interrupted"
+)
+
+// A Decision is the ratchet's word on a candidate.
+type Decision string
+
+// The decisions.
+const (
+	Kept      Decision = "kept"
+	Discarded Decision = "discarded"
+)
+
+// A Report is the story of one run.
+type Report struct {
+	Run     int64   `json:"run"`
+	File    string  `json:"file"`
+	Outcome Outcome `json:"outcome"`
+	Reason  string  `json:"reason"`
+	// Best is the iteration that holds the best text.
+	Best int `json:"best"`
+	// Last is the final candidate of a `keep: last` run, which is shown whether or not it was kept.
+	Last int `json:"last,omitempty"`
+	// Proven means that the run is met and that a command, not blind, backs it.
+	Proven bool `json:"proven"`
+	// Basis says in words what a command proved and what a model only judged.
+	Basis string `json:"basis"`
+	// Start and Criteria are the verdicts on iteration 0 and on the best text.
+	Start      []objectives.Result `json:"start"`
+	Criteria   []objectives.Result `json:"criteria"`
+	Iterations []Iteration         `json:"iterations"`
+	Usage      Usage               `json:"usage"`
+	StartedAt  time.Time           `json:"started_at"`
+	DurationMS int64               `json:"duration_ms"`
+	Warnings   []string            `json:"warnings"`
+	// Problem names a cause of failure that a client can help with: "no_model".
+	Problem string `json:"problem,omitempty"`
+}
+
+// NewReport is the report of a run that has done nothing yet.
+func NewReport(file string) Report {
+	return Report{
+		File: file, Outcome: Running, StartedAt: time.Now().UTC().Truncate(time.Second),
+		Start: []objectives.Result{}, Criteria: []objectives.Result{}, Iterations: []Iteration{}, Warnings: []string{},
+	}
+}
+
+// Shown is the iteration to put before the user: the last of a `keep: last` run, otherwise the best.
+func (r Report) Shown() int { return max(r.Best, r.Last) }
+
+// An Iteration is one candidate and what became of it. Iteration 0 is the starting text.
+type Iteration struct {
+	N int `json:"n"`
+	// From is the iteration whose text this one changed.
+	From     int                 `json:"from"`
+	Decision Decision            `json:"decision"`
+	Reason   string              `json:"reason"`
+	Review   string              `json:"review"`
+	Criteria []objectives.Result `json:"criteria"`
+	// Flags point out what deserves a second look, such as a large deletion.
+	Flags []string `json:"flags"`
+	// Fixer marks the free iteration that the objectives' fixers made with no model.
+	Fixer bool `json:"fixer,omitempty"`
+	// Text is nil when the reply held no candidate.
+	Text *string `json:"-"`
+}
+
+// Usage is what a run spent. Calls include retries.
+type Usage struct {
+	Calls            int `json:"calls"`
+	PromptTokens     int `json:"prompt_tokens"`
+	CompletionTokens int `json:"completion_tokens"`
+}
+
+// Tokens is the sum of prompt and completion tokens.
+func (u Usage) Tokens() int { return u.PromptTokens + u.CompletionTokens }
+
+// Progress is where a live run stands.
+type Progress struct {
+	// Iteration counts generations, up to Iterations.
+	Iteration  int    `json:"iteration"`
+	Iterations int    `json:"iterations"`
+	Stage      string `json:"stage"`
+	Met        int    `json:"met"`
+	Total      int    `json:"total"`
+}
+
+func (p Progress) String() string {
+	stage := fmt.Sprintf("%d/%d %s", p.Iteration, p.Iterations, p.Stage)
+	if p.Total == 0 {
+		return stage
+	}
+	return fmt.Sprintf("%s · %d of %d met", stage, p.Met, p.Total)
+}

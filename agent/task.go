@@ -1,0 +1,119 @@
+// Package agent is the generate, review, judge loop. It does no I/O of its own:
+// the model, the checks, the verdict cache and the record of the run are passed in.
+//
+// Every text here is clean: LF line endings and no byte order mark.
+package agent
+
+import (
+	"context"
+	"slices"
+
+	"goal-lsp/objectives"
+)
+
+// A Task is everything that one run needs.
+type Task struct {
+	// Text is the file as the user has it. Nothing worse is ever the run's best.
+	Text string
+	// Resume, when not empty, is an earlier run's best. The run starts from it unless its checks are worse than Text's.
+	Resume string
+	// Brief is asked before every iteration, so that a change holds from the next one.
+	Brief func() Brief
+	// Review is "always" or "never"; any other value reviews only where that is likely to pay.
+	Review string
+
+	Model    Model
+	Checker  Checker
+	Cache    Cache
+	Listener Listener
+}
+
+// A Brief says what a run is for.
+type Brief struct {
+	// File is slash-separated and relative to the root.
+	File    string                 `json:"file"`
+	Pursued []objectives.Objective `json:"pursued"`
+	// Guards may not regress, and need not be met.
+	Guards []objectives.Objective `json:"guards"`
+	Notes  []string               `json:"notes"`
+	Budget objectives.Budget      `json:"budget"`
+}
+
+// Objectives lists the pursued objectives, then the guards.
+func (b Brief) Objectives() []objectives.Objective { return slices.Concat(b.Pursued, b.Guards) }
+
+// A Checker decides everything that needs no model. A failing check is a result; an error means that it could not run.
+type Checker interface {
+	// Check decides each criterion that is not judged. Shares of a measure refer to start, or to text itself when start is nil.
+	Check(ctx context.Context, objs []objectives.Objective, text string, start []objectives.Result) ([]objectives.Result, error)
+	// Fix runs the objectives' fixers over text.
+	Fix(ctx context.Context, objs []objectives.Objective, text string) (string, error)
+	// Blind reports whether the criterion's command passes even when text ends in a syntax error.
+	Blind(ctx context.Context, o objectives.Objective, c objectives.Criterion, text string) (bool, error)
+	// Context returns the read-only files that a model may see beside these results.
+	Context(objs []objectives.Objective, results []objectives.Result) []Source
+}
+
+// A Source is a read-only file shown to a model.
+type Source struct{ Path, Text string }
+
+// A Cache keeps the judge's answers, so that one text never gets a second roll.
+type Cache interface {
+	Verdict(key string) (answer string, found bool, err error)
+	SaveVerdict(key, answer string) error
+}
+
+// A Listener follows a run. It is called on the run's goroutine.
+type Listener interface {
+	// Stage announces what the run is about to do.
+	Stage(Progress)
+	// Iteration reports a finished iteration, 0 included, with the run so far and its best text. An error fails the run.
+	Iteration(it Iteration, run Report, best string) error
+}
+
+// A criterion is one of a brief's criteria, with the objective that it belongs to.
+type criterion struct {
+	objectives.Criterion
+	objective objectives.Objective
+	guard     bool
+}
+
+// criteria lists what a run decides. A guard's `improve` is left out: it has no state that could regress.
+func (b Brief) criteria() []criterion {
+	var all []criterion
+	for i, o := range b.Objectives() {
+		guard := i >= len(b.Pursued)
+		for _, c := range o.Criteria {
+			if !guard || c.Kind != objectives.Improve {
+				all = append(all, criterion{c, o, guard})
+			}
+		}
+	}
+	return all
+}
+
+func (b Brief) has(wanted func(criterion) bool) bool {
+	return slices.ContainsFunc(b.criteria(), wanted)
+}
+
+func (b Brief) where(wanted func(criterion) bool) []criterion {
+	return slices.DeleteFunc(b.criteria(), func(c criterion) bool { return !wanted(c) })
+}
+
+func isCommand(c criterion) bool { return c.Kind.IsCommand() }
+func isJudge(c criterion) bool   { return c.Kind == objectives.Judge }
+func isImprove(c criterion) bool { return c.Kind == objectives.Improve }
+
+func (b Brief) keepsLast() bool {
+	return slices.ContainsFunc(b.Pursued, func(o objectives.Objective) bool { return o.KeepLast })
+}
+
+// selection is the lines that edits must stay within; zero for the whole file.
+func (b Brief) selection() objectives.Lines {
+	for _, o := range b.Pursued {
+		if o.Lines.Start > 0 {
+			return o.Lines
+		}
+	}
+	return objectives.Lines{}
+}

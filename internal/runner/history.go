@@ -1,0 +1,74 @@
+package runner
+
+import (
+	"fmt"
+
+	"goal-lsp/agent"
+	"goal-lsp/internal/store"
+	"goal-lsp/internal/workspace"
+)
+
+// History returns the file's runs, newest first.
+func (r *Runner) History(file workspace.File) ([]agent.Report, error) {
+	return r.reports(func() ([]store.Run, error) { return r.store.RunsOf(file.Abs()) })
+}
+
+// RootHistory returns the runs of every file under the root, newest first.
+func (r *Runner) RootHistory(root string) ([]agent.Report, error) {
+	return r.reports(func() ([]store.Run, error) { return r.store.RunsIn(root) })
+}
+
+func (r *Runner) reports(list func() ([]store.Run, error)) ([]agent.Report, error) {
+	if err := r.recoverInterrupted(); err != nil {
+		return nil, err
+	}
+	records, err := list()
+	if err != nil {
+		return nil, err
+	}
+	reports := []agent.Report{}
+	for _, record := range records {
+		if record.Report.Iterations, err = r.store.Iterations(record.Report.Run); err != nil {
+			return nil, err
+		}
+		reports = append(reports, record.Report)
+	}
+	return reports, nil
+}
+
+func (r *Runner) record(run int64) (*store.Run, error) {
+	if err := r.recoverInterrupted(); err != nil {
+		return nil, err
+	}
+	record, err := r.store.Run(run)
+	if record == nil && err == nil {
+		err = fmt.Errorf("there is no run %d: `goal-lsp history` lists the runs", run)
+	}
+	return record, err
+}
+
+// recoverInterrupted gives an outcome to each run whose process died. A live run holds its file's lock until it has one.
+func (r *Runner) recoverInterrupted() error {
+	running, err := r.store.Running()
+	if err != nil {
+		return err
+	}
+	for _, seen := range running {
+		_, err := r.lockFor(seen.Path).ifFree(func() error {
+			// It may have ended well between the query and the lock.
+			record, err := r.store.Run(seen.Report.Run)
+			if record == nil || record.Report.Outcome != agent.Running {
+				return err
+			}
+			record.Report.Outcome, record.Report.Reason = agent.Interrupted, "its process died; resume to go on from its best"
+			if err := r.store.SaveRun(*record, nil); err != nil {
+				return err
+			}
+			return r.setStatus(*record, store.Paused, "interrupted: its process died")
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

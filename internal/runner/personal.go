@@ -1,0 +1,146 @@
+package runner
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"goal-lsp/agent"
+	"goal-lsp/internal/store"
+	"goal-lsp/internal/text"
+	"goal-lsp/internal/workspace"
+	"goal-lsp/objectives"
+)
+
+const maxNoteBytes = 4096
+
+// Set gives the file a new personal objective. Its lines refer to raw.
+func (r *Runner) Set(file workspace.File, raw string, o objectives.Objective) error {
+	if err := r.admit(file, raw); err != nil {
+		return err
+	}
+	if err := r.store.SetPersonal(file.Abs(), o, text.Clean(raw)); err != nil {
+		return err
+	}
+	return r.store.CloseOffers(file.Abs())
+}
+
+// Update changes the given keys of the file's personal objective, and keeps its counters. A null removes a key.
+func (r *Runner) Update(file workspace.File, raw string, changes map[string]json.RawMessage) error {
+	stored, err := r.requirePersonal(file, raw)
+	if err != nil {
+		return err
+	}
+	var keys map[string]json.RawMessage
+	spec, _ := json.Marshal(stored.Objective)
+	if err := json.Unmarshal(spec, &keys); err != nil {
+		return err
+	}
+	maps.Copy(keys, changes)
+	maps.DeleteFunc(keys, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
+	spec, _ = json.Marshal(keys)
+	o, err := objectives.Parse("", spec)
+	if err != nil {
+		return err
+	}
+	if _, kept := keys["budget"]; kept {
+		o.Budget = o.Budget.Or(stored.Objective.Budget)
+	}
+	if err := r.store.UpdatePersonal(file.Abs(), o, text.Clean(raw)); err != nil || sameCriteria(o, stored.Objective) {
+		return err
+	}
+	return r.store.SetStatus(file.Abs(), store.Active, "")
+}
+
+// Clear stops the file's run, and forgets its personal objective, notes and offer.
+func (r *Runner) Clear(ctx context.Context, file workspace.File) error {
+	if _, err := r.Stop(ctx, file); err != nil {
+		return err
+	}
+	if err := r.store.ClearPersonal(file.Abs()); err != nil {
+		return err
+	}
+	return r.store.CloseOffers(file.Abs())
+}
+
+// Note steers the file's run from its next iteration, and later runs until one is delivered as met.
+func (r *Runner) Note(file workspace.File, note string) error {
+	note = strings.TrimSpace(note)
+	if note == "" || len(note) > maxNoteBytes {
+		return fmt.Errorf("a note needs text, of at most %d bytes", maxNoteBytes)
+	}
+	return r.store.AddNote(file.Abs(), note)
+}
+
+// Rename moves what is kept about a file or a folder to its new path.
+func (r *Runner) Rename(from, to workspace.File) error {
+	return r.store.Rename(from.Abs(), to.Abs(), to.Root)
+}
+
+// personal returns the file's stored objective, or nil, with its lines followed into the given text.
+func (r *Runner) personal(file workspace.File, clean string) (*store.Personal, error) {
+	stored, err := r.store.Personal(file.Abs())
+	if stored == nil && err == nil {
+		stored, err = r.adopt(file, clean)
+	}
+	if stored != nil {
+		stored.Objective.Lines = agent.FollowLines(stored.Objective.Lines, stored.Anchor, clean)
+	}
+	return stored, err
+}
+
+func (r *Runner) requirePersonal(file workspace.File, raw string) (*store.Personal, error) {
+	if err := r.admit(file, raw); err != nil {
+		return nil, err
+	}
+	stored, err := r.personal(file, text.Clean(raw))
+	if stored == nil && err == nil {
+		err = fmt.Errorf("%s has no personal objective: set one first", file.Path)
+	}
+	return stored, err
+}
+
+// adopt follows a rename that no editor reported: the objective of the one vanished file in the root that had this very text.
+func (r *Runner) adopt(file workspace.File, clean string) (*store.Personal, error) {
+	if strings.TrimSpace(clean) == "" {
+		return nil, nil
+	}
+	twins, err := r.store.AnchoredTo(clean)
+	var vanished []string
+	for _, path := range twins {
+		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) && strings.HasPrefix(path, file.Root+string(filepath.Separator)) {
+			vanished = append(vanished, path)
+		}
+	}
+	if len(vanished) != 1 || r.lockFor(vanished[0]).held() {
+		return nil, err
+	}
+	if err := r.store.Rename(vanished[0], file.Abs(), file.Root); err != nil {
+		return nil, err
+	}
+	return r.store.Personal(file.Abs())
+}
+
+// setStatus applies to the stored objective only if the run pursues it.
+func (r *Runner) setStatus(record store.Run, status store.Status, reason string) error {
+	if !record.PursuesStored() {
+		return nil
+	}
+	return r.store.SetStatus(record.Path, status, reason)
+}
+
+// sameCriteria reports whether a text that meets one objective meets the other.
+func sameCriteria(a, b objectives.Objective) bool {
+	criteria := func(o objectives.Objective) []byte {
+		spec, _ := json.Marshal(objectives.Objective{Name: o.Name, Statement: o.Statement, Criteria: o.Criteria, MetByAny: o.MetByAny})
+		return spec
+	}
+	return bytes.Equal(criteria(a), criteria(b))
+}

@@ -1,0 +1,149 @@
+package runner
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"goal-lsp/agent"
+	"goal-lsp/internal/store"
+	"goal-lsp/internal/text"
+	"goal-lsp/internal/workspace"
+	"goal-lsp/objectives"
+)
+
+// Status is where a file stands.
+type Status struct {
+	File       string            `json:"file"`
+	Objectives []ObjectiveStatus `json:"objectives"`
+	Notes      []string          `json:"notes"`
+	// LastRun is the newest run, live or not, without its iterations.
+	LastRun *agent.Report `json:"last_run"`
+	Offer   *Offer        `json:"offer"`
+	// Unapproved lists the commands that keep the team objectives from running.
+	Unapproved []Command `json:"unapproved"`
+	Mistakes   []string  `json:"mistakes"`
+}
+
+// ObjectiveStatus is where one objective stands. A team objective is always active, and has no counters.
+type ObjectiveStatus struct {
+	Name           string       `json:"name"`
+	Statement      string       `json:"objective"`
+	Status         store.Status `json:"status"`
+	Reason         string       `json:"reason"`
+	IterationsUsed int          `json:"iterations_used"`
+	ActiveMS       int64        `json:"active_ms"`
+	UpdatedAt      time.Time    `json:"updated_at,omitzero"`
+	// Pursued tells what a plain run would pursue from what it would guard.
+	Pursued bool `json:"pursued"`
+	// Why says why the objective applies to the file.
+	Why      string             `json:"why"`
+	Criteria []CriterionSummary `json:"criteria"`
+	// Spec has the keys of an objective file.
+	Spec objectives.Objective `json:"spec"`
+}
+
+// A CriterionSummary names one criterion.
+type CriterionSummary struct {
+	ID   string          `json:"id"`
+	Kind objectives.Kind `json:"kind"`
+	Text string          `json:"text"`
+}
+
+// An Offer is a run's text that was neither delivered nor discarded.
+type Offer struct {
+	Run       int64         `json:"run"`
+	Iteration int           `json:"iteration"`
+	Outcome   agent.Outcome `json:"outcome"`
+}
+
+// The statuses of a personal objective.
+const (
+	Active = store.Active
+	Paused = store.Paused
+	Done   = store.Done
+)
+
+// Running reports whether some process has a run going on the file.
+func (s Status) Running() bool { return s.LastRun != nil && s.LastRun.Outcome == agent.Running }
+
+// Personal returns the file's personal objective, or nil.
+func (s Status) Personal() *ObjectiveStatus {
+	if len(s.Objectives) > 0 && s.Objectives[0].Name == objectives.Personal {
+		return &s.Objectives[0]
+	}
+	return nil
+}
+
+// Status describes the file. When the database cannot be read, the team objectives are still there beside the error.
+func (r *Runner) Status(file workspace.File, raw string) (Status, error) {
+	s := Status{File: file.Path, Objectives: []ObjectiveStatus{}, Notes: []string{}, Unapproved: []Command{}, Mistakes: []string{}}
+	team, mistakes := r.Team(file)
+	for _, mistake := range mistakes {
+		s.Mistakes = append(s.Mistakes, mistake.Error())
+	}
+	var stored *store.Personal
+	err := r.recoverInterrupted()
+	if err == nil {
+		stored, err = r.personal(file, text.Clean(raw))
+	}
+	if stored != nil {
+		s.Objectives = append(s.Objectives, personalStatus(stored))
+	}
+	for _, o := range team {
+		status := describe(o)
+		status.Pursued, status.Why = stored == nil || stored.Status == Done, o.Path+" covers every file"
+		if len(o.Files) > 0 {
+			status.Why = fmt.Sprintf("%s matches %s", o.Path, strings.Join(o.Files, ", "))
+		}
+		s.Objectives = append(s.Objectives, status)
+	}
+	if err != nil {
+		return s, err
+	}
+	if s.Unapproved, err = r.Unapproved(file.Root, team); err != nil {
+		return s, err
+	}
+	return s, r.addLedger(&s, file)
+}
+
+func (r *Runner) addLedger(s *Status, file workspace.File) (err error) {
+	if s.Notes, err = r.store.Notes(file.Abs()); err != nil {
+		return err
+	}
+	last, err := r.store.LastRun(file.Abs())
+	if last == nil {
+		return err
+	}
+	s.LastRun = &last.Report
+	offer, err := r.store.Offer(file.Abs())
+	if offer != nil {
+		s.Offer = &Offer{offer.Report.Run, offer.Report.Shown(), offer.Report.Outcome}
+	}
+	return err
+}
+
+func describe(o objectives.Objective) ObjectiveStatus {
+	s := ObjectiveStatus{Name: o.Name, Statement: o.Statement, Status: Active, Spec: o, Criteria: []CriterionSummary{}}
+	for _, c := range o.Criteria {
+		s.Criteria = append(s.Criteria, CriterionSummary{c.ID, c.Kind, c.Text})
+	}
+	return s
+}
+
+func personalStatus(p *store.Personal) ObjectiveStatus {
+	s := describe(p.Objective)
+	s.Status, s.Reason, s.IterationsUsed, s.ActiveMS, s.UpdatedAt = p.Status, p.Reason, p.IterationsUsed, p.ActiveMS, p.UpdatedAt
+	s.Pursued, s.Why = p.Status != Done, "you set it on this file"
+	return s
+}
+
+// PersonalFiles lists the files under the root that have a personal objective.
+func (r *Runner) PersonalFiles(root string) ([]workspace.File, error) {
+	paths, err := r.store.PersonalUnder(root)
+	var files []workspace.File
+	for _, path := range paths {
+		files = append(files, workspace.File{Root: root, Path: path})
+	}
+	return files, err
+}

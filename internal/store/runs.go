@@ -1,0 +1,176 @@
+package store
+
+import (
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"path/filepath"
+	"time"
+
+	"goal-lsp/agent"
+	"goal-lsp/objectives"
+)
+
+// The ledger's retention. A run goes, with its candidates, once it is too old or its file has too many newer ones.
+// Cached verdicts go at the same age.
+const (
+	keepFor     = 90 * 24 * time.Hour
+	keepPerFile = 50
+)
+
+// A Run is a run as the ledger keeps it.
+type Run struct {
+	Root, Path string
+	// Original is the user's text when the run began.
+	Original        string
+	Pursued, Guards []objectives.Objective
+	// OneOff means that the run's personal objective is not the file's stored one.
+	OneOff bool
+	// Offered means that it has a text which was neither delivered nor discarded.
+	Offered bool
+	// Report comes from the ledger without its iterations; see [Store.Iterations].
+	Report agent.Report
+}
+
+// PursuesStored reports whether the run works on the file's stored personal objective.
+func (r Run) PursuesStored() bool {
+	return !r.OneOff && len(r.Pursued) > 0 && r.Pursued[0].Name == objectives.Personal
+}
+
+type storedObjective struct {
+	Path  string          `json:"path"`
+	Guard bool            `json:"guard"`
+	Spec  json.RawMessage `json:"spec"`
+}
+
+func (r Run) encodeObjectives() string {
+	var all []storedObjective
+	for guard, objs := range [][]objectives.Objective{r.Pursued, r.Guards} {
+		for _, o := range objs {
+			all = append(all, storedObjective{o.Path, guard == 1, json.RawMessage(encode(o))})
+		}
+	}
+	return encode(all)
+}
+
+func (r Run) encodeReport() string {
+	r.Report.Iterations = []agent.Iteration{}
+	return encode(r.Report)
+}
+
+// BeginRun records a new run and sets its id. It also drops what the ledger no longer retains.
+func (s *Store) BeginRun(r *Run) error {
+	return s.write(func(tx *sql.Tx) error {
+		err := tx.QueryRow(`INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, 0, ?, ?, ?, ?) RETURNING id`,
+			r.Root, r.Path, r.OneOff, r.Report.Outcome, now(), r.encodeObjectives(), r.encodeReport(), r.Original).Scan(&r.Report.Run)
+		if err != nil {
+			return err
+		}
+		_, err = tx.Exec(`
+			DELETE FROM runs WHERE started_at < ?;
+			DELETE FROM runs WHERE id IN (SELECT id FROM runs WHERE path = ? ORDER BY id DESC LIMIT -1 OFFSET ?);
+			DELETE FROM verdicts WHERE created_at < ?`,
+			now()-keepFor.Milliseconds(), r.Path, keepPerFile, now()-keepFor.Milliseconds())
+		return err
+	})
+}
+
+// SaveRun records the run as it stands, with the iteration that it has just finished, if any.
+// In the same transaction it charges the new iteration and time to the personal objective that the run pursues.
+func (s *Store) SaveRun(r Run, finished *agent.Iteration) error {
+	return s.write(func(tx *sql.Tx) error {
+		id, used := r.Report.Run, 0
+		if finished != nil {
+			if finished.N > 0 && !finished.Fixer {
+				used = 1
+			}
+			if _, err := tx.Exec(`INSERT INTO iterations VALUES (?, ?, ?, ?)`, id, finished.N, encode(finished), finished.Text); err != nil {
+				return err
+			}
+		}
+		if r.PursuesStored() {
+			if _, err := tx.Exec(`UPDATE objectives SET iterations_used = iterations_used + ?, updated_at = ?,
+				active_ms = active_ms + ? - (SELECT report ->> 'duration_ms' FROM runs WHERE id = ?)
+				WHERE path = (SELECT path FROM runs WHERE id = ?)`, used, now(), r.Report.DurationMS, id, id); err != nil {
+				return err
+			}
+		}
+		_, err := tx.Exec(`UPDATE runs SET outcome = ?, offered = ?, objectives = ?, report = ? WHERE id = ?`,
+			r.Report.Outcome, r.Offered, r.encodeObjectives(), r.encodeReport(), id)
+		return err
+	})
+}
+
+// CloseOffers marks every text that is on offer for the file as dealt with.
+func (s *Store) CloseOffers(path string) error {
+	return s.exec(`UPDATE runs SET offered = 0 WHERE path = ? AND offered`, path)
+}
+
+// Run returns the run with that id, or nil.
+func (s *Store) Run(id int64) (*Run, error) { return first(s.runs(`id = ?`, id)) }
+
+// LastRun returns the file's newest run, or nil.
+func (s *Store) LastRun(path string) (*Run, error) {
+	return first(s.runs(`path = ? ORDER BY id DESC LIMIT 1`, path))
+}
+
+// Offer returns the file's newest finished run that has a text on offer, or nil.
+func (s *Store) Offer(path string) (*Run, error) {
+	return first(s.runs(`path = ? AND offered AND outcome != 'running' ORDER BY id DESC LIMIT 1`, path))
+}
+
+// RunsOf returns the file's runs, newest first.
+func (s *Store) RunsOf(path string) ([]Run, error) { return s.runs(`path = ? ORDER BY id DESC`, path) }
+
+// RunsIn returns the runs of every file under the root, newest first.
+func (s *Store) RunsIn(root string) ([]Run, error) { return s.runs(`root = ? ORDER BY id DESC`, root) }
+
+// Running returns the runs that have no outcome yet, whether or not their process lives.
+func (s *Store) Running() ([]Run, error) { return s.runs(`outcome = 'running'`) }
+
+func (s *Store) runs(where string, args ...any) ([]Run, error) {
+	return query(s, scanRun, `SELECT id, root, path, one_off, offered, objectives, report, original FROM runs WHERE `+where, args...)
+}
+
+func scanRun(rows *sql.Rows, r *Run) error {
+	var id int64
+	var specs, report []byte
+	if err := rows.Scan(&id, &r.Root, &r.Path, &r.OneOff, &r.Offered, &specs, &report, &r.Original); err != nil {
+		return err
+	}
+	var stored []storedObjective
+	if err := errors.Join(json.Unmarshal(specs, &stored), json.Unmarshal(report, &r.Report)); err != nil {
+		return err
+	}
+	for _, entry := range stored {
+		o, err := objectives.Parse(entry.Path, entry.Spec)
+		if err != nil {
+			return err
+		}
+		if entry.Guard {
+			r.Guards = append(r.Guards, o)
+		} else {
+			r.Pursued = append(r.Pursued, o)
+		}
+	}
+	// The row follows a rename; the report inside it does not.
+	file, err := filepath.Rel(r.Root, r.Path)
+	r.Report.Run, r.Report.File = id, filepath.ToSlash(file)
+	return err
+}
+
+// Iterations returns the run's iterations from 1 on, without their texts.
+func (s *Store) Iterations(run int64) ([]agent.Iteration, error) {
+	return query(s, func(rows *sql.Rows, it *agent.Iteration) error {
+		var record []byte
+		if err := rows.Scan(&record); err != nil {
+			return err
+		}
+		return json.Unmarshal(record, it)
+	}, `SELECT record FROM iterations WHERE run = ? AND n > 0 ORDER BY n`, run)
+}
+
+// Text returns an iteration's text, or nil if there is no such iteration or its reply held no candidate.
+func (s *Store) Text(run int64, n int) (*string, error) {
+	return first(query(s, column[string], `SELECT body FROM iterations WHERE run = ? AND n = ? AND body NOT NULL`, run, n))
+}
