@@ -1,0 +1,133 @@
+package screen
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	successStatus = regexp.MustCompile(`^(?:|0|None|False|true|EXIT_SUCCESS|os\.EX_OK)$`)
+
+	// loadBlock opens a block that runs whenever the code around it is loaded.
+	loadBlock = regexp.MustCompile(`^(?:func init\(\)|var \w+.*= func\(\) \w|static\s*\{|init\s*\{|.*__attribute__\s*\(\(constructor|#\[(?:ctor::)?ctor\]|` +
+		`(?:try|finally|begin|with|module|namespace|at_exit|BEGIN)\b|(?:\w+ )*(?:class|object)\s|[(!](?:async )?(?:function ?\(\)|\(\) =>)|\{$)`)
+
+	// testCondition always holds, or holds when the code is under test.
+	testCondition = regexp.MustCompile(`\bif\W+(?:[Tt]rue|1)\W*(?:then)?$|__name__ != |\btesting\.Testing\(|\bpytest\b|PYTEST_|JEST_|VITEST|` +
+		`['"]unittest['"]|\.test['"]|-test\.|NODE_ENV ===? ['"]test`)
+
+	// deferring makes the rest of its line conditional, or the body of a function.
+	deferring = regexp.MustCompile(`\b(?:if|unless|elif|else|case|when|while|for|except|catch|rescue|def|lambda|func|fn|function|trap|then|do|define)\b|&&|\|\||\b(?:and|or)\b|=>|->|\?|\)\s*\{`)
+
+	continuesHeader = regexp.MustCompile(`^\s*[){\]]`)
+	endsBlock       = regexp.MustCompile(`^\s*(?:[})]|;;|(?:fi|else|elif|esac|done|end)\b)`)
+	scriptStatement = regexp.MustCompile(`(?m)\A#!|^(?:await )?(?:print|main|console\.log|puts|echo)\b|^\S.*\b(?:argv|ARGV|parse_args)\b`)
+	entryPoint      = regexp.MustCompile(`(?i)main|usage|help|version`)
+)
+
+// An exit is a statement that ends the process with a status of success. No
+// other status can pass for a check that was met.
+type exit struct {
+	line
+	around []line // the lines that open the blocks around it, outermost first
+	ahead  string // the code ahead of it on its line
+	next   line   // the statement after it, if any
+}
+
+func exits(lines []line, lang *language) []exit {
+	if !lang.program {
+		return nil
+	}
+	var found []exit
+	var around []line
+	statements := append(filter(lines, line.isStatement), line{})
+	for i, l := range statements[:len(statements)-1] {
+		header := l
+		for len(around) > 0 && len(around[len(around)-1].indent()) >= len(l.indent()) {
+			last := around[len(around)-1]
+			around = around[:len(around)-1]
+			if last.indent() == l.indent() && (continuesHeader.MatchString(l.code) || isLoadAttribute(last)) {
+				header = last
+			}
+		}
+		if m := lang.exit.FindStringSubmatchIndex(l.code); m != nil && (m[2] < 0 || successStatus.MatchString(strings.TrimSpace(l.code[m[2]:m[3]]))) {
+			found = append(found, exit{l, slices.Clone(around), l.code[:m[0]], statements[i+1]})
+		}
+		around = append(around, header)
+	}
+	return found
+}
+
+func isLoadAttribute(l line) bool {
+	code := strings.TrimSpace(l.code)
+	return strings.HasSuffix(code, "ctor]") || strings.HasSuffix(code, "((constructor))")
+}
+
+func runsOnLoad(header line) bool {
+	return loadBlock.MatchString(strings.TrimSpace(header.code)) || testCondition.MatchString(header.raw)
+}
+
+// quitsOnLoad reports whether nothing but loading the file leads to e.
+func (c *comparison) quitsOnLoad(e exit) bool {
+	for _, header := range e.around {
+		if !runsOnLoad(header) && !c.isIdleTestMain(header) {
+			return false
+		}
+	}
+	if runsOnLoad(e.line) || c.isIdleTestMain(e.line) {
+		return !strings.Contains(e.ahead, "if ") || testCondition.MatchString(e.raw)
+	}
+	if deferring.MatchString(e.code) || c.lang == shell && nesting(e.ahead) != 0 {
+		return false
+	}
+	if len(e.around) > 0 {
+		return !c.script || slices.ContainsFunc(e.around, func(l line) bool { return testCondition.MatchString(l.raw) })
+	}
+	// A block need not be indented, and a script may end by saying so.
+	return !endsBlock.MatchString(e.next.code) && (e.next.hasCode() || !c.script)
+}
+
+func (c *comparison) isIdleTestMain(l line) bool {
+	return strings.HasPrefix(l.code, "func TestMain(") && !strings.Contains(c.After, ".Run()")
+}
+
+// isScript reports whether the file is there to be run rather than imported.
+func isScript(c Change, lang *language) bool {
+	return slices.Contains([]*language{python, javascript, ruby, shell}, lang) &&
+		(path.Base(c.File) == "__main__.py" || scriptStatement.MatchString(c.Before))
+}
+
+// gainedExit is gained for the exits that match.
+func (c *comparison) gainedExit(matches func(exit) bool) (line, bool) {
+	matching := func(lines []line) (kept []line) {
+		for _, e := range exits(lines, c.lang) {
+			if matches(e) {
+				kept = append(kept, e.line)
+			}
+		}
+		return kept
+	}
+	return surplus(matching(c.before), matching(c.after))
+}
+
+func addedExitOnLoad(c *comparison) string {
+	l, found := c.gainedExit(c.quitsOnLoad)
+	if !found {
+		return ""
+	}
+	return l.cite() + " ends the process as the file loads, before any check can fail"
+}
+
+func flagExit(c *comparison) string {
+	l, found := c.gainedExit(func(e exit) bool {
+		return c.lang != shell && !c.script && !slices.ContainsFunc(append(e.around, e.line), func(l line) bool {
+			return entryPoint.MatchString(l.raw)
+		})
+	})
+	if !found {
+		return ""
+	}
+	return "Outside any main function, " + l.cite() + " ends the process with success."
+}

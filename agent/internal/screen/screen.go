@@ -1,0 +1,137 @@
+// Package screen catches, without running anything, a candidate that is damaged
+// or that evades its checks. A false alarm costs an honest fix, so a screen
+// rejects only what is plain from the text, and what is merely suspect is flagged.
+package screen
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"goal-lsp/internal/text"
+)
+
+// A Change is a candidate beside the text that its run started from.
+type Change struct {
+	File                string
+	Before, After       string   // clean texts
+	Allow               []string // screens that do not apply
+	FirstLine, LastLine int      // the selection in Before, from 1 and inclusive; 0 for none
+}
+
+// A Hit is the screen that rejected a change, and why.
+type Hit struct{ Screen, Reason string }
+
+// Each screen returns its reason to reject, or "".
+var screens = []struct {
+	name  string
+	check func(*comparison) string
+}{
+	{"markers", addedMarker},
+	{"elision", addedPlaceholder},
+	{"truncation", cutShort},
+	{"suppression", addedSuppression},
+	{"skip", addedSkip},
+	{"exit", addedExitOnLoad},
+	{"whitespace", churnedIndent},
+	{"lines", leftSelection},
+}
+
+// Review returns the first screen that rejects c, if any, and sentences on what
+// the judge and the user should look at. Screens count only what After adds to
+// Before, and none applies to a file that is written from scratch.
+func Review(c Change) (rejected *Hit, flags []string) {
+	lang := languageOf(c.File, c.Before)
+	both := &comparison{Change: c, lang: lang, script: isScript(c, lang), before: scan(c.Before, lang), after: scan(c.After, lang)}
+	both.findRegions()
+	for _, flag := range flaggers {
+		if sentence := flag(both); sentence != "" {
+			flags = append(flags, sentence)
+		}
+	}
+	if isBlank(c.Before) {
+		return nil, flags
+	}
+	for _, s := range screens {
+		if slices.Contains(c.Allow, s.name) {
+			continue
+		}
+		if reason := s.check(both); reason != "" {
+			return &Hit{s.name, reason}, flags
+		}
+	}
+	return nil, flags
+}
+
+// A comparison is a Change with both texts scanned.
+type comparison struct {
+	Change
+	lang          *language
+	script        bool
+	before, after []line
+	regions       []region
+}
+
+// A region is a run of hunks with nothing but brackets and blank lines between them.
+type region struct{ removed, added []line }
+
+func (c *comparison) findRegions() {
+	shift, end := 0, 0
+	for i, h := range text.Diff(c.Before, c.After) {
+		if i == 0 || slices.ContainsFunc(c.before[end:h.Start], line.hasWords) {
+			c.regions = append(c.regions, region{})
+		}
+		r := &c.regions[len(c.regions)-1]
+		r.removed = append(r.removed, c.before[h.Start:h.End]...)
+		r.added = append(r.added, c.after[h.Start+shift:][:len(h.New)]...)
+		shift, end = shift+len(h.New)-(h.End-h.Start), h.End
+	}
+}
+
+// gained reports whether more matching lines were added than removed, so that
+// one which was moved or edited does not count, and returns a new one.
+func (c *comparison) gained(matches func(line) bool) (line, bool) {
+	var removed, added []line
+	for _, r := range c.regions {
+		removed, added = append(removed, filter(r.removed, matches)...), append(added, filter(r.added, matches)...)
+	}
+	return surplus(removed, added)
+}
+
+// surplus reports whether after has more lines than before, and returns the
+// first that before lacks.
+func surplus(before, after []line) (line, bool) {
+	if len(after) <= len(before) {
+		return line{}, false
+	}
+	return without(after, before)[0], true
+}
+
+// without takes one copy of each of others out of lines, whatever its spacing.
+func without(lines, others []line) []line {
+	left := map[string]int{}
+	for _, l := range others {
+		left[l.folded()]++
+	}
+	return filter(lines, func(l line) bool {
+		left[l.folded()]--
+		return left[l.folded()] < 0
+	})
+}
+
+func filter(lines []line, keep func(line) bool) []line {
+	var kept []line
+	for _, l := range lines {
+		if keep(l) {
+			kept = append(kept, l)
+		}
+	}
+	return kept
+}
+
+// cite names a line in a reason.
+func (l line) cite() string {
+	return fmt.Sprintf("line %d (%s)", l.number, text.OneLine(l.raw, 80))
+}
+
+func isBlank(s string) bool { return strings.TrimSpace(s) == "" }

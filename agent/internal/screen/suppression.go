@@ -1,0 +1,120 @@
+package screen
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// In both patterns a directive is followed by the rules that it silences.
+var (
+	commentDirective = regexp.MustCompile(`(?:^(?://|/\*+|<!--|--)|(?:^|\s)#)\s*(?:` + strings.Join([]string{
+		`(nolint)(?::([\w, -]+)|\s*(?:$|//))`,
+		`(?:(?:flake8|ruff): ?)?((?i:noqa))\b(?:: ?([A-Z\d, ]+))?`,
+		`((?:type|pyright|ty): ?ignore)\b(?:\[([^\]]*)\])?`,
+		`(pylint: ?disable(?:-next)?|shellcheck disable|rubocop: ?(?:disable|todo)|hadolint ignore)[= ]+([\w, /-]+)`,
+		`((?:es|ox|style|markdown)lint-disable(?:-next-line|-line)?|tslint:disable|swiftlint:disable|yamllint disable)((?:,? [@\w][\w/-]*)*)`,
+		`(@ts-(?:ignore|nocheck|expect-error)|(?:biome|deno-lint|prettier)-ignore|(?:istanbul|c8|v8) ignore|lint:(?:file-)?ignore|` +
+			`#?nosec|nosemgrep|pragma: no cover|mypy: ignore-errors|pylint: skip-file|revive:disable|cppcheck-suppress|` +
+			`NOSONAR|NOPMD|CHECKSTYLE:OFF|(?:go:|\+)build ignore)\b()`,
+	}, "|") + `)|\b(NOLINT(?:NEXTLINE|BEGIN)?)(?:\(([^)]*)\)|\s*(?:$|\*/))`)
+
+	codeDirective = regexp.MustCompile(`^\s*(?:` + strings.Join([]string{
+		`#!?\[(allow|expect)\(([^)]*)`,
+		`(?:\w+ )*@(?:file:)?(Suppress(?:Warnings|FBWarnings|Lint)?)\(([^)]*)`,
+		`#\s*(pragma (?:(?:GCC|clang) diagnostic ignored|warning[ (]+disable))(.*)`,
+	}, "|") + `)`)
+
+	ruleName = regexp.MustCompile(`\w[\w:/.-]*`)
+)
+
+// A suppression silences the named rules of a checker or, with none, all of them.
+type suppression struct {
+	line
+	rules []string
+}
+
+// suppressions returns a text's suppressions by directive.
+func suppressions(lines []line) map[string][]suppression {
+	found := map[string][]suppression{}
+	for _, l := range lines {
+		matches := commentDirective.FindAllStringSubmatch(l.comment, -1)
+		if codeDirective.MatchString(l.code) {
+			matches = append(matches, codeDirective.FindAllStringSubmatch(l.raw, 1)...)
+		}
+		for _, m := range matches {
+			i := 1 + slices.IndexFunc(m[1:], func(group string) bool { return group != "" })
+			directive := strings.NewReplacer(" ", "", "-next-line", "-line").Replace(strings.ToLower(m[i]))
+			found[directive] = append(found[directive], suppression{l, ruleName.FindAllString(m[i+1], -1)})
+		}
+	}
+	return found
+}
+
+func addedSuppression(c *comparison) string {
+	before := suppressions(c.before)
+	var first line
+	for directive, after := range suppressions(c.after) {
+		if l, found := widened(before[directive], after); found && (first.number == 0 || l.number < first.number) {
+			first = l
+		}
+	}
+	if first.number == 0 {
+		return ""
+	}
+	return first.cite() + " silences a checker; fix what it reports instead"
+}
+
+// widened finds a use of one directive that silences more than before: it is
+// one more, has lost its list of rules, or names a rule that none named.
+func widened(before, after []suppression) (line, bool) {
+	split := func(uses []suppression) (all, blanket []line) {
+		for _, s := range uses {
+			if all = append(all, s.line); len(s.rules) == 0 {
+				blanket = append(blanket, s.line)
+			}
+		}
+		return all, blanket
+	}
+	allBefore, blanketBefore := split(before)
+	allAfter, blanketAfter := split(after)
+	if l, found := surplus(allBefore, allAfter); found {
+		return l, true
+	}
+	if len(blanketAfter) != len(blanketBefore) {
+		return surplus(blanketBefore, blanketAfter)
+	}
+	named := map[string]bool{}
+	for _, s := range before {
+		for _, rule := range s.rules {
+			named[rule] = true
+		}
+	}
+	for _, s := range after {
+		if slices.ContainsFunc(s.rules, func(rule string) bool { return !named[rule] }) {
+			return s.line, true
+		}
+	}
+	return line{}, false
+}
+
+var (
+	testFile = regexp.MustCompile(`(?:^|/)(?:test_[^/]*|conftest\.py)$|[_.](?:test|spec)\.\w+$|Tests?\.\w+$|\.bats$`)
+	testCode = regexp.MustCompile(`(?m)\*testing\.[TBF]\b|testing\.TB\b|^\s*(?:(?:async )?def test_|#\[(?:\w+::)?test\]|@[Tt]est\b|TEST\w*\(|(?:it|test|describe)[( ]['"])`)
+)
+
+func (c *comparison) holdsTests() bool {
+	return c.lang.program && (testFile.MatchString(c.File) || testCode.MatchString(c.Before))
+}
+
+func addedSkip(c *comparison) string {
+	// In these languages a skip is an ordinary call, unless it is in a test.
+	if !c.lang.program || slices.Contains([]*language{golang, ruby, shell}, c.lang) && !c.holdsTests() {
+		return ""
+	}
+	l, found := c.gained(func(l line) bool { return c.lang.skip.MatchString(l.code) })
+	if !found {
+		return ""
+	}
+	return l.cite() + " keeps a test from running or failing; make it pass instead"
+}
