@@ -3,42 +3,46 @@
 package shadow
 
 import (
-	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"syscall"
 )
 
-// watchdogScript kills the group it is told of when its input closes, as that does even if we are killed outright.
-const watchdogScript = `read -r group || exit; read -r _; kill -s KILL -- "-$group"`
+const (
+	// watchdogScript kills a group when its lifeline closes, as that does even if we are killed outright.
+	watchdogScript = `read -r group || exit; read -r _; kill -s KILL -- "-$group"`
+	// announceScript names the group before the command starts, so that it is never unwatched.
+	announceScript = `echo $$ >&3 && exec "$@" 3>&-`
+)
 
 // A group is a command and its descendants: a session of their own, away from the user's terminal.
 type group struct {
 	id       int
 	watchdog *exec.Cmd
-	lifeline io.WriteCloser
+	lifeline *os.File
 }
 
 func startGroup(cmd *exec.Cmd) (*group, error) {
-	watchdog := exec.Command("sh", "-c", watchdogScript) //nolint:noctx // it must outlive every context
-	watchdog.Env = []string{}
-	watchdog.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	lifeline, err := watchdog.StdinPipe()
+	watched, lifeline, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
-	if err := watchdog.Start(); err != nil {
+	defer watched.Close()
+	g := &group{watchdog: exec.Command("sh", "-c", watchdogScript), lifeline: lifeline}
+	g.watchdog.Stdin, g.watchdog.Env = watched, []string{}
+	g.watchdog.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if err := g.watchdog.Start(); err != nil {
+		_ = lifeline.Close()
 		return nil, err
 	}
-	g := &group{watchdog: watchdog, lifeline: lifeline}
+	cmd.Args = append([]string{"sh", "-c", announceScript, "sh", cmd.Path}, cmd.Args[1:]...)
+	cmd.Path, cmd.ExtraFiles = g.watchdog.Path, []*os.File{lifeline}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {
 		g.dismissWatchdog()
 		return nil, err
 	}
 	g.id = cmd.Process.Pid
-	_, _ = fmt.Fprintln(g.lifeline, g.id)
 	return g, nil
 }
 
@@ -53,6 +57,7 @@ func (g *group) close() {
 func (g *group) dismissWatchdog() {
 	_ = g.watchdog.Process.Kill()
 	_ = g.watchdog.Wait()
+	_ = g.lifeline.Close()
 }
 
 func exitCode(state *os.ProcessState) int {
