@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -18,6 +18,7 @@ const maxFileBytes = 256 << 10
 const (
 	stringTag = "!!str"
 	boolTag   = "!!bool"
+	floatTag  = "!!float"
 	nullTag   = "!!null"
 )
 
@@ -113,10 +114,12 @@ func (r *jsonReader) value() *yaml.Node {
 		_, _ = r.decoder.Token() // The closing bracket.
 	case string:
 		node.Tag, node.Value, node.Style = stringTag, token, yaml.DoubleQuotedStyle
-	case nil:
-		node.Tag = nullTag
+	case bool:
+		node.Tag, node.Value = boolTag, strconv.FormatBool(token)
+	case json.Number:
+		node.Tag, node.Value = floatTag, token.String()
 	default:
-		node.Value = fmt.Sprint(token)
+		node.Tag = nullTag
 	}
 	return node
 }

@@ -1,0 +1,136 @@
+package workspace
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+
+	"goal-lsp/objectives"
+)
+
+func TestPaired(t *testing.T) {
+	for source, test := range map[string]string{
+		"a/price.go": "a/price_test.go", "price.py": "test_price.py", "a/price.py": "a/price_test.py",
+		"shop/price.py": "tests/test_price.py", "api/src/shop/tax/price.py": "api/tests/tax/test_price.py", "src/price.py": "tests/unit/test_price.py",
+		"src/a.tsx": "src/a.test.ts", "src/a.js": "src/__tests__/a.js", "lib/a.mjs": "test/a.spec.mjs",
+		"src/price.rs": "tests/price.rs", "app/models/user.rb": "spec/models/user_spec.rb", "lib/a.rb": "test/test_a.rb",
+		"m/src/main/java/shop/Price.java": "m/src/test/java/shop/PriceTest.java",
+	} {
+		root := newRoot(t, files{source: "", test: ""})
+		for from, to := range map[string]string{source: test, test: source} {
+			got, ok := File{root, from}.Paired()
+			if !ok || got != (File{root, to}) || got.IsTest() != (to == test) {
+				t.Errorf("%s pairs with %q, want %s", from, got.Path, to)
+			}
+		}
+	}
+	root := newRoot(t, files{"a.go": "", "tests/a_test.go": "", "tests/conftest.py": "", "a.md": ""})
+	for _, name := range []string{"a.go", "tests/a_test.go", "tests/conftest.py", "a.md"} {
+		if got, ok := (File{root, name}).Paired(); ok {
+			t.Errorf("%s pairs with %s", name, got.Path)
+		}
+	}
+}
+
+const (
+	unittestCase = "import unittest\nfrom price import N\nclass T(unittest.TestCase):\n    def test_n(self): self.assertEqual(N, 1)\n"
+	testScript   = `{"scripts": {"test": "vitest"}}`
+)
+
+func TestTestCommand(t *testing.T) {
+	for _, test := range []struct {
+		file    string
+		project files
+		want    string
+	}{
+		{"a/a.go", files{"go.mod": "", "a/b_test.go": ""}, `go test "$GOAL_DIR"`},
+		{"a/a.go", files{"go.mod": "", "b_test.go": ""}, ""},
+		{"a.py", files{"test_a.py": unittestCase, "pyproject.toml": "[tool.pytest]"}, "python3 -m pytest -q test_a.py"},
+		{"a.py", files{"test_a.py": "def test_a():\n    assert False\n"}, "python3 -m pytest -q test_a.py"},
+		{"a.py", files{"test_a.py": "def test_a(): pass\ntest_a()\n"}, "python3 test_a.py"},
+		{"a.py", files{"tests/conftest.py": "", ".venv/bin/python": "-> /nowhere"}, ".venv/bin/python -m pytest -q"},
+		{"a.py", files{"a.py": ""}, ""},
+		{"web/a.ts", files{"web/package.json": "\uFEFF" + testScript, "pnpm-lock.yaml": ""}, "cd web && pnpm test"},
+		{"a.js", files{"package.json": `{"scripts": {"test": "echo no test specified"}}`, "a.test.js": "require('node:test')"}, "node --test a.test.js"},
+		{"-c/src/lib.rs", files{"-c/Cargo.toml": ""}, "cd ./-c && cargo test"},
+		{"lib/a.rb", files{"Gemfile": "", "spec/a_spec.rb": ""}, "bundle exec rspec spec/a_spec.rb"},
+		{"m/A.java", files{"gradlew": "", "m/build.gradle": ""}, "./gradlew test"},
+		{"A.java", files{"pom.xml": ""}, "mvn -q test"},
+		{"README.md", files{"go.mod": ""}, ""},
+	} {
+		equal(t, File{newRoot(t, test.project), test.file}.TestCommand(), test.want)
+	}
+}
+
+func TestSuggestedCommandsSeeTheFile(t *testing.T) {
+	const goCase = "package p\nimport \"testing\"\nfunc TestN(t *testing.T) { if N != 1 { t.Fail() } }\n"
+	const script = "from price import N\nassert N == 1\n"
+	for _, test := range []struct {
+		file, prefix string
+		project      files
+	}{
+		{"m/p/p.go", "package p\nconst ", files{"m/go.mod": "module m\n", "m/p/p_test.go": goCase}},
+		{"p.go", "package p\nconst ", files{"p_test.go": goCase}},
+		{"price.py", "", files{"test_price.py": unittestCase}},
+		{"price.py", "", files{"tests/test_all.py": unittestCase}},
+		{"it's $é/price.py", "", files{"it's $é/test_price.py": unittestCase}},
+		{"price.py", "", files{"tests/test_price.py": script}},
+		{"a b/src/price.py", "", files{"a b/setup.py": "", "a b/tests/test_price.py": unittestCase}},
+	} {
+		f := File{newRoot(t, test.project), test.file}
+		for value, passes := range map[string]bool{"1": true, "22": false} {
+			write(t, f.Root, files{f.Path: test.prefix + "N = " + value + "\n"})
+			cmd := exec.Command("sh", "-c", f.TestCommand())
+			cmd.Dir = f.Root
+			cmd.Env = append(cmd.Environ(), "GOFLAGS=-vet=off", "GOAL_DIR="+objectives.Variables(".", f.Path)["GOAL_DIR"])
+			if out, err := cmd.CombinedOutput(); (err == nil) != passes {
+				t.Errorf("%s with N = %s: %v\n%s", f.TestCommand(), value, err, out)
+			}
+		}
+	}
+}
+
+func TestStarter(t *testing.T) {
+	for _, test := range []struct {
+		project               files
+		command, source, test string
+	}{
+		{files{"go.mod": ""}, `go test "$GOAL_DIR"`, "a/a.go", "a/a_test.go"},
+		{files{"Cargo.toml": ""}, "cargo test", "src/lib.rs", "tests/a.rs"},
+		{files{"package.json": testScript, "yarn.lock": ""}, "yarn test", "src/a.ts", "src/a.test.ts"},
+		{files{"requirements.txt": "pytest"}, "python3 -m pytest -q", "a/a.py", "tests/helper.py"},
+		{files{"tests/test_a.py": unittestCase}, "python3 -m unittest discover -s tests", "a.py", "test_a.py"},
+	} {
+		o, err := Starter(newRoot(t, test.project))
+		must(t, err)
+		equal(t, []any{o.Path, o.Commands(), o.Matches(test.source), o.Matches(test.test)}, []any{".goals/tests.yaml", []string{test.command}, true, false})
+		equal(t, o.Criteria[0].Expect != nil, strings.Contains(test.command, "unittest"))
+	}
+	_, err := Starter(t.TempDir())
+	refused(t, err, "write .goals/tests.yaml")
+}
+
+func TestNewFileName(t *testing.T) {
+	for _, test := range [][3]string{
+		{"Write a function that finds the binary gap of an integer, quickly", "py", "finds_binary_gap_integer.py"},
+		{"../3 café menus", ".rb", "café_menus.rb"},
+		{"a load test for Windows", "go", "load.go"},
+		{strings.Repeat("x", 300), "../sh", "xxxxxxxxxxxxxxxx.sh"},
+		{"?!", "", "untitled"},
+	} {
+		equal(t, NewFileName(test[0], test[1]), test[2])
+	}
+}
+
+func TestHeader(t *testing.T) {
+	for _, test := range [][3]string{
+		{"Sum a list\r\n\r\nimport os\u2028x\x00y", "py", "# Sum a list\n# import os\n# x y\n"},
+		{"URL encoding: fast", ".py", "# URL encoding - fast\n"},
+		{`List C:\users\`, "java", "// List C:\\ users\\.\n"},
+		{"a */ b", "css", "/* a * / b */\n"},
+		{"a ---> b", "HTML", "<!-- a - - -> b -->\n"},
+		{"Settings", "json", ""},
+	} {
+		equal(t, Header(test[0], test[1]), test[2])
+	}
+}
