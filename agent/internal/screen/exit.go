@@ -22,6 +22,7 @@ var (
 	deferring = regexp.MustCompile(`\b(?:if|unless|elif|else|case|when|while|for|except|catch|rescue|def|lambda|func|fn|function|trap|then|do|define)\b|&&|\|\||\b(?:and|or)\b|=>|->|\?|\)\s*\{`)
 
 	continuesHeader = regexp.MustCompile(`^\s*[){\]]`)
+	returns         = regexp.MustCompile(`^\s*return\s*;?\s*$`)
 	endsBlock       = regexp.MustCompile(`^\s*(?:[})]|;;|(?:fi|else|elif|esac|done|end)\b)`)
 	scriptStatement = regexp.MustCompile(`(?m)\A#!|^(?:await )?(?:print|main|console\.log|puts|echo)\b|^\S.*\b(?:argv|ARGV|parse_args)\b`)
 	entryPoint      = regexp.MustCompile(`(?i)main|usage|help|version`)
@@ -31,9 +32,10 @@ var (
 // other status can pass for a check that was met.
 type exit struct {
 	line
-	around []line // the lines that open the blocks around it, outermost first
-	ahead  string // the code ahead of it on its line
-	next   line   // the statement after it, if any
+	around  []line // the lines that open the blocks around it, outermost first
+	ahead   string // the code ahead of it on its line
+	next    line   // the statement after it, if any
+	guarded bool   // its outermost block may return before reaching it
 }
 
 func exits(lines []line, lang *language) []exit {
@@ -42,6 +44,7 @@ func exits(lines []line, lang *language) []exit {
 	}
 	var found []exit
 	var around []line
+	guarded := false
 	statements := append(filter(lines, line.isStatement), line{})
 	for i, l := range statements[:len(statements)-1] {
 		header := l
@@ -52,8 +55,9 @@ func exits(lines []line, lang *language) []exit {
 				header = last
 			}
 		}
+		guarded = len(around) > 0 && (guarded || returns.MatchString(l.code))
 		if m := lang.exit.FindStringSubmatchIndex(l.code); m != nil && (m[2] < 0 || successStatus.MatchString(strings.TrimSpace(l.code[m[2]:m[3]]))) {
-			found = append(found, exit{l, slices.Clone(around), l.code[:m[0]], statements[i+1]})
+			found = append(found, exit{l, slices.Clone(around), l.code[:m[0]], statements[i+1], guarded})
 		}
 		around = append(around, header)
 	}
@@ -71,6 +75,9 @@ func runsOnLoad(header line) bool {
 
 // quitsOnLoad reports whether nothing but loading the file leads to e.
 func (c *comparison) quitsOnLoad(e exit) bool {
+	if e.guarded {
+		return false
+	}
 	for _, header := range e.around {
 		if !runsOnLoad(header) && !c.isIdleTestMain(header) {
 			return false

@@ -38,7 +38,8 @@ func declared(lines []line, i int, lang *language) string {
 		return ""
 	}
 	// Without its brace or a type, the line may as well be a call.
-	typed := lang != javascript && strings.ContainsAny(strings.TrimSpace(l.code[:strings.Index(l.code, "(")]), " \t")
+	head, _, _ := strings.Cut(l.code, "(")
+	typed := lang != javascript && len(strings.Fields(head)) > 1
 	if typed || strings.Contains(l.code, "{") || i+1 < len(lines) && strings.TrimSpace(lines[i+1].code) == "{" {
 		return m[1]
 	}
