@@ -71,7 +71,7 @@ func (p *Pool) Acquire(ctx context.Context, config Config, overlay map[string]st
 }
 
 func (m *Mirror) update(ctx context.Context, known *manifest, overlay map[string]string) (changed bool, err error) {
-	if m.real, err = m.config.scanProject(ctx); err != nil {
+	if m.real, err = m.config.scanProject(ctx, len(known.Project)); err != nil {
 		return false, err
 	}
 	if err := m.config.checkSize(m.real); err != nil {
@@ -133,7 +133,7 @@ func (m *Mirror) Read(rel string) (string, error) {
 
 // RealChanges lists, in order, the project's own files that were changed, added or removed since Acquire.
 func (m *Mirror) RealChanges(ctx context.Context) ([]string, error) {
-	now, err := m.config.scanProject(ctx)
+	now, err := m.config.scanProject(ctx, len(m.real))
 	if err != nil {
 		return nil, err
 	}

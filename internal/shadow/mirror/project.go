@@ -17,14 +17,14 @@ import (
 
 // scanProject lists what belongs in the copy. It does not ask git: checks need ignored files
 // too, and a linked node_modules or .venv would lead them back to the real tree.
-func (c Config) scanProject(ctx context.Context) (listing, error) {
+func (c Config) scanProject(ctx context.Context, expected int) (listing, error) {
 	for _, glob := range c.Exclude {
 		if !doublestar.ValidatePattern(glob) {
 			return nil, fmt.Errorf("%q is not a valid glob; correct it in the setting checks.exclude", glob)
 		}
 	}
 	cache, _ := Within(c.Root, c.Cache)
-	return scan(ctx, c.Root, 0, func(rel string, e entry) choice {
+	return scan(ctx, c.Root, expected, func(rel string, e entry) choice {
 		name := path.Base(rel)
 		switch {
 		case name == ".git", rel == cache, e.Mode&fs.ModeIrregular != 0, isCache(e), c.excludes(rel, name):

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"sync"
 	"syscall"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -16,6 +17,16 @@ type stat struct {
 	Size, Mtime, Ctime int64 // times are Unix nanoseconds
 	Inode              uint64
 	Mode               fs.FileMode
+}
+
+// fresh reports whether the file system's clock may not have ticked since the last change,
+// so that another change could leave the stat as it is.
+func (s stat) fresh(now time.Time) bool {
+	tick := 50 * time.Millisecond
+	if s.Ctime%int64(time.Second) == 0 {
+		tick = 3 * time.Second // the file system counts whole seconds, or pairs of them
+	}
+	return s.Ctime > now.Add(-tick).UnixNano()
 }
 
 // An entry is a file, folder or link on disk at path or, with no path, a file held in text.

@@ -22,7 +22,7 @@ type folder struct {
 	linkTarget func(link string) (string, error)
 }
 
-// sync makes the folder hold what it should, and reports whether its records changed.
+// sync makes the folder hold what it should, and reports whether its records are worth saving.
 // They are left alone after an error, so the next sync does the same work again.
 func (f folder) sync(ctx context.Context) (changed bool, err error) {
 	started := time.Now()
@@ -138,6 +138,8 @@ func (f folder) record(writes []write, settled []string, now time.Time) (changed
 		known[rel] = r
 	}
 	for _, w := range writes {
+		// One candidate in place of another is not: a later process would write its own anyway.
+		changed = changed || !w.source.inMemory() || !w.restores
 		known[w.rel] = record{Source: w.source.stat, Copy: w.result, Digest: w.source.digest(), Racy: w.source.racy(now)}
 	}
 	before := len(known)
@@ -146,7 +148,7 @@ func (f folder) record(writes []write, settled []string, now time.Time) (changed
 			delete(known, rel)
 		}
 	}
-	return len(writes)+len(settled) > 0 || len(known) != before
+	return changed || len(settled) > 0 || len(known) != before
 }
 
 func (e entry) digest() string {
@@ -157,14 +159,7 @@ func (e entry) digest() string {
 	return string(sum[:])
 }
 
-// racy reports whether the file system's clock may not have ticked since e last changed.
-func (e entry) racy(now time.Time) bool {
-	tick := 50 * time.Millisecond
-	if e.Ctime%int64(time.Second) == 0 {
-		tick = 3 * time.Second // the file system counts whole seconds, or pairs of them
-	}
-	return e.Mode.IsRegular() && e.Ctime > now.Add(-tick).UnixNano()
-}
+func (e entry) racy(now time.Time) bool { return e.Mode.IsRegular() && e.fresh(now) }
 
 func sameContent(a, b string) bool {
 	var sums [2]string
