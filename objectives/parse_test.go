@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"flag"
+	"fmt"
 	"os"
 	"reflect"
 	"strings"
@@ -144,9 +145,10 @@ func TestParseLines(t *testing.T) {
 }
 
 func TestEachMistakeIsReportedOnceWithItsPlace(t *testing.T) {
-	bomb := "a: &a [x, x, x, x, x, x, x, x]\n"
+	var bomb strings.Builder
+	bomb.WriteString("a: &a [x]\n")
 	for c := 'b'; c <= 'z'; c++ {
-		bomb += string(c) + ": &" + string(c) + " [" + strings.Repeat("*"+string(c-1)+", ", 8) + "]\n"
+		fmt.Fprintf(&bomb, "%c: &%[1]c [*%c, *%[2]c, *%[2]c, *%[2]c]\n", c, c-1)
 	}
 	for _, test := range []struct{ source, want string }{
 		{"", "1:1: nothing says what done means"},
@@ -157,9 +159,9 @@ func TestEachMistakeIsReportedOnceWithItsPlace(t *testing.T) {
 		{"objective: \xff", "1:1: invalid YAML"},
 		{"objective: x\n---\nobjective: y", "3:1: a file holds one objective"},
 		{"objective: " + strings.Repeat("x", 256<<10), "1:1: an objective may be at most 256 KiB"},
-		{bomb, "1:1: aliases make this objective too large"},
+		{bomb.String(), "1:1: aliases make this objective too large"},
 		{"criteria: &a [*a]", "1:1: aliases make this objective too large"},
-		{"critera: [x]", `1:1: unknown key "critera"; did you mean "criteria"?`},
+		{"critteria: [x]", `1:1: unknown key "critteria"; did you mean "criteria"?`},
 		{"{\n  \"objective\": \"é\", \"filez\": 1}", `2:21: unknown key "filez"; did you mean "files"?`},
 		{"zzzzzz: 1", `1:1: unknown key "zzzzzz"; use one of files, `},
 		{"objective: x\nobjective: y", `2:1: duplicate key "objective"`},
@@ -178,7 +180,7 @@ func TestEachMistakeIsReportedOnceWithItsPlace(t *testing.T) {
 		{"exclude: ../a", `1:10: "../a" leaves the folder`},
 		{"context: a/../../b", `1:10: "context" path "a/../../b" leaves the root`},
 		{"context: /b", `1:10: "context" path "/b" leaves the root`},
-		{"allow: [supression]", `1:9: "allow" cannot be "supression"; did you mean "suppression"?`},
+		{"allow: [suppress]", `1:9: "allow" cannot be "suppress"; did you mean "suppression"?`},
 		{"keep: lats", `1:7: "keep" cannot be "lats"; did you mean "last"?`},
 		{"on_save: yes", `1:10: "on_save" takes true or false`},
 		{"budget: 5", `1:9: "budget" is a mapping`},

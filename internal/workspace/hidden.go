@@ -76,12 +76,9 @@ func (h hiddenFiles) has(file string) bool {
 // namesModule reports whether a dotted word, such as tests.holdout.Case, names a module or something in it.
 // The module has a dot at each end.
 func namesModule(word, module string) bool {
-	prefix := "."
-	for part := range strings.SplitSeq(word, ".") {
-		if prefix += part + "."; len(prefix) > len(module) {
-			break
-		}
-		if part != "" && strings.HasSuffix(module, prefix) {
+	dotted := "." + word + "."
+	for end := 2; end < min(len(dotted), len(module)); end++ {
+		if dotted[end] == '.' && strings.HasSuffix(module, dotted[:end+1]) {
 			return true
 		}
 	}
