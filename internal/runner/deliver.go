@@ -144,7 +144,7 @@ func (r *Runner) merge(ctx context.Context, record store.Run, current, candidate
 	switch {
 	case !ok:
 		return "", errors.New("it conflicts with your changes since the run began")
-	case users == record.Original || users == merged:
+	case merged == candidate:
 		return merged, nil
 	}
 	checker, objs := r.checker(fileOf(record), current), slices.Concat(record.Pursued, record.Guards)

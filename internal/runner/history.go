@@ -2,10 +2,14 @@ package runner
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"goal-lsp/agent"
 	"goal-lsp/internal/store"
+	"goal-lsp/internal/text"
 	"goal-lsp/internal/workspace"
+	"goal-lsp/objectives"
 )
 
 // History returns the file's runs, newest first.
@@ -34,6 +38,48 @@ func (r *Runner) reports(list func() ([]store.Run, error)) ([]agent.Report, erro
 		reports = append(reports, record.Report)
 	}
 	return reports, nil
+}
+
+// Verdicts returns what a candidate's run found about it.
+func (r *Runner) Verdicts(c Candidate) ([]objectives.Result, error) {
+	report := c.record.Report
+	switch c.Iteration {
+	case report.Best:
+		return report.Criteria, nil
+	case 0:
+		return report.Start, nil
+	}
+	iterations, err := r.store.Iterations(c.Run)
+	if err != nil || c.Iteration > len(iterations) {
+		return nil, err
+	}
+	return iterations[c.Iteration-1].Criteria, nil
+}
+
+// Recall returns the last run's verdicts on the text, if that was its start or its best, for the objectives that have not changed since.
+func (r *Runner) Recall(file workspace.File, raw string) ([]objectives.Result, error) {
+	last, err := r.store.LastRun(file.Abs())
+	if last == nil {
+		return nil, err
+	}
+	clean := text.Clean(raw)
+	var results []objectives.Result
+	if best, _ := r.candidate(last, last.Report.Best); best == clean {
+		results = last.Report.Criteria
+	} else if start, _ := r.candidate(last, 0); start == clean {
+		results = last.Report.Start
+	}
+	standing, _ := r.Team(file)
+	stored, err := r.personal(file, clean)
+	if stored != nil {
+		standing = append(standing, stored.Objective)
+	}
+	for _, then := range slices.Concat(last.Pursued, last.Guards) {
+		if !slices.ContainsFunc(standing, func(now objectives.Objective) bool { return now.Name == then.Name && sameCriteria(now, then) }) {
+			results = slices.DeleteFunc(results, func(r objectives.Result) bool { return strings.HasPrefix(r.ID, then.Name+"/") })
+		}
+	}
+	return results, err
 }
 
 func (r *Runner) record(run int64) (*store.Run, error) {

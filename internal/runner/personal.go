@@ -32,31 +32,37 @@ func (r *Runner) Set(file workspace.File, raw string, o objectives.Objective) er
 	return r.store.CloseOffers(file.Abs())
 }
 
-// Update changes the given keys of the file's personal objective, and keeps its counters. A null removes a key.
+// Update changes the given keys of the file's personal objective, and keeps its counters.
 func (r *Runner) Update(file workspace.File, raw string, changes map[string]json.RawMessage) error {
 	stored, err := r.requirePersonal(file, raw)
 	if err != nil {
 		return err
 	}
-	var keys map[string]json.RawMessage
-	spec, _ := json.Marshal(stored.Objective)
-	if err := json.Unmarshal(spec, &keys); err != nil {
-		return err
-	}
-	maps.Copy(keys, changes)
-	maps.DeleteFunc(keys, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
-	spec, _ = json.Marshal(keys)
-	o, err := objectives.Parse("", spec)
+	o, err := Amend(stored.Objective, changes)
 	if err != nil {
 		return err
-	}
-	if _, kept := keys["budget"]; kept {
-		o.Budget = o.Budget.Or(stored.Objective.Budget)
 	}
 	if err := r.store.UpdatePersonal(file.Abs(), o, text.Clean(raw)); err != nil || sameCriteria(o, stored.Objective) {
 		return err
 	}
 	return r.store.SetStatus(file.Abs(), store.Active, "")
+}
+
+// Amend replaces some keys of a personal objective. A null removes a key; a budget is replaced field by field.
+func Amend(o objectives.Objective, changes map[string]json.RawMessage) (objectives.Objective, error) {
+	var keys map[string]json.RawMessage
+	spec, _ := json.Marshal(o)
+	if err := json.Unmarshal(spec, &keys); err != nil {
+		return o, err
+	}
+	maps.Copy(keys, changes)
+	maps.DeleteFunc(keys, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
+	spec, _ = json.Marshal(keys)
+	amended, err := objectives.Parse("", spec)
+	if _, kept := keys["budget"]; kept {
+		amended.Budget = amended.Budget.Or(o.Budget)
+	}
+	return amended, err
 }
 
 // Clear stops the file's run, and forgets its personal objective, notes and offer.
@@ -77,11 +83,6 @@ func (r *Runner) Note(file workspace.File, note string) error {
 		return fmt.Errorf("a note needs text, of at most %d bytes", maxNoteBytes)
 	}
 	return r.store.AddNote(file.Abs(), note)
-}
-
-// Rename moves what is kept about a file or a folder to its new path.
-func (r *Runner) Rename(from, to workspace.File) error {
-	return r.store.Rename(from.Abs(), to.Abs(), to.Root)
 }
 
 // personal returns the file's stored objective, or nil, with its lines followed into the given text.

@@ -12,11 +12,6 @@ import (
 	"goal-lsp/objectives"
 )
 
-// Team returns the team objectives that apply to the file, and the mistakes in any objective file in its scope.
-func (r *Runner) Team(file workspace.File) ([]objectives.Objective, objectives.Mistakes) {
-	return r.catalog.For(file.FS(), file.Path)
-}
-
 // plan decides what a run pursues and what it guards.
 func (r *Runner) plan(req Request, clean string) (store.Run, error) {
 	file := req.File

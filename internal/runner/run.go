@@ -51,6 +51,8 @@ type Request struct {
 // A Result is how a run ended.
 type Result struct {
 	Report agent.Report
+	// Objectives are those that the report's verdicts are on: the pursued ones, then the guards.
+	Objectives []objectives.Objective
 	// Original is the user's text at the start, and Shown the text of [agent.Report.Shown]. Both are clean.
 	Original, Shown string
 	Applied         bool
@@ -268,6 +270,7 @@ func (run *Run) finish(report agent.Report) {
 		run.record.Report.Outcome, run.record.Report.Reason, run.record.Report.Proven = agent.Failed, err.Error(), false
 	}
 	run.result.Report, run.result.Original = run.record.Report, run.record.Original
+	run.result.Objectives = slices.Concat(run.record.Pursued, run.record.Guards)
 	if !run.record.Offered {
 		run.result.Shown = run.record.Original
 	}

@@ -55,6 +55,8 @@ type Offer struct {
 	Run       int64         `json:"run"`
 	Iteration int           `json:"iteration"`
 	Outcome   agent.Outcome `json:"outcome"`
+	// Last marks the final candidate of a `keep: last` run, where that is not its best.
+	Last bool `json:"last"`
 }
 
 // The statuses of a personal objective.
@@ -118,7 +120,7 @@ func (r *Runner) addLedger(s *Status, file workspace.File) (err error) {
 	s.LastRun = &last.Report
 	offer, err := r.store.Offer(file.Abs())
 	if offer != nil {
-		s.Offer = &Offer{offer.Report.Run, offer.Report.Shown(), offer.Report.Outcome}
+		s.Offer = &Offer{offer.Report.Run, offer.Report.Shown(), offer.Report.Outcome, offer.Report.Last > offer.Report.Best}
 	}
 	return err
 }

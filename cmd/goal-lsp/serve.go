@@ -1,0 +1,28 @@
+package main
+
+import (
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"goal-lsp/internal/config"
+	"goal-lsp/lsp"
+)
+
+func serveCommand(load func(editor config.Layer) (config.Settings, error)) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "serve",
+		Short: "Run the language server on stdio",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			// An editor may close our stdout without a word. Checks must still be stopped, and runs recorded.
+			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+			defer stop()
+			return lsp.Serve(ctx, os.Stdin, os.Stdout, lsp.Options{Version: version, Settings: load})
+		},
+	}
+	command.Flags().Bool("stdio", true, "accepted for the clients that pass it; stdio is the only transport")
+	return command
+}

@@ -1,0 +1,113 @@
+package lsp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+
+	"goal-lsp/internal/runner"
+)
+
+// A call is one command on one document.
+type call struct {
+	ctx      context.Context
+	document *document
+}
+
+type command func(s *server, c call, argument []byte) (any, error)
+
+var commands = map[string]command{
+	"goal.set":      taking((*server).set),
+	"goal.update":   taking((*server).update),
+	"goal.clear":    taking((*server).clear),
+	"goal.status":   taking((*server).statusCommand),
+	"goal.share":    taking((*server).share),
+	"goal.note":     taking((*server).note),
+	"goal.trust":    taking((*server).trust),
+	"goal.run":      taking((*server).run),
+	"goal.resume":   taking((*server).resume),
+	"goal.stop":     taking((*server).stop),
+	"goal.evaluate": taking((*server).evaluateCommand),
+	"goal.preview":  taking((*server).preview),
+	"goal.apply":    taking((*server).apply),
+	"goal.discard":  taking((*server).discard),
+	"goal.history":  taking((*server).history),
+	"goal.restore":  taking((*server).restore),
+}
+
+func commandNames() []string { return slices.Sorted(maps.Keys(commands)) }
+
+// taking decodes a command's argument into the type that its method takes.
+func taking[T any](method func(*server, call, T) (any, error)) command {
+	return func(s *server, c call, argument []byte) (any, error) {
+		var args T
+		if err := json.Unmarshal(argument, &args); err != nil {
+			return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "bad argument: %v", err)
+		}
+		return method(s, c, args)
+	}
+}
+
+func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCommandParams) (protocol.LSPAny, error) {
+	execute := commands[params.Command]
+	if execute == nil {
+		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "there is no command %q", params.Command)
+	}
+	var target struct{ URI string }
+	if len(params.Arguments) != 1 || json.Unmarshal(params.Arguments[0], &target) != nil || target.URI == "" {
+		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, `%s takes one object, with the file's "uri"`, params.Command)
+	}
+	d, err := s.document(target.URI)
+	if err != nil {
+		return nil, refusalOf(err)
+	}
+	answer, err := execute(s, call{ctx, d}, params.Arguments[0])
+	if err != nil {
+		return nil, refusalOf(err)
+	}
+	s.outdate(d)
+	return json.Marshal(answer)
+}
+
+// refusalOf gives an error its code. Missing trust also carries the commands, so that a plugin can ask for it.
+func refusalOf(err error) error {
+	if errors.As(err, new(*jsonrpc2.Error)) {
+		return err
+	}
+	refusal := jsonrpc2.NewError(codeRequestFailed, err.Error())
+	if untrusted, ok := errors.AsType[*runner.UntrustedError](err); ok {
+		refusal.Message = fmt.Sprintf("this repository's objectives run commands that you have not approved (%s): approve them with the code action",
+			quoted(untrusted.Commands))
+		refusal.Data, _ = json.Marshal(fields{"unapproved": untrusted.Commands})
+	}
+	return refusal
+}
+
+// fields is a JSON object in one of our own messages.
+type fields map[string]any
+
+// announce sends one of our own notifications about a document.
+func (s *server) announce(method string, d *document, params fields) {
+	params["uri"] = string(s.snapshot(d).uri)
+	encoded, err := json.Marshal(params)
+	if err != nil {
+		panic(err) // They hold plain data.
+	}
+	s.notify(method, protocol.LSPAny(encoded))
+}
+
+// oneOrMore is a list for which a single string will do.
+type oneOrMore []string
+
+func (list *oneOrMore) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		data = slices.Concat([]byte("["), data, []byte("]"))
+	}
+	return json.Unmarshal(data, (*[]string)(list))
+}

@@ -1,0 +1,137 @@
+package lsp
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"goal-lsp/internal/runner"
+	"goal-lsp/internal/text"
+	"goal-lsp/objectives"
+)
+
+const (
+	source = "goal"
+	// maxPerCriterion bounds the diagnostics of a pattern that matches all over a file.
+	maxPerCriterion = 200
+)
+
+func isObjectiveFile(file string) bool {
+	return path.Base(path.Dir(file)) == ".goals" && (path.Ext(file) == ".yaml" || path.Ext(file) == ".yml")
+}
+
+// A sheet collects one document's diagnostics.
+type sheet struct {
+	clean       string
+	lines       []string
+	lineMaps    map[string]func(int) int
+	diagnostics []protocol.Diagnostic
+}
+
+func (s *server) diagnostics(d *document, now state, status runner.Status) []protocol.Diagnostic {
+	clean := text.Clean(now.text)
+	sheet := &sheet{clean: clean, lines: text.Lines(clean), lineMaps: map[string]func(int) int{}}
+	if isObjectiveFile(d.file.Path) && (now.open || clean != "") {
+		sheet.addMistakes(d.file.Path)
+	}
+	for _, v := range s.current(d, now, status) {
+		sheet.addOwn(v, now.isStale(v, clean))
+	}
+	for _, o := range status.Objectives {
+		if commands := awaitingApproval(o.Spec, status); o.Spec.OnSave && len(commands) > 0 {
+			sheet.add(1, protocol.DiagnosticSeverityInformation, o.Name, "Not checked on save until you approve "+quoted(commands))
+		}
+	}
+	for _, other := range s.allDocuments() {
+		for _, v := range s.snapshot(other).verdicts {
+			if checked, found := v.elsewhere[d]; found && other != d {
+				sheet.addFindings(v, d.file.Path, checked, checked != clean)
+			}
+		}
+	}
+	return sheet.diagnostics
+}
+
+func (s *sheet) addMistakes(file string) {
+	_, err := objectives.Parse(file, []byte(s.clean))
+	mistakes, _ := errors.AsType[objectives.Mistakes](err)
+	for _, mistake := range mistakes {
+		s.add(mistake.Line, protocol.DiagnosticSeverityError, "objective-file", mistake.Message)
+		if mistake.Line >= 1 && mistake.Line <= len(s.lines) {
+			at, runes := &s.diagnostics[len(s.diagnostics)-1].Range, []rune(s.lines[mistake.Line-1])
+			at.Start.Character = min(at.End.Character, utf16Length(string(runes[:min(max(mistake.Column-1, 0), len(runes))])))
+		}
+	}
+}
+
+// addOwn puts an unmet criterion on its offending lines, or else on the first.
+func (s *sheet) addOwn(v verdict, stale bool) {
+	if v.Verdict == objectives.Met || v.Verdict == objectives.Skipped {
+		return
+	}
+	if s.addFindings(v, "", v.text, stale) == 0 {
+		s.addVerdict(v, 1, v.Reason, stale)
+	}
+}
+
+// addFindings adds the findings that have a place in the file, whose lines refer to an earlier text, and counts them.
+func (s *sheet) addFindings(v verdict, file, earlier string, stale bool) (added int) {
+	for _, f := range v.Findings {
+		if f.File != file || f.Line == 0 || added == maxPerCriterion {
+			continue
+		}
+		line := f.Line
+		if earlier != s.clean {
+			if s.lineMaps[earlier] == nil {
+				s.lineMaps[earlier] = text.LineMap(earlier, s.clean)
+			}
+			line = s.lineMaps[earlier](line)
+		}
+		s.addVerdict(v, line, f.Message, stale)
+		added++
+	}
+	return added
+}
+
+func (s *sheet) addVerdict(v verdict, line int, message string, stale bool) {
+	severity := protocol.DiagnosticSeverityWarning
+	if v.Optional || v.Verdict == objectives.Unknown || v.Kind == objectives.Improve {
+		severity = protocol.DiagnosticSeverityInformation
+	}
+	if message == "" {
+		message = string(v.Verdict)
+	}
+	if v.Score > 0 {
+		message = fmt.Sprintf("Scored %d of 5: %s", v.Score, message)
+	}
+	if stale {
+		message += " (stale: the file has changed since)"
+	}
+	s.add(line, severity, v.ID, message)
+}
+
+func (s *sheet) add(line int, severity protocol.DiagnosticSeverity, code, message string) {
+	s.diagnostics = append(s.diagnostics, protocol.Diagnostic{
+		Range: lineRange(s.lines, line), Severity: severity,
+		Source: protocol.NewOptional(source), Code: protocol.String(code), Message: protocol.String(message),
+	})
+}
+
+// quoted shows commands in full, with anything invisible spelled out.
+func quoted(commands []runner.Command) string {
+	var all []string
+	for _, c := range commands {
+		shown := "`" + c.Text + "`"
+		if strings.ContainsFunc(c.Text, func(r rune) bool { return r < ' ' || r > '~' || r == '`' }) {
+			shown = fmt.Sprintf("%+q", c.Text)
+		}
+		if !slices.Contains(all, shown) {
+			all = append(all, shown)
+		}
+	}
+	return strings.Join(all, ", ")
+}

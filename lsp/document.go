@@ -1,0 +1,154 @@
+package lsp
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/uri"
+
+	"goal-lsp/internal/text"
+	"goal-lsp/internal/workspace"
+)
+
+// A document is a file that the editor has opened or named. The server's mutex guards all but its file.
+type document struct {
+	file workspace.File
+	state
+}
+
+// state is a value, so that a copy is a consistent snapshot. Its slices are replaced, never changed.
+type state struct {
+	// uri is as the editor spells it, which is how it must come back.
+	uri     uri.URI
+	open    bool
+	text    string
+	version int32
+	// lost says why text may no longer be the editor's.
+	lost error
+
+	verdicts []verdict
+	jobs     []*job
+	// edit is a delivery that waits to see its text come back.
+	edit *pendingEdit
+	// published and status are the last diagnostics and status that the editor was told of, encoded.
+	published, status string
+}
+
+// pathOf accepts a file URI or, from clients that can only send that, a path.
+func pathOf(spelled string) (string, error) {
+	if !strings.Contains(spelled, ":") && spelled != "" || filepath.IsAbs(spelled) {
+		return filepath.Abs(spelled)
+	}
+	parsed, err := uri.Parse(spelled)
+	if err != nil || spelled == "" || !parsed.IsFile() {
+		return "", fmt.Errorf("%q is not a file on disk: save it first", spelled)
+	}
+	return filepath.Clean(parsed.FsPath()), nil
+}
+
+// document finds or makes the document for a URI. Two spellings of one file, or a link to it, give the same document.
+func (s *server) document(spelled string) (*document, error) {
+	path, err := pathOf(spelled)
+	if err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	known := s.documents[path]
+	s.mu.Unlock()
+	if known != nil {
+		return known, nil
+	}
+	file, err := workspace.Locate(path, s.folderOf(path))
+	if err != nil {
+		return nil, err
+	}
+	d := s.documentOf(file)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.documents[path] = d
+	return d, nil
+}
+
+func (s *server) documentOf(file workspace.File) *document {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.documents[file.Abs()] == nil {
+		s.documents[file.Abs()] = &document{file, state{uri: uri.File(file.Abs())}}
+	}
+	return s.documents[file.Abs()]
+}
+
+// folderOf returns the innermost workspace folder that holds the path, or the path's own folder.
+func (s *server) folderOf(path string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if slices.Contains(s.folders, dir) {
+			return dir
+		}
+	}
+	return filepath.Dir(path)
+}
+
+func (s *server) allDocuments() []*document {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	all := map[*document]bool{}
+	for _, d := range s.documents {
+		all[d] = true
+	}
+	return slices.SortedFunc(maps.Keys(all), func(a, b *document) int { return strings.Compare(a.file.Path, b.file.Path) })
+}
+
+func (s *server) snapshot(d *document) state {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return d.state
+}
+
+func (s *server) change(d *document, apply func(*state)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	apply(&d.state)
+}
+
+// read returns a snapshot whose text is the buffer's or, for a file that is not open, the disk's.
+func (s *server) read(d *document) (state, error) {
+	now := s.snapshot(d)
+	var err error
+	switch {
+	case !now.open:
+		now.text, err = d.file.Read()
+		now.text = strings.TrimPrefix(now.text, "\ufeff") // As an editor would show it.
+	case now.lost != nil:
+		err = fmt.Errorf("the server's copy of %s is out of step (%w): close the file and open it again", d.file.Path, now.lost)
+	default:
+		if err = text.Validate(now.text); err != nil {
+			err = fmt.Errorf("%s: %w", d.file.Path, err)
+		}
+	}
+	return now, err
+}
+
+// unsaved returns the buffers under a root that differ from the disk, as they would be saved.
+func (s *server) unsaved(root string) map[string]string {
+	buffers := map[string]string{}
+	for _, d := range s.allDocuments() {
+		if d.file.Root != root || !s.snapshot(d).open {
+			continue
+		}
+		now, err := s.read(d)
+		saved, unreadable := d.file.Read()
+		if _, missing := os.Stat(d.file.Abs()); err != nil || unreadable != nil || missing != nil && strings.TrimSpace(now.text) == "" {
+			continue
+		}
+		if clean := text.Clean(now.text); clean != text.Clean(saved) {
+			buffers[d.file.Path] = text.Like(saved, clean)
+		}
+	}
+	return buffers
+}

@@ -1,0 +1,129 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync"
+
+	"go.lsp.dev/protocol"
+
+	"goal-lsp/agent"
+	"goal-lsp/internal/text"
+)
+
+// A job is background work on a document, which the editor shows as progress and can cancel.
+type job struct {
+	*server
+	document *document
+	kind     jobKind
+	token    protocol.String
+	ctx      context.Context
+	stop     context.CancelFunc
+	// shown asks the editor, once, to show the job, and reports whether it will.
+	shown func() bool
+
+	// progress is a run's. The server's mutex guards it.
+	progress *agent.Progress
+}
+
+type jobKind int
+
+const (
+	running jobKind = iota
+	delivering
+	evaluating
+	onSave
+)
+
+// newJob registers a job. The caller must end it.
+func (s *server) newJob(d *document, kind jobKind) *job {
+	ctx, stop := context.WithCancel(s.root)
+	j := &job{server: s, document: d, kind: kind, ctx: ctx, stop: stop}
+	j.shown = sync.OnceValue(j.begin)
+	s.change(d, func(now *state) {
+		s.tokens++
+		j.token = protocol.String(fmt.Sprintf("goal-%d", s.tokens))
+		now.jobs = append(slices.Clone(now.jobs), j)
+	})
+	return j
+}
+
+func (j *job) begin() bool {
+	if !j.editor.progress {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(j.root, echoTimeout)
+	defer cancel()
+	if j.client.WorkDoneProgressCreate(ctx, &protocol.WorkDoneProgressCreateParams{Token: j.token}) != nil {
+		return false
+	}
+	j.send(&protocol.WorkDoneProgressBegin{Kind: "begin", Title: "Goal: " + text.OneLine(j.document.file.Path, 60), Cancellable: new(true)})
+	return true
+}
+
+func (j *job) report(message string) {
+	if j.shown() {
+		j.send(&protocol.WorkDoneProgressReport{Kind: "report", Message: &message, Cancellable: new(true)})
+	}
+}
+
+// forget takes the job off its document.
+func (j *job) forget() {
+	j.stop()
+	j.change(j.document, func(now *state) {
+		now.jobs = slices.DeleteFunc(slices.Clone(now.jobs), func(other *job) bool { return other == j })
+	})
+}
+
+// end closes the job's progress with a last word.
+func (j *job) end(message string) {
+	if j.shown() {
+		j.send(&protocol.WorkDoneProgressEnd{Kind: "end", Message: new(text.OneLine(message, 200))})
+	}
+}
+
+func (j *job) send(value any) {
+	encoded, _ := protocol.Marshal(value) // The progress types are plain data.
+	j.notify(protocol.MethodProgress, &protocol.ProgressParams{Token: j.token, Value: encoded})
+}
+
+func (now state) job(kind jobKind) *job {
+	if i := slices.IndexFunc(now.jobs, func(j *job) bool { return j.kind == kind }); i >= 0 {
+		return now.jobs[i]
+	}
+	return nil
+}
+
+// stopJobs stops the document's jobs of the given kinds, or all of them.
+func (s *server) stopJobs(d *document, kinds ...jobKind) {
+	for _, j := range s.snapshot(d).jobs {
+		if len(kinds) == 0 || slices.Contains(kinds, j.kind) {
+			j.stop()
+		}
+	}
+}
+
+func (s *server) WorkDoneProgressCancel(_ context.Context, params *protocol.WorkDoneProgressCancelParams) error {
+	for _, d := range s.allDocuments() {
+		for _, j := range s.snapshot(d).jobs {
+			if params.Token == j.token {
+				j.stop()
+			}
+		}
+	}
+	return nil
+}
+
+// notify sends under the root context, so that a stopped job can still say so.
+func (s *server) notify(method string, params any) {
+	if err := s.conn.Notify(s.root, method, params); err != nil {
+		slog.Debug("a notification was not sent", "method", method, "err", err)
+	}
+}
+
+// say shows one short line. More would stop Neovim at a prompt.
+func (s *server) say(severity protocol.MessageType, message string) {
+	s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: severity, Message: "Goal: " + plainLine(message)})
+}

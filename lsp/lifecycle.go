@@ -1,0 +1,171 @@
+package lsp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+
+	"goal-lsp/internal/config"
+	"goal-lsp/internal/runner"
+)
+
+type phase int
+
+const (
+	starting phase = iota
+	serving
+	shutDown
+)
+
+// The protocol's error codes that the library does not apply by itself.
+const (
+	codeNotInitialized jsonrpc2.Code = -32002
+	codeRequestFailed  jsonrpc2.Code = -32803
+)
+
+// editor is what the client can do.
+type editor struct {
+	versionedEdits, progress, lensRefresh bool
+	// plugin means that the client prompts for objectives and shows previews itself.
+	plugin bool
+}
+
+// admit enforces the lifecycle.
+func (s *server) admit(method string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch isInitialize := method == protocol.MethodInitialize; {
+	case method == protocol.MethodExit:
+	case s.phase == shutDown:
+		return jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server is shut down")
+	case s.phase == starting && !isInitialize:
+		return jsonrpc2.NewError(codeNotInitialized, "send initialize first")
+	case s.phase == serving && isInitialize:
+		return jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server is already initialized")
+	}
+	return nil
+}
+
+type initializeParams struct {
+	RootURI               string
+	WorkspaceFolders      []struct{ URI string }
+	InitializationOptions json.RawMessage
+	Capabilities          struct {
+		Workspace struct {
+			WorkspaceEdit struct {
+				DocumentChanges    bool
+				ResourceOperations []string
+			}
+			CodeLens struct{ RefreshSupport bool }
+		}
+		Window       struct{ WorkDoneProgress bool }
+		Experimental struct{ Goal struct{ Plugin bool } }
+	}
+}
+
+func (s *server) initialize(data []byte) (any, error) {
+	// A field of the wrong type is passed over: Lua clients send [] for an empty object.
+	var params initializeParams
+	if err := json.Unmarshal(data, &params); err != nil && !errors.As(err, new(*json.UnmarshalTypeError)) {
+		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, err.Error())
+	}
+	if string(params.InitializationOptions) == "[]" {
+		params.InitializationOptions = nil
+	}
+	// Going on without the user's settings could send their code to another endpoint than they chose.
+	layer, err := config.ParseLayer(params.InitializationOptions)
+	if err != nil {
+		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, "goal-lsp settings: "+err.Error())
+	}
+	settings, err := s.options.Settings(layer)
+	if err != nil {
+		return nil, jsonrpc2.NewError(codeRequestFailed, err.Error())
+	}
+	s.runner = runner.New(settings)
+	s.runner.Unsaved = s.unsaved
+	can := params.Capabilities
+	s.editor = editor{
+		// Neovim takes versioned edits without saying so.
+		versionedEdits: can.Workspace.WorkspaceEdit.DocumentChanges || len(can.Workspace.WorkspaceEdit.ResourceOperations) > 0,
+		progress:       can.Window.WorkDoneProgress,
+		lensRefresh:    can.Workspace.CodeLens.RefreshSupport,
+		plugin:         can.Experimental.Goal.Plugin,
+	}
+	s.addFolder(params.RootURI)
+	for _, folder := range params.WorkspaceFolders {
+		s.addFolder(folder.URI)
+	}
+	s.mu.Lock()
+	s.phase = max(s.phase, serving)
+	s.mu.Unlock()
+	s.background(s.keepPublishing)
+
+	return &protocol.InitializeResult{
+		Capabilities: capabilities(),
+		ServerInfo:   protocol.ServerInfo{Name: "goal-lsp", Version: protocol.NewOptional(s.options.Version)},
+	}, nil
+}
+
+func capabilities() protocol.ServerCapabilities {
+	everyFile := protocol.FileOperationFilter{Scheme: new("file"), Pattern: protocol.FileOperationPattern{Glob: "**/*"}}
+	return protocol.ServerCapabilities{
+		PositionEncoding: protocol.PositionEncodingKindUTF16,
+		TextDocumentSync: &protocol.TextDocumentSyncOptions{
+			OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: protocol.Boolean(true),
+		},
+		CodeActionProvider: &protocol.CodeActionOptions{
+			CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, protocol.CodeActionKindRefactorRewrite},
+		},
+		CodeLensProvider:       &protocol.CodeLensOptions{},
+		HoverProvider:          protocol.Boolean(true),
+		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: commandNames()},
+		Workspace: &protocol.WorkspaceOptions{
+			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: protocol.Boolean(true)},
+			FileOperations: &protocol.FileOperationOptions{
+				DidRename: protocol.FileOperationRegistrationOptions{Filters: []protocol.FileOperationFilter{everyFile}},
+			},
+		},
+	}
+}
+
+func (s *server) Initialized(context.Context, *protocol.InitializedParams) error { return nil }
+
+// Shutdown ends every run before it answers, since some editors leave without sending exit.
+func (s *server) Shutdown(context.Context) error {
+	s.mu.Lock()
+	s.phase = shutDown
+	s.mu.Unlock()
+	for _, d := range s.allDocuments() {
+		s.stopJobs(d)
+	}
+	return nil
+}
+
+func (s *server) Exit(context.Context) error {
+	s.exit()
+	return nil
+}
+
+func (s *server) DidChangeWorkspaceFolders(_ context.Context, params *protocol.DidChangeWorkspaceFoldersParams) error {
+	for _, folder := range params.Event.Added {
+		s.addFolder(string(folder.URI))
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, folder := range params.Event.Removed {
+		s.folders = slices.DeleteFunc(s.folders, func(path string) bool { return path == folder.URI.FsPath() })
+	}
+	return nil
+}
+
+func (s *server) addFolder(spelled string) {
+	if path, err := pathOf(spelled); err == nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.folders = append(s.folders, path)
+	}
+}

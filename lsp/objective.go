@@ -1,0 +1,139 @@
+package lsp
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"goal-lsp/internal/runner"
+	"goal-lsp/objectives"
+)
+
+// setArguments are the keys of an objective file, beside the few that steer the command.
+type setArguments struct {
+	keys map[string]json.RawMessage
+	run  bool
+	// preset names a built-in objective, which takes a test command and a detail.
+	preset, command, detail string
+}
+
+func (a *setArguments) UnmarshalJSON(data []byte) error {
+	if err := json.Unmarshal(data, &a.keys); err != nil {
+		return err
+	}
+	for key, into := range map[string]any{"uri": new(string), "run": &a.run, "preset": &a.preset, "command": &a.command, "detail": &a.detail} {
+		if value, given := a.keys[key]; given {
+			if err := json.Unmarshal(value, into); err != nil {
+				return fmt.Errorf("%s: %w", key, err)
+			}
+			delete(a.keys, key)
+		}
+	}
+	return nil
+}
+
+func (a setArguments) objective() (objectives.Objective, error) {
+	if a.preset == "" {
+		if a.command != "" || a.detail != "" {
+			return objectives.Objective{}, errors.New(`"command" and "detail" go with "preset": otherwise give "criteria": [{"run": COMMAND}]`)
+		}
+		spec, _ := json.Marshal(a.keys)
+		return objectives.Parse("", spec)
+	}
+	preset, found := presetNamed(a.preset)
+	if !found {
+		return objectives.Objective{}, fmt.Errorf("there is no preset %q: goal.status lists them", a.preset)
+	}
+	o, err := preset.Objective(a.command, a.detail)
+	if err != nil {
+		return o, err
+	}
+	return runner.Amend(o, a.keys)
+}
+
+func presetNamed(id string) (objectives.Preset, bool) {
+	for _, preset := range objectives.Presets() {
+		if preset.ID == id {
+			return preset, true
+		}
+	}
+	return objectives.Preset{}, false
+}
+
+func (s *server) set(c call, args setArguments) (any, error) {
+	o, err := args.objective()
+	if err != nil {
+		return nil, err
+	}
+	return s.changeObjective(c, args.run, func(raw string) error { return s.runner.Set(c.document.file, raw, o) })
+}
+
+func (s *server) update(c call, args setArguments) (any, error) {
+	return s.changeObjective(c, args.run, func(raw string) error { return s.runner.Update(c.document.file, raw, args.keys) })
+}
+
+func (s *server) changeObjective(c call, run bool, save func(raw string) error) (any, error) {
+	now, err := s.read(c.document)
+	if err != nil {
+		return nil, err
+	}
+	if err := save(now.text); err != nil {
+		return nil, err
+	}
+	s.forgetPersonalVerdicts(c.document)
+	if run {
+		return s.start(c.document, runArguments{Pursue: oneOrMore{objectives.Personal}}, false)
+	}
+	return s.statusCommand(c, struct{}{})
+}
+
+func (s *server) forgetPersonalVerdicts(d *document) {
+	s.outdate(s.setVerdicts(d, slices.DeleteFunc(slices.Clone(s.snapshot(d).verdicts), func(v verdict) bool {
+		return strings.HasPrefix(v.ID, objectives.Personal+"/")
+	}))...)
+}
+
+func (s *server) clear(c call, _ struct{}) (any, error) {
+	err := s.runner.Clear(c.ctx, c.document.file)
+	s.forgetPersonalVerdicts(c.document)
+	return nil, err
+}
+
+func (s *server) note(c call, args struct{ Text string }) (any, error) {
+	return nil, s.runner.Note(c.document.file, args.Text)
+}
+
+func (s *server) share(c call, args struct{ Name string }) (any, error) {
+	now, err := s.read(c.document)
+	if err != nil {
+		return nil, err
+	}
+	shared, err := s.runner.Share(c.document.file, now.text, args.Name)
+	if err != nil {
+		return nil, err
+	}
+	s.forgetPersonalVerdicts(c.document)
+	s.say(protocol.MessageTypeInfo, fmt.Sprintf("Wrote %s. Commit it to share it.", shared.Path))
+	return fields{"path": shared.Path, "uri": string(s.snapshot(s.documentOf(shared)).uri)}, nil
+}
+
+// trust approves the commands that the user was shown or, when none are named, all of the root's.
+func (s *server) trust(c call, args struct{ Commands []runner.Command }) (any, error) {
+	file, approved := c.document.file, args.Commands
+	if approved == nil {
+		all, _, err := s.runner.RootObjectives(c.ctx, file.Root)
+		if err != nil {
+			return nil, err
+		}
+		own, _ := s.runner.Team(file)
+		if approved, err = s.runner.Unapproved(file.Root, append(all, own...)); err != nil {
+			return nil, err
+		}
+	}
+	defer s.outdate(s.allDocuments()...)
+	return fields{"approved": approved}, s.runner.Approve(file.Root, approved)
+}

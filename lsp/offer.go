@@ -1,0 +1,137 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"goal-lsp/agent"
+	"goal-lsp/internal/runner"
+	"goal-lsp/internal/text"
+)
+
+// candidateArguments name a text in the ledger. With no run they mean the offer; with no iteration, what the run shows.
+type candidateArguments struct {
+	Run       int64
+	Iteration *int
+}
+
+func (s *server) candidate(d *document, args candidateArguments) (state, runner.Candidate, error) {
+	now, status, err := s.status(d)
+	switch {
+	case err != nil:
+		return now, runner.Candidate{}, err
+	case args.Run != 0:
+	case status.Offer != nil:
+		args.Run = status.Offer.Run
+	case args.Iteration != nil && status.LastRun != nil:
+		args.Run = status.LastRun.Run
+	default:
+		return now, runner.Candidate{}, fmt.Errorf("nothing is on offer for %s: run its objective, or name a run from its history", d.file.Path)
+	}
+	candidate, err := s.runner.Candidate(args.Run, args.Iteration)
+	if err == nil && candidate.File.Abs() != d.file.Abs() {
+		err = fmt.Errorf("run %d is of %s, not of this file", args.Run, candidate.File.Path)
+	}
+	return now, candidate, err
+}
+
+// preview answers with the buffer as applying the candidate would leave it or, on a conflict, with the candidate alone.
+// An editor with no plugin is shown the diff as a file.
+func (s *server) preview(c call, args candidateArguments) (any, error) {
+	now, candidate, err := s.candidate(c.document, args)
+	if err != nil {
+		return nil, err
+	}
+	current := text.Clean(now.text)
+	after, merges := text.Merge(candidate.Original, current, candidate.Text)
+	if !merges {
+		after = candidate.Text
+	}
+	diff := text.Unified(candidate.File.Path, current, after)
+	if !s.editor.plugin {
+		name := fmt.Sprintf("%s.run-%d.%d.diff", path.Base(candidate.File.Path), candidate.Run, candidate.Iteration)
+		if err := s.showScratch(name, []byte(diff), false); err != nil {
+			return nil, err
+		}
+	}
+	return fields{
+		"run": candidate.Run, "iteration": candidate.Iteration, "conflict": !merges,
+		"text": after, "diff": diff, "original": candidate.Original, "candidate": candidate.Text,
+	}, nil
+}
+
+// showScratch writes a file for the user to look at, in place of the last one of its kind, and asks the editor to show it.
+func (s *server) showScratch(name string, content []byte, external bool) error {
+	dir := filepath.Join(s.runner.Settings.Cache, "views", filepath.Ext(name)[1:])
+	file := filepath.Join(dir, name)
+	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(dir, 0o700), os.WriteFile(file, content, 0o600)); err != nil {
+		return err
+	}
+	s.background(func() {
+		if s.show(uri.File(file), external) != nil {
+			s.say(protocol.MessageTypeInfo, "Open "+file)
+		}
+	})
+	return nil
+}
+
+// show asks even an editor that does not advertise it: Helix does not, and can.
+func (s *server) show(target uri.URI, external bool) error {
+	ctx, cancel := context.WithTimeout(s.root, echoTimeout)
+	defer cancel()
+	shown, err := s.client.ShowDocument(ctx, &protocol.ShowDocumentParams{URI: target, External: &external, TakeFocus: new(true)})
+	if err == nil && (shown == nil || !shown.Success) {
+		err = errors.New("the editor did not show it")
+	}
+	return err
+}
+
+func (s *server) apply(c call, args candidateArguments) (any, error) {
+	return s.deliver(c.document, args, s.runner.Apply)
+}
+
+func (s *server) restore(c call, args candidateArguments) (any, error) {
+	return s.deliver(c.document, args, s.runner.Restore)
+}
+
+// deliver answers at once, since a merged text has to be checked first, and announces the end.
+func (s *server) deliver(d *document, args candidateArguments, how func(context.Context, runner.Candidate, runner.Destination) error) (any, error) {
+	_, candidate, err := s.candidate(d, args)
+	if err != nil {
+		return nil, err
+	}
+	s.background(func() {
+		j := s.newJob(d, delivering)
+		j.report("applying")
+		err := how(j.ctx, candidate, buffer{s, d})
+		j.forget()
+		message := "applied"
+		if err != nil {
+			message = fmt.Sprintf("Not applied: %v.", err)
+			s.say(protocol.MessageTypeWarning, message)
+		} else if now := s.snapshot(d); now.job(running) == nil {
+			results, _ := s.runner.Verdicts(candidate) // Without them the file only shows as not evaluated.
+			s.publishNow(s.setVerdicts(d, s.verdicts(d, candidate.Text, results))...)
+		}
+		j.end(message)
+		s.announce("goal/delivered", d, fields{"run": candidate.Run, "iteration": candidate.Iteration, "applied": err == nil, "message": message})
+	})
+	return fields{"run": candidate.Run, "iteration": candidate.Iteration}, nil
+}
+
+func (s *server) discard(c call, _ candidateArguments) (any, error) {
+	return nil, s.runner.Discard(c.document.file)
+}
+
+func (s *server) history(c call, args candidateArguments) (any, error) {
+	reports, err := s.runner.History(c.document.file)
+	return slices.DeleteFunc(reports, func(r agent.Report) bool { return args.Run != 0 && r.Run != args.Run }), err
+}

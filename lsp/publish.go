@@ -1,0 +1,132 @@
+package lsp
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
+	"go.lsp.dev/protocol"
+
+	"goal-lsp/internal/runner"
+	"goal-lsp/internal/workspace"
+)
+
+// pollEvery is how soon a change that no editor reports is seen: one to an objective file, or by another process.
+const pollEvery = time.Second
+
+// outdate asks for the documents' diagnostics to be made again, and returns at once. A burst of keystrokes is one job.
+func (s *server) outdate(documents ...*document) {
+	s.mu.Lock()
+	for _, d := range documents {
+		s.outdated[d] = true
+	}
+	s.mu.Unlock()
+	select {
+	case s.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (s *server) keepPublishing() {
+	ticker := time.NewTicker(pollEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-s.root.Done():
+			return
+		case <-ticker.C:
+			surviving(s.poll)
+		case <-s.wake:
+			s.mu.Lock()
+			documents := slices.Collect(maps.Keys(s.outdated))
+			clear(s.outdated)
+			s.mu.Unlock()
+			for _, d := range documents {
+				surviving(func() { s.publish(d, false) })
+			}
+		}
+	}
+}
+
+// poll outdates the open documents whose status has changed, and the closed objective files that show mistakes.
+func (s *server) poll() {
+	for _, d := range s.allDocuments() {
+		if now := s.snapshot(d); now.open {
+			if _, status, _ := s.status(d); fingerprint(status) != now.status {
+				s.outdate(d)
+			}
+		} else if now.published != "" && isObjectiveFile(d.file.Path) {
+			s.outdate(d)
+		}
+	}
+}
+
+func fingerprint(status runner.Status) string {
+	encoded, _ := json.Marshal(status)
+	return string(encoded)
+}
+
+// publishNow sends the documents' diagnostics before it returns, changed or not.
+func (s *server) publishNow(documents ...*document) {
+	for _, d := range documents {
+		s.publish(d, true)
+	}
+}
+
+func (s *server) publish(d *document, always bool) {
+	s.publishing.Lock()
+	defer s.publishing.Unlock()
+	now, err := s.read(d)
+	var status runner.Status
+	if err == nil && (now.open || len(now.verdicts) > 0) {
+		status, _ = s.runner.Status(d.file, now.text) // A command will report what is wrong with the database.
+	}
+	told := fingerprint(status)
+	news := now.open && told != now.status
+	if news {
+		s.outdate(s.recall(d, now)...)
+		now.verdicts = s.snapshot(d).verdicts
+		_, mistakes := s.runner.Team(d.file)
+		for _, mistake := range mistakes {
+			s.outdate(s.documentOf(workspace.File{Root: d.file.Root, Path: mistake.Path}))
+		}
+	}
+
+	params := &protocol.PublishDiagnosticsParams{URI: now.uri, Diagnostics: []protocol.Diagnostic{}}
+	if err == nil {
+		params.Diagnostics = append(params.Diagnostics, s.diagnostics(d, now, status)...)
+	}
+	var published string
+	if len(params.Diagnostics) > 0 {
+		encoded, _ := protocol.Marshal(params.Diagnostics)
+		published = string(encoded)
+	}
+	if now.open {
+		params.Version = protocol.NewOptional(now.version)
+	}
+	s.change(d, func(later *state) {
+		if later.published = published; later.status == now.status {
+			later.status = told
+		}
+	})
+	// An editor moves what it has with the typing, so a set that is equal to the last one must go out again.
+	if always || published != "" && now.open || published != now.published {
+		s.notify(protocol.MethodTextDocumentPublishDiagnostics, params)
+	}
+	if news || now.open && published != now.published {
+		s.announce("goal/changed", d, fields{})
+		s.refreshLenses()
+	}
+}
+
+func (s *server) refreshLenses() {
+	if s.editor.lensRefresh {
+		s.background(func() {
+			ctx, cancel := context.WithTimeout(s.root, echoTimeout)
+			defer cancel()
+			_ = s.client.CodeLensRefresh(ctx) // The next edit asks for them anyway.
+		})
+	}
+}
