@@ -1,0 +1,43 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"goal-lsp/internal/runner"
+)
+
+func (c *cli) clearCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "clear FILE",
+		Short: "Forget a file's personal objective",
+		Long: `Stop any run on FILE, and forget its personal objective and notes. Its history
+and the team objectives stay.`,
+		Example: "  goal-lsp clear price.go",
+		Args:    asInUse,
+		RunE: c.withRunner(func(cmd *cobra.Command, r *runner.Runner, args []string) error {
+			file, err := locate(args[0])
+			if err != nil {
+				return err
+			}
+			saved, _ := file.Read() // A file that has become unreadable can still lose its objective.
+			status, err := r.Status(file, saved)
+			if err != nil {
+				return err
+			}
+			if err := r.Clear(cmd.Context(), file); err != nil {
+				return exit{exitFailed, err}
+			}
+			switch cleared := status.Personal() != nil; {
+			case c.json:
+				return c.stdout.JSON(map[string]any{"file": file.Path, "cleared": cleared})
+			case cleared:
+				c.stdout.Say("Cleared the personal objective of %s.", file.Path)
+			default:
+				c.stdout.Say("%s has no personal objective.", file.Path)
+			}
+			return nil
+		}),
+	}
+	c.addJSONFlag(cmd)
+	return cmd
+}

@@ -1,0 +1,136 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"goal-lsp/agent"
+	"goal-lsp/internal/report"
+	"goal-lsp/internal/runner"
+)
+
+// perform takes a request through a whole run: progress, signals, delivery, the diff or report, the summary and the
+// exit code. With write, the best text is saved to the request's file.
+func (c *cli) perform(ctx context.Context, r *runner.Runner, req runner.Request, write bool) error {
+	if write {
+		req.Deliver, req.To = func(agent.Report) bool { return true }, runner.Disk{File: req.File}
+	}
+	result, err := c.watch(ctx, r, req)
+	if err != nil {
+		return err
+	}
+	if !c.json {
+		if result.Shown != result.Original {
+			c.stdout.Diff(req.File.Path, req.Text, result.Shown)
+		}
+	} else if err := c.stdout.JSON(result.Report); err != nil {
+		return err
+	}
+	// A run that failed with nothing to show has only its error to tell.
+	if result.Report.Outcome != agent.Failed || result.Shown != result.Original {
+		c.stderr.Summary(result.Report, result.Objectives)
+		c.advise(r, req, result)
+	}
+	return ending(req, result)
+}
+
+// watch shows a run until it ends. A first signal stops the run, which still delivers its best; a second abandons that too.
+func (c *cli) watch(ctx context.Context, r *runner.Runner, req runner.Request) (runner.Result, error) {
+	ctx, abandon := context.WithCancel(ctx)
+	defer abandon()
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	defer signal.Stop(signals)
+
+	progress := c.stderr.Progress()
+	defer progress.Close()
+	req.Listener = progress
+	run, err := r.Start(ctx, req)
+	if err != nil {
+		return runner.Result{}, err
+	}
+	ended := make(chan runner.Result)
+	go func() { ended <- run.Wait() }()
+
+	for signalled := false; ; {
+		select {
+		case result := <-ended:
+			return result, nil
+		case <-progress.Broken():
+			run.Stop()
+		case <-signals:
+			if signalled {
+				abandon()
+				signal.Stop(signals)
+			}
+			signalled = true
+			progress.Stopping()
+			run.Stop()
+		}
+	}
+}
+
+// advise says what became of the file, and what the user can do next.
+func (c *cli) advise(r *runner.Runner, req runner.Request, result runner.Result) {
+	run, name := result.Report, typed(req.File)
+	changed := result.Shown != result.Original
+	var steps []report.Step
+
+	c.stderr.Say("\n")
+	if run.Last > run.Best {
+		c.stderr.Say("The diff is the last candidate, #%d (keep: last). It was not kept: the verdicts are for the best, #%d.", run.Last, run.Best)
+	}
+	switch {
+	case result.Applied:
+		c.stderr.Say("Saved #%d to %s.", run.Best, name)
+		if before, found, _ := findInLedger(r, req.File, result.Original); found && result.Original != "" {
+			steps = append(steps, step("To undo it", "restore", before.Run, before.Iteration, "--write"))
+		}
+	case result.Undelivered != nil:
+		steps = append(steps,
+			step("To print the best", "restore", run.Run, run.Best),
+			step("To replace the file", "restore", run.Run, run.Best, "--write"))
+	default:
+		c.stderr.Say("%s was not changed.", name)
+		if changed && (run.Best > 0 || run.Last == 0) {
+			steps = append(steps, step("To save the best", "restore", run.Run, run.Best, "--write"))
+		}
+	}
+	if run.Last > run.Best {
+		steps = append(steps, step("To save the last", "restore", run.Run, run.Last, "--write"))
+	}
+	if run.Outcome != agent.Achieved {
+		resume := []any{"run", name, "--resume"}
+		if req.Trust {
+			resume = append(resume, "--trust")
+		}
+		if req.Deliver != nil {
+			resume = append(resume, "--write")
+		}
+		steps = append(steps, step("To go on", resume...))
+	}
+	c.stderr.Steps(steps...)
+}
+
+// ending gives a run its exit code. One that is met but could not be saved is not a success.
+func ending(req runner.Request, result runner.Result) error {
+	var end exit
+	if result.Undelivered != nil {
+		end = exit{exitNotMet, fmt.Errorf("the best text was not saved to %s: %w", typed(req.File), result.Undelivered)}
+	}
+	switch outcome := result.Report.Outcome; {
+	case outcome == agent.Failed:
+		end = exit{exitFailed, errors.Join(errors.New(result.Report.Reason), end.cause)}
+	case outcome == agent.Cancelled, errors.Is(result.Undelivered, context.Canceled):
+		end.code = exitCancelled
+	case outcome != agent.Achieved:
+		end.code = exitNotMet
+	case end.code == 0:
+		return nil
+	}
+	return end
+}

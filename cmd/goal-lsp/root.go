@@ -1,0 +1,122 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/joho/godotenv"
+	"github.com/spf13/cobra"
+
+	"goal-lsp/internal/config"
+	"goal-lsp/internal/report"
+	"goal-lsp/internal/runner"
+	"goal-lsp/internal/text"
+	"goal-lsp/internal/workspace"
+)
+
+// A cli is what the subcommands share. Results go to stdout; progress, advice and errors go to stderr.
+type cli struct {
+	stdout, stderr *report.Screen
+
+	flags   config.Layer
+	envFile string
+	json    bool
+}
+
+func (c *cli) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "goal-lsp",
+		Short: `Say what "done" means for a file, and get there with proof`,
+		Long: `goal-lsp works on one file until it meets an objective. A model writes a
+candidate, your checks and a judge test it, and only an improvement is kept.
+
+Exit codes: 0 met or success, 1 not met, 2 bad usage or input, 3 failed,
+130 cancelled.`,
+		Example: `  goal-lsp run price.py --check 'python3 -m unittest'
+  goal-lsp history price.py`,
+		Version:                    version,
+		Args:                       noUnknownCommand,
+		SuggestionsMinimumDistance: 2,
+		SilenceErrors:              true,
+		SilenceUsage:               true,
+		PersistentPreRunE:          func(*cobra.Command, []string) error { return loadEnvFile(c.envFile) },
+		RunE:                       func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	root.SetVersionTemplate("goal-lsp {{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%v", err) })
+
+	flags := root.PersistentFlags()
+	flags.StringVar(&c.flags.Model, "model", "", "`name` of the model (GOAL_MODEL)")
+	flags.StringVar(&c.flags.BaseURL, "base-url", "", "`URL` of an OpenAI-compatible API (OPENAI_BASE_URL)")
+	flags.StringVar(&c.flags.Reviewer.Model, "review-model", "", "`name` of the reviewer's model (GOAL_REVIEW_MODEL)")
+	flags.StringVar(&c.flags.Judge.Model, "judge-model", "", "`name` of the judge's model (GOAL_JUDGE_MODEL)")
+	flags.StringVar(&c.flags.Review, "review", "", "`when` to call the reviewer: auto, always or never")
+	flags.StringVar(&c.envFile, "env-file", "", "dotenv `file` for variables that are not set")
+
+	root.AddCommand(
+		c.runCommand(),
+		c.setCommand(),
+		c.statusCommand(),
+		c.stopCommand(),
+		c.clearCommand(),
+		c.historyCommand(),
+		c.restoreCommand(),
+		c.versionCommand(),
+	)
+	return root
+}
+
+// load gathers the settings, with the flags above the editor's layer.
+func (c *cli) load(editor config.Layer) (config.Settings, error) { return config.Load(c.flags, editor) }
+
+// withRunner makes a command's action of a function that needs a runner.
+func (c *cli) withRunner(do func(*cobra.Command, *runner.Runner, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		settings, err := c.load(config.Layer{})
+		if err != nil {
+			return err
+		}
+		r := runner.New(settings)
+		defer r.Close()
+		return do(cmd, r, args)
+	}
+}
+
+func (c *cli) addJSONFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&c.json, "json", false, "print one JSON document on stdout")
+}
+
+// locate finds a file that the user named. Outside git, the root is the working folder.
+func locate(path string) (workspace.File, error) { return workspace.Locate(path, ".") }
+
+func workingRoot() string { return workspace.Root(".", ".") }
+
+// open locates a file and reads it as saved. A missing file is empty.
+func open(path string) (file workspace.File, saved string, err error) {
+	if file, err = locate(path); err != nil {
+		return file, "", err
+	}
+	saved, err = file.Read()
+	return file, saved, err
+}
+
+func loadEnvFile(path string) error {
+	if path == "" {
+		return nil
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return fmt.Errorf("--env-file: %w", err)
+	}
+	variables, err := godotenv.Unmarshal(text.Clean(string(data)))
+	for name, value := range variables {
+		if err == nil && os.Getenv(name) == "" {
+			err = os.Setenv(name, value)
+		}
+	}
+	if err != nil {
+		// The parser's message quotes the file, keys and all.
+		return fmt.Errorf("--env-file: %s is not a dotenv file: write each line as NAME=value", path)
+	}
+	return nil
+}

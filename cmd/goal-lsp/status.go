@@ -1,0 +1,116 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"goal-lsp/agent"
+	"goal-lsp/internal/report"
+	"goal-lsp/internal/runner"
+	"goal-lsp/internal/workspace"
+)
+
+func (c *cli) statusCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "status [FILE]",
+		Short: "Show which objectives apply to a file, and why",
+		Long: `Show the objectives that apply to FILE, why each does, whether a plain run
+pursues or only guards it, and how the last run went. Without FILE, do so for
+each file in the project that has a personal objective. Nothing is evaluated.`,
+		Example: `  goal-lsp status price.go
+  goal-lsp status --json`,
+		Args: asInUse,
+		RunE: c.withRunner(func(_ *cobra.Command, r *runner.Runner, args []string) error {
+			if len(args) == 0 {
+				return c.showStatuses(r)
+			}
+			file, saved, err := open(args[0])
+			if err != nil {
+				return err
+			}
+			return c.showStatus(r, file, saved)
+		}),
+	}
+	c.addJSONFlag(cmd)
+	return cmd
+}
+
+func (c *cli) showStatus(r *runner.Runner, file workspace.File, saved string) error {
+	status, err := r.Status(file, saved)
+	if err != nil {
+		return err
+	}
+	if c.json {
+		return c.stdout.JSON(status)
+	}
+	c.stdout.Status(describeStatus(status))
+	c.stderr.Steps(stepsFrom(status, typed(file))...)
+	return nil
+}
+
+func (c *cli) showStatuses(r *runner.Runner) error {
+	files, err := r.PersonalFiles(workingRoot())
+	if err != nil {
+		return err
+	}
+	statuses := []runner.Status{}
+	for _, file := range files {
+		saved, _ := file.Read() // A file that has become unreadable still has its objective.
+		status, err := r.Status(file, saved)
+		if err != nil {
+			return err
+		}
+		statuses = append(statuses, status)
+	}
+	if c.json {
+		return c.stdout.JSON(map[string]any{"files": statuses})
+	}
+	if len(statuses) == 0 {
+		c.stdout.Say("No file here has a personal objective. `goal-lsp status FILE` shows a file's team objectives.")
+	}
+	for i, status := range statuses {
+		if i > 0 {
+			c.stdout.Say("\n")
+		}
+		c.stdout.Status(describeStatus(status))
+	}
+	return nil
+}
+
+func describeStatus(s runner.Status) report.Status {
+	described := report.Status{File: s.File, Notes: s.Notes, LastRun: s.LastRun, Obstacles: s.Mistakes}
+	for _, o := range s.Objectives {
+		described.Objectives = append(described.Objectives, report.Standing{
+			Objective: o.Spec, State: string(o.Status), Reason: o.Reason,
+			Iterations: o.IterationsUsed, ActiveMS: o.ActiveMS, Why: o.Why, Pursued: o.Pursued,
+		})
+	}
+	for _, command := range s.Unapproved {
+		described.Obstacles = append(described.Obstacles, fmt.Sprintf("Not approved: %q", command.Text))
+	}
+	return described
+}
+
+func stepsFrom(s runner.Status, name string) []report.Step {
+	if s.Running() {
+		return []report.Step{step("To stop it", "stop", name)}
+	}
+	var steps []report.Step
+	if s.Offer != nil {
+		steps = append(steps, step("To save its result", "restore", s.Offer.Run, s.Offer.Iteration, "--write"))
+	}
+	switch {
+	case len(s.Mistakes) > 0:
+	case len(s.Unapproved) > 0:
+		steps = append(steps, step("To approve", "trust"))
+	case len(s.Objectives) == 0:
+		steps = append(steps, step("To set one", "set", name, "--objective", "TEXT"))
+	case s.Offer != nil && s.Offer.Outcome != agent.Achieved:
+		steps = append(steps, step("To go on", "run", name, "--resume"))
+	case s.Offer == nil && slices.ContainsFunc(s.Objectives, func(o runner.ObjectiveStatus) bool { return o.Pursued }):
+		steps = append(steps, step("To run", "run", name))
+	}
+	return steps
+}

@@ -1,0 +1,64 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/fatih/color"
+
+	"goal-lsp/agent"
+	"goal-lsp/internal/text"
+)
+
+const (
+	whenLayout  = "2006-01-02 15:04"
+	reviewShown = 300
+)
+
+// Runs prints a table with a line for each run.
+func (s *Screen) Runs(runs []agent.Report) {
+	rows := [][]string{{s.faint("RUN"), s.faint("STARTED"), s.faint("OUTCOME"), s.faint("FILE"), s.faint("SPENT")}}
+	for _, r := range runs {
+		rows = append(rows, []string{fmt.Sprint(r.Run), when(r), s.outcome(r.Outcome), visible(r.File), cost(r)})
+	}
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], ansi.StringWidth(cell))
+		}
+	}
+	for _, row := range rows {
+		var head strings.Builder
+		last := len(row) - 1
+		for i, cell := range row[:last] {
+			head.WriteString(cell + strings.Repeat(" ", widths[i]-ansi.StringWidth(cell)+2))
+		}
+		s.hang(head.String(), row[last])
+	}
+}
+
+// History prints each run with its iterations, their decisions and the reasons for them.
+func (s *Screen) History(runs []agent.Report) {
+	for i, r := range runs {
+		if i > 0 {
+			s.write("\n")
+		}
+		s.hang(s.paint(fmt.Sprintf("run %d", r.Run), color.Bold)+"  ", dotted(s.outcome(r.Outcome), prose(r.Reason)))
+		s.iteration("  ", agent.Iteration{Criteria: r.Start})
+		for _, it := range r.Iterations {
+			const underReason = "                "
+			s.iteration("  ", it)
+			if it.Review != "" {
+				s.hang(underReason, s.faint("review: ")+text.OneLine(prose(it.Review), reviewShown))
+			}
+			s.warnings(underReason, it.Flags...)
+		}
+		if r.Basis != "" {
+			s.hang("  ", prose(r.Basis)+".")
+		}
+		s.hang("  ", s.faint(dotted(when(r), fmt.Sprintf("best #%d", r.Best), cost(r))))
+	}
+}
+
+func when(r agent.Report) string { return r.StartedAt.Local().Format(whenLayout) }

@@ -1,0 +1,111 @@
+package report
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/fatih/color"
+
+	"goal-lsp/agent"
+)
+
+const frameTime = 100 * time.Millisecond
+
+var spinner = []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
+
+// Progress is the [agent.Listener] that shows a run as it goes. Each iteration leaves a line. The stage is
+// one line that is redrawn on a terminal, and a line of its own anywhere else.
+type Progress struct {
+	screen   *Screen
+	began    time.Time
+	broken   chan struct{}
+	closed   chan struct{}
+	animator sync.WaitGroup
+
+	mu       sync.Mutex
+	stage    string
+	stopping bool
+}
+
+// Progress takes over the screen until the result is closed.
+func (s *Screen) Progress() *Progress {
+	p := &Progress{screen: s, began: time.Now(), broken: make(chan struct{}, 1), closed: make(chan struct{})}
+	if s.live {
+		p.animator.Go(p.animate)
+	}
+	return p
+}
+
+// Broken signals that the screen can no longer be written, as when the reader of a pipe has left.
+func (p *Progress) Broken() <-chan struct{} { return p.broken }
+
+// Stage implements [agent.Listener].
+func (p *Progress) Stage(stage agent.Progress) {
+	p.update(func() {
+		if p.stage != stage.String() && !p.screen.live {
+			p.screen.Say("%s", stage)
+		}
+		p.stage = stage.String()
+	})
+}
+
+// Iteration implements [agent.Listener].
+func (p *Progress) Iteration(it agent.Iteration, _ agent.Report, _ string) error {
+	p.update(func() { p.screen.iteration("", it) })
+	return nil
+}
+
+// Stopping shows that the run was asked to stop.
+func (p *Progress) Stopping() { p.update(func() { p.stopping = true }) }
+
+// Close erases the live line and gives the screen back.
+func (p *Progress) Close() {
+	close(p.closed)
+	p.animator.Wait()
+	p.update(func() { p.stage = "" })
+}
+
+func (p *Progress) animate() {
+	ticker := time.NewTicker(frameTime)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-p.closed:
+			return
+		case <-ticker.C:
+			p.update(func() {})
+		}
+	}
+}
+
+// update lets change print lasting lines above the live one.
+func (p *Progress) update(change func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.screen.live && p.stage != "" {
+		p.screen.write("\r" + ansi.EraseLineRight)
+	}
+	change()
+	if p.screen.live && p.stage != "" {
+		p.screen.write(p.liveLine())
+	}
+	if p.screen.err != nil && len(p.broken) == 0 {
+		p.broken <- struct{}{}
+	}
+}
+
+func (p *Progress) liveLine() string {
+	s, stage, elapsed := p.screen, p.stage, time.Since(p.began)
+	if p.stopping {
+		stage = "stopping"
+	}
+	frame := string(spinner[int(elapsed/frameTime)%len(spinner)])
+	line := fmt.Sprintf("%s %s %s", s.paint(frame, color.FgCyan), stage, s.faint("· "+elapsed.Truncate(time.Second).String()))
+	// A line that wraps cannot be redrawn.
+	if width := s.width(); width > 0 {
+		line = ansi.Truncate(line, width-1, "…")
+	}
+	return line
+}
