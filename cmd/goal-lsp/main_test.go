@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -60,10 +61,16 @@ func setUp(env *testscript.Env) error {
 	env.Values[modelKey{}], env.Values[backgroundKey{}] = m, &background{}
 	notOllama := httptest.NewServer(http.NotFoundHandler())
 	env.Defer(notOllama.Close)
+	// Nothing listens on the near end of a connection, and nobody else can take its port.
+	dead, err := net.Dial("tcp", notOllama.Listener.Addr().String())
+	if err != nil {
+		return err
+	}
+	env.Defer(func() { _ = dead.Close() })
 	for name, value := range map[string]string{
 		"HOME": home, "OLLAMA_HOST": notOllama.URL, "OPENAI_BASE_URL": m.server.URL,
 		"GOAL_MODEL": "generator", "GOAL_REVIEW_MODEL": "reviewer", "GOAL_JUDGE_MODEL": "judge",
-		"WRONG": wrongAdd, "RIGHT": rightAdd,
+		"DEAD_URL": "http://" + dead.LocalAddr().String() + "/v1", "WRONG": wrongAdd, "RIGHT": rightAdd,
 		"GIT_CONFIG_NOSYSTEM": "1", "GORACE": "atexit_sleep_ms=0",
 	} {
 		env.Setenv(name, value)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/signal"
 	"syscall"
@@ -49,9 +50,13 @@ func (c *cli) watch(ctx context.Context, r *runner.Runner, req runner.Request) (
 	progress := c.stderr.Progress()
 	defer progress.Close()
 	req.Listener = progress
+	_, statErr := os.Stat(req.File.Abs())
 	run, err := r.Start(ctx, req)
 	if err != nil {
 		return runner.Result{}, err
+	}
+	if errors.Is(statErr, fs.ErrNotExist) {
+		progress.Say("%s does not exist, so it is written from scratch.", typed(req.File))
 	}
 	ended := make(chan runner.Result)
 	go func() { ended <- run.Wait() }()
@@ -104,28 +109,39 @@ func (c *cli) advise(r *runner.Runner, req runner.Request, result runner.Result)
 		steps = append(steps, step("To save the last", "restore", run.Run, run.Last, "--write"))
 	}
 	if run.Outcome != agent.Achieved {
-		resume := []any{"run", name, "--resume"}
-		if req.Trust {
-			resume = append(resume, "--trust")
-		}
-		if req.Deliver != nil {
-			resume = append(resume, "--write")
-		}
-		steps = append(steps, step("To go on", resume...))
+		steps = append(steps, resumption(req, run.Outcome))
 	}
 	c.stderr.Steps(steps...)
+}
+
+func resumption(req runner.Request, outcome agent.Outcome) report.Step {
+	args := []any{"run", typed(req.File), "--resume"}
+	if req.Trust {
+		args = append(args, "--trust")
+	}
+	if req.Deliver != nil {
+		args = append(args, "--write")
+	}
+	if outcome == agent.Blocked || outcome == agent.Failed {
+		return step("Once that is mended", args...)
+	}
+	return step("To go on", args...)
 }
 
 // ending gives a run its exit code. One that is met but could not be saved is not a success.
 func ending(req runner.Request, result runner.Result) error {
 	var end exit
-	if result.Undelivered != nil {
-		end = exit{exitNotMet, fmt.Errorf("the best text was not saved to %s: %w", typed(req.File), result.Undelivered)}
+	abandoned := errors.Is(result.Undelivered, context.Canceled)
+	if why := result.Undelivered; why != nil {
+		if abandoned {
+			why = errors.New("it was interrupted")
+		}
+		end = exit{exitNotMet, fmt.Errorf("the best text was not saved to %s: %w", typed(req.File), why)}
 	}
 	switch outcome := result.Report.Outcome; {
 	case outcome == agent.Failed:
 		end = exit{exitFailed, errors.Join(errors.New(result.Report.Reason), end.cause)}
-	case outcome == agent.Cancelled, errors.Is(result.Undelivered, context.Canceled):
+	case outcome == agent.Cancelled, abandoned:
 		end.code = exitCancelled
 	case outcome != agent.Achieved:
 		end.code = exitNotMet

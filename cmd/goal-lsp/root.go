@@ -54,6 +54,7 @@ Exit codes: 0 met or success, 1 not met, 2 bad usage or input, 3 failed,
 	flags.StringVar(&c.envFile, "env-file", "", "dotenv `file` for variables that are not set")
 
 	root.AddCommand(
+		serveCommand(c.load),
 		c.runCommand(),
 		c.setCommand(),
 		c.statusCommand(),

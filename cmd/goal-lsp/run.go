@@ -1,10 +1,6 @@
 package main
 
 import (
-	"errors"
-	"io/fs"
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"goal-lsp/internal/runner"
@@ -49,9 +45,6 @@ from the working folder). It can name the file as "$GOAL_FILE".`,
 		}
 		if req.OneOff, err = described.objective(req.File); err != nil {
 			return err
-		}
-		if _, err := os.Stat(req.File.Abs()); errors.Is(err, fs.ErrNotExist) && req.OneOff != nil {
-			c.stderr.Say("%s does not exist, so it is written from scratch.", args[0])
 		}
 		return c.perform(cmd.Context(), r, req, write)
 	})

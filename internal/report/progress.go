@@ -57,6 +57,11 @@ func (p *Progress) Iteration(it agent.Iteration, _ agent.Report, _ string) error
 	return nil
 }
 
+// Say leaves a line among those of the iterations.
+func (p *Progress) Say(format string, args ...any) {
+	p.update(func() { p.screen.Say(format, args...) })
+}
+
 // Stopping shows that the run was asked to stop.
 func (p *Progress) Stopping() { p.update(func() { p.stopping = true }) }
 
