@@ -59,7 +59,7 @@ func wholeFile(reply []string, current string) (string, error) {
 	case len(blocks) == 0:
 		return "", refuse(screenFormat, "the reply has no fenced block; send the whole file in one")
 	}
-	file, ok := pickFile(blocks, lineSet(current))
+	file, ok := pickFile(distinct(blocks, current), lineSet(current))
 	if !ok {
 		return "", refuse(screenFormat, "the reply has %d code blocks; send only the file, in one block fenced with %s",
 			len(blocks), Fence(reply...))
@@ -126,8 +126,38 @@ func splitBlocks(reply []string) (blocks []block, closed bool) {
 	return blocks, depth == 0
 }
 
-// pickFile finds the block that is evidently the file: the one most like the
-// current text, where all others are commands or sample output.
+// distinct drops the blocks that only quote the current text or an earlier block, as in "this becomes that".
+func distinct(blocks []block, current string) []block {
+	seen := map[string]bool{strings.TrimSpace(current): true}
+	fresh := slices.DeleteFunc(slices.Clone(blocks), func(b block) bool {
+		content := strings.TrimSpace(text.Clean(b.content()))
+		repeated := seen[content]
+		seen[content] = true
+		return repeated
+	})
+	own := lineSet(current)
+	if !slices.ContainsFunc(fresh, func(b block) bool { return resembles(lineSet(b.content()), own) }) {
+		return blocks
+	}
+	return fresh
+}
+
+func shared(lines, current map[string]bool) (count int) {
+	for line := range lines {
+		if current[line] {
+			count++
+		}
+	}
+	return count
+}
+
+func resembles(lines, current map[string]bool) bool {
+	count := shared(lines, current)
+	return count > 0 && 2*count >= len(current)
+}
+
+// pickFile finds the block that is evidently the file: the one most like the current text, where all others are
+// commands, sample output or, beside a block that resembles the file, code that has none of the file's lines.
 func pickFile(blocks []block, current map[string]bool) (block, bool) {
 	if len(blocks) == 1 {
 		return blocks[0], true
@@ -136,25 +166,21 @@ func pickFile(blocks []block, current map[string]bool) (block, bool) {
 	best := 0
 	for i, b := range blocks {
 		sets[i] = lineSet(b.content())
-		for line := range sets[i] {
-			if current[line] {
-				known[i]++
-			}
-		}
+		known[i] = shared(sets[i], current)
 		if known[i] > known[best] || known[i] == known[best] && blocks[best].isSample() {
 			best = i
 		}
 	}
-	file := blocks[best]
-	resembles := func(i int) bool { return known[i] > 0 && 2*known[i] >= len(current) }
+	file, evident := blocks[best], resembles(sets[best], current)
+	isCode := file.language != "" && !file.isMarkdown() && !file.isSample()
 	for i, b := range blocks {
 		// Beside prose or a bare fence, a bare block may be the rest of the file.
-		aside := b.isSample() || b.language == "" && file.language != "" && !file.isMarkdown() && !file.isSample()
-		if i != best && (!aside || resembles(i) || strays(sets[i], sets[best], current)) {
+		aside := b.isSample() || isCode && (b.language == "" || evident && known[i] == 0)
+		if i != best && (!aside || resembles(sets[i], current) || strays(sets[i], sets[best], current)) {
 			return block{}, false
 		}
 	}
-	return file, resembles(best) || !file.isSample() && file.language != ""
+	return file, evident || !file.isSample() && file.language != ""
 }
 
 // strays reports whether a line of current is outside the file's block but not in it.
