@@ -17,8 +17,8 @@ func serveCommand(load func(editor config.Layer) (config.Settings, error)) *cobr
 		Short: "Run the language server on stdio",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			// An editor may close our stdout without a word. Checks must still be stopped, and runs recorded.
-			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+			// However the editor ends us, checks must be stopped and runs recorded.
+			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 			defer stop()
 			return lsp.Serve(ctx, os.Stdin, os.Stdout, lsp.Options{Version: version, Settings: load})
 		},
