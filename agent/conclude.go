@@ -12,53 +12,58 @@ import (
 
 // conclude names the outcome, given what stopped the loop, and says what backs it.
 func (l *loop) conclude(ctx context.Context, stopped error) (Report, error) {
-	if stopped != nil && ctx.Err() != nil {
-		stopped = context.Cause(ctx)
-	}
 	r := &l.report
-	own, isOwn := errors.AsType[ending](stopped)
-	switch {
-	case stopped == nil:
-		r.Outcome = Achieved
-	case isOwn:
-		r.Outcome = own.outcome
-	case errors.As(stopped, new(budgetError)):
-		r.Outcome = Exhausted
-	case ctx.Err() != nil:
-		r.Outcome = Cancelled
-	default:
-		r.Outcome = Failed
-	}
-	if stopped != nil {
-		r.Reason = strings.ReplaceAll(stopped.Error(), "\n", "; ")
-	}
-	if errors.Is(stopped, context.Canceled) {
-		r.Reason = "stopped"
+	r.Outcome, r.Reason = outcomeOf(ctx, stopped)
+	if l.best != nil {
+		l.vouch(ctx)
 	}
 	if r.Outcome == Failed {
 		return l.snapshot(), stopped
 	}
-	if l.best != nil && r.Outcome != Cancelled {
-		l.vouch(ctx)
-	}
 	return l.snapshot(), nil
 }
 
-// vouch settles what a run that came to its own end may claim for its best text.
+func outcomeOf(ctx context.Context, stopped error) (Outcome, string) {
+	if stopped == nil {
+		return Achieved, ""
+	}
+	if ctx.Err() != nil {
+		stopped = context.Cause(ctx)
+	}
+	switch own, isOwn := errors.AsType[ending](stopped); {
+	case isOwn:
+		return own.outcome, own.reason
+	case errors.As(stopped, new(budgetError)):
+		return Exhausted, stopped.Error()
+	case ctx.Err() != nil:
+		return Cancelled, "stopped"
+	}
+	return Failed, strings.ReplaceAll(stopped.Error(), "\n", "; ")
+}
+
+// vouch settles what the run may claim for its best text. One that was cancelled or failed is never met.
 func (l *loop) vouch(ctx context.Context) {
 	r := &l.report
-	var proofs []string
 	l.best.Criteria = slices.Clone(l.best.Criteria)
+	var proofs []string
 	for _, c := range l.brief.where(isCommand) {
-		if l.proves(ctx, c) && !c.guard {
+		switch proved, err := l.proves(ctx, c); {
+		case proved && isPursued(c):
 			proofs = append(proofs, c.ID)
+		case err != nil:
+			outcome, reason := outcomeOf(ctx, err)
+			if outcome == Cancelled {
+				r.Outcome, r.Reason = outcome, reason
+			} else {
+				l.warn(fmt.Sprintf("Whether %s sees the file is not known: %s.", c.ID, reason))
+			}
 		}
 	}
 	r.Basis = l.basis(ctx, proofs)
 	for _, flag := range l.best.Flags {
-		r.Warnings = append(r.Warnings, "Look closely: "+flag)
+		l.warn("Look closely: " + flag)
 	}
-	if !l.brief.met(l.best.Criteria) {
+	if r.cutShort() || !l.meets(l.best) {
 		return
 	}
 	r.Outcome, r.Proven = Achieved, len(proofs) > 0
@@ -72,38 +77,43 @@ func (l *loop) vouch(ctx context.Context) {
 	}
 }
 
+func (r Report) cutShort() bool { return r.Outcome == Cancelled || r.Outcome == Failed }
+
 // proves reports whether the command passes on the best text because of that text, and marks it blind if not.
 // One that failed on the user's text has shown that it sees the file; any other must fail on a broken copy.
-func (l *loop) proves(ctx context.Context, c criterion) bool {
-	result := &l.best.Criteria[slices.IndexFunc(l.best.Criteria, func(r objectives.Result) bool { return r.ID == c.ID })]
-	if result.Verdict != objectives.Met || result.Blind {
-		return false
-	}
-	if was := find(l.baseline, c.ID); was.Verdict != objectives.Met && was.Reason != emptyReason {
-		return true
+func (l *loop) proves(ctx context.Context, c criterion) (bool, error) {
+	result := &l.best.Criteria[indexOf(l.best.Criteria, c.ID)]
+	switch was := find(l.baseline, c.ID); {
+	case result.Verdict != objectives.Met || result.Blind:
+		return false, nil
+	case was.Verdict != objectives.Met && was.Reason != emptyReason:
+		return true, nil
+	case l.report.cutShort():
+		return false, nil
 	}
 	l.stage("verifying")
 	blind, err := l.Checker.Blind(ctx, c.objective, c.Criterion, l.best.text())
 	if err != nil {
-		l.report.Warnings = append(l.report.Warnings, fmt.Sprintf("Whether %s sees the file is not known: %v.", c.ID, err))
-		return false
+		return false, err
 	}
 	if blind {
 		result.Blind, result.Reason = true, "passes even when the file ends in a syntax error, so it proves nothing"
 	}
-	return !blind
+	return !blind, nil
 }
 
 func (l *loop) basis(ctx context.Context, proofs []string) string {
-	var blind, matched, judged []string
+	var blind, passed, matched, judged []string
 	for _, r := range l.best.Criteria {
 		switch {
-		case r.Verdict != objectives.Met || r.Guard:
+		case r.Verdict != objectives.Met || r.Guard || slices.Contains(proofs, r.ID):
 		case r.Blind:
 			blind = append(blind, r.ID)
+		case r.Kind.IsCommand():
+			passed = append(passed, r.ID)
 		case r.Kind.IsJudged():
 			judged = append(judged, r.ID)
-		case !r.Kind.IsCommand():
+		default:
 			matched = append(matched, r.ID)
 		}
 	}
@@ -115,6 +125,7 @@ func (l *loop) basis(ctx context.Context, proofs []string) string {
 	}
 	say(proofs, "proved by running a command")
 	say(blind, "passed but blind to this file, which proves nothing")
+	say(passed, "passed but not shown to see this file")
 	say(matched, "checked against the text")
 	if len(judged) > 0 {
 		say(judged, "judged by "+l.judgeName(ctx)+", never executed")
@@ -127,7 +138,7 @@ func (l *loop) judgeName(ctx context.Context) string {
 	if err != nil {
 		return "a model"
 	}
-	if writer, _ := l.Model.Name(ctx, Generator); writer == judge && l.best.text() != l.Text {
+	if writer, _ := l.Model.Name(ctx, Generator); writer == judge && l.best.text() != l.Text && !l.best.Fixer {
 		return "the model that wrote it"
 	}
 	return judge

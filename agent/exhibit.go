@@ -23,6 +23,7 @@ type exhibit struct {
 	// start is the text that the selection's lines and the diff refer to.
 	start, text string
 	results     []objectives.Result
+	regressed   ruling
 	review      string
 	flags       []string
 }
@@ -38,7 +39,7 @@ type page struct {
 
 	Text, Diff string
 	Empty      bool
-	Selection  objectives.Lines
+	Selection  *selection
 	Passing    []string
 	Failing    []evidence
 	Review     string
@@ -55,6 +56,12 @@ type page struct {
 	A, B          string
 }
 
+// A selection gives its first and last lines as well as their numbers, which models cannot count.
+type selection struct {
+	objectives.Lines
+	First, Last string
+}
+
 // evidence is why one criterion is not met.
 type evidence struct {
 	ID, Reason, Output string
@@ -64,7 +71,7 @@ type evidence struct {
 func (e exhibit) page() page {
 	p := page{
 		File: e.brief.File, Notes: e.brief.Notes, Context: e.context,
-		Text: e.excerpt(e.text), Empty: blank(e.text), Selection: e.selectionIn(e.text), Review: e.review, Flags: e.flags,
+		Text: e.excerpt(e.text), Empty: blank(e.text), Selection: e.selection(), Review: e.review, Flags: e.flags,
 	}
 	if !blank(e.start) {
 		p.Diff = text.Clip(text.Unified(e.brief.File, e.start, e.text), diffBytes)
@@ -82,6 +89,7 @@ func (e exhibit) page() page {
 		switch r := find(e.results, c.ID); {
 		case r.Verdict == objectives.Met && !c.Kind.IsJudged():
 			p.Passing = append(p.Passing, c.ID)
+		case c.guard && !e.regressed.concerns(c): // A guard need not be mended.
 		case r.Verdict == objectives.Unmet, r.Verdict == objectives.Unknown && !c.Kind.IsJudged():
 			p.Failing = append(p.Failing, c.evidence(r))
 		}
@@ -103,6 +111,19 @@ func (c criterion) evidence(r objectives.Result) evidence {
 	}
 	shown.Output = text.Clip(strings.TrimSpace(shown.Output), outputBytes)
 	return shown
+}
+
+func (e exhibit) selection() *selection {
+	selected := e.selectionIn(e.text)
+	if selected.Start == 0 {
+		return nil
+	}
+	s, lines := &selection{Lines: selected}, text.Lines(e.text)
+	lines = slices.DeleteFunc(lines[min(selected.Start-1, len(lines)):min(selected.End, len(lines))], blank)
+	if len(lines) > 0 {
+		s.First, s.Last = text.OneLine(lines[0], 80), text.OneLine(lines[len(lines)-1], 80)
+	}
+	return s
 }
 
 // selectionIn follows the selected lines of the start into a later text.

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,35 +19,12 @@ const (
 	freshStartAfter = 2
 	// rememberedApproaches bounds the prompt in a long run.
 	rememberedApproaches = 6
+	// malformedEdits is how many unreadable replies show that a model cannot write search/replace blocks.
+	malformedEdits = 2
 )
 
 func (l *loop) next() *attempt {
 	return &attempt{Iteration: Iteration{N: len(l.report.Iterations) + 1, From: l.base.N, Decision: Discarded}}
-}
-
-// tryFixers makes the fixers' change to the starting text an iteration that is free of budget.
-func (l *loop) tryFixers(ctx context.Context) error {
-	if blank(l.start.text()) {
-		return nil
-	}
-	fixed, err := l.Checker.Fix(ctx, l.brief.Objectives(), l.start.text())
-	if err != nil || fixed == l.start.text() {
-		return err
-	}
-	a := l.next()
-	a.Text, a.Fixer = &fixed, true
-	ruling, err := l.assess(ctx, a)
-	if err != nil && !a.checked {
-		return err
-	}
-	l.seen[fixed] = a.N
-	if a.Decision == Kept {
-		l.best = a
-	}
-	if len(ruling.regressions()) == 0 {
-		l.base = a
-	}
-	return errors.Join(err, l.record(a))
 }
 
 // iterate spends one iteration of the budget. One that a fault cuts short before its checks leaves no record.
@@ -62,56 +40,58 @@ func (l *loop) iterate(ctx context.Context) error {
 	if answer.Blocked != "" {
 		reason := text.OneLine(answer.Blocked, 600)
 		a.Reason = "blocked: " + reason
-		return errors.Join(ending{Blocked, reason}, l.record(a))
+		return cmp.Or[error](l.record(a), ending{Blocked, reason})
 	}
 
-	var ruling ruling
-	if err != nil {
+	if refusal, malformed := errors.AsType[*reply.Error](err); malformed {
 		l.malformed++
 		l.repeats = 0
-		a.Reason, err = err.Error(), nil
-	} else if ruling, err = l.consider(ctx, a, answer.Text); err != nil && !a.checked {
+		a.Reason, err = refusal.Screen+": "+refusal.Reason, nil
+	} else if err = l.consider(ctx, a, answer.Text); err != nil && !a.checked {
 		return err
 	}
-	l.settle(a, ruling)
+	l.settle(a)
 	if err == nil && l.wantsDiagnosis(a) {
 		err = l.review(ctx, a)
 	}
-	return errors.Join(err, l.record(a))
+	return cmp.Or(l.record(a), err)
 }
 
 func (l *loop) generatorPrompt() Prompt {
-	e, evidence := l.exhibit(l.base), l.base.Criteria
+	e := l.exhibit(l.base)
+	// A base that was not judged still has to answer what the judge said of the best.
+	judged := slices.DeleteFunc(slices.Clone(e.results), func(r objectives.Result) bool { return r.Verdict == objectives.Skipped })
+	e.results = l.brief.arrange(l.best.Criteria, judged)
+	evidence := e.results
 	var lost *exhibit
-	if l.loser != nil {
-		loser := l.exhibit(l.loser)
-		loser.start, loser.brief.Notes = e.text, nil
-		lost, evidence = &loser, slices.Concat(evidence, l.loser.Criteria)
+	if l.loser != nil && l.loser != l.base {
+		lost, evidence = new(l.exhibit(l.loser)), slices.Concat(evidence, l.loser.Criteria)
 	}
 	e.context = l.Checker.Context(l.brief.Objectives(), evidence)
-	// A model that cannot write edits gets the whole-file form after all, unless it sees only an excerpt.
-	asEdits := len(text.Lines(e.text)) > wholeFileLines && reply.SupportsEdits(e.text) &&
-		(l.malformed < 2 || l.brief.selection().Start > 0)
-	return e.generatorPrompt(lost, l.approaches, asEdits)
+
+	lines := len(text.Lines(e.text))
+	// A model that cannot write edits gets the whole-file form after all, where its reply can hold the file.
+	givenUp := l.malformed >= malformedEdits && lines <= 2*wholeFileLines
+	return e.generatorPrompt(lost, l.approaches, lines > wholeFileLines && reply.SupportsEdits(e.text) && !givenUp)
 }
 
 // consider takes a candidate through the steps in order of cost: screens, fixers, checks, models.
-func (l *loop) consider(ctx context.Context, a *attempt, candidate string) (ruling, error) {
+func (l *loop) consider(ctx context.Context, a *attempt, candidate string) error {
 	a.Text = &candidate
 	if l.repeated(a) {
-		return nil, nil
+		return nil
 	}
 	if hit := l.screen(a); hit != nil {
 		l.seen[candidate], l.repeats = a.N, 0
 		a.Reason = hit.Screen + ": " + hit.Reason
-		return nil, nil
+		return nil
 	}
 	fixed, err := l.Checker.Fix(ctx, l.brief.Objectives(), candidate)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if a.Text = &fixed; l.repeated(a) {
-		return nil, nil
+		return nil
 	}
 	l.seen[candidate], l.seen[fixed], l.repeats = a.N, a.N, 0
 	return l.assess(ctx, a)
@@ -129,23 +109,31 @@ func (l *loop) repeated(a *attempt) bool {
 	return seen
 }
 
-// screen looks at what the attempt adds to its base, which has passed the screens itself, and sets its flags.
+// screen looks at what the attempt adds to the run's origin, and sets its flags.
+// What is already in its base, by a fixer's hand or from an earlier run, is not held against it.
 func (l *loop) screen(a *attempt) *screen.Hit {
-	change := screen.Change{File: l.brief.File, After: a.text()}
-	if !blank(l.Text) {
-		selection := l.exhibit(l.base).selectionIn(l.base.text())
-		change.Before, change.FirstLine, change.LastLine = l.base.text(), selection.Start, selection.End
+	if blank(l.Text) {
+		return nil
 	}
-	for _, o := range l.brief.Pursued {
-		change.Allow = append(change.Allow, o.Allow...)
+	against := func(before string) (*screen.Hit, []string) {
+		selection := FollowLines(l.brief.selection(), l.Text, before)
+		change := screen.Change{File: l.brief.File, Before: before, After: a.text(), FirstLine: selection.Start, LastLine: selection.End}
+		for _, o := range l.brief.Pursued {
+			change.Allow = append(change.Allow, o.Allow...)
+		}
+		return screen.Review(change)
 	}
-	hit, flags := screen.Review(change)
-	a.Flags = slices.Compact(slices.Sorted(slices.Values(slices.Concat(l.base.Flags, flags))))
+	hit, flags := against(l.origin)
+	if hit != nil && l.base.text() != l.origin {
+		hit, flags = against(l.base.text())
+		flags = slices.Compact(slices.Sorted(slices.Values(slices.Concat(l.base.Flags, flags))))
+	}
+	a.Flags = flags
 	return hit
 }
 
-// settle moves the best and the base as the ruling says.
-func (l *loop) settle(a *attempt, r ruling) {
+// settle moves the best and the base as the attempt's ruling says.
+func (l *loop) settle(a *attempt) {
 	if a.Decision == Kept {
 		l.best, l.base, l.loser, l.sinceWin = a, a, nil, 0
 		return
@@ -153,17 +141,14 @@ func (l *loop) settle(a *attempt, r ruling) {
 	l.sinceWin++
 	l.approaches = append(l.approaches, l.approach(a))
 	l.approaches = l.approaches[max(0, len(l.approaches)-rememberedApproaches):]
-	switch {
-	case l.brief.keepsLast() && a.checked:
-		l.base, l.loser = a, nil
-	case l.brief.keepsLast():
-	case l.sinceWin%freshStartAfter == 0:
-		l.base, l.loser = l.best, nil
-	case !a.checked:
-	case len(r.only(worse)) == 0:
-		l.base, l.loser = a, nil
-	default:
+	if a.checked {
 		l.loser = a
+	}
+	switch plain := l.brief.keepsLast(); {
+	case !plain && l.sinceWin%freshStartAfter == 0:
+		l.base = l.best
+	case a.checked && (plain || len(a.ruling.only(worse)) == 0):
+		l.base = a
 	}
 }
 
@@ -183,13 +168,15 @@ func (l *loop) approach(a *attempt) string {
 	return fmt.Sprintf("deleting from line %d: %s", hunks[0].Start+1, reason)
 }
 
-// wantsDiagnosis reports whether a visible command failed and a next attempt will read why.
+// wantsDiagnosis reports whether a visible command failed, and a next attempt will read why.
 func (l *loop) wantsDiagnosis(a *attempt) bool {
-	read := a == l.base || a == l.loser
+	if l.Review == reviewAlways || l.Review == reviewNever || !a.checked {
+		return false
+	}
 	failed := l.brief.has(func(c criterion) bool {
-		return isCommand(c) && !c.Hidden && find(a.Criteria, c.ID).Verdict != objectives.Met
+		return isCommand(c) && !c.Hidden && (isPursued(c) || a.ruling.concerns(c)) && find(a.Criteria, c.ID).Verdict != objectives.Met
 	})
-	return l.Review != "never" && a.Review == "" && read && failed && !l.done() && l.mustEnd() == nil && l.meter.afford(2) == nil
+	return failed && !l.done() && l.mustEnd() == nil && l.meter.afford(2) == nil
 }
 
 func (l *loop) review(ctx context.Context, a *attempt) error {

@@ -2,8 +2,7 @@ package agent
 
 import (
 	"context"
-	"errors"
-	"reflect"
+	"slices"
 	"time"
 
 	"goal-lsp/objectives"
@@ -14,11 +13,11 @@ import (
 func Run(ctx context.Context, task Task) (Report, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	l := &loop{Task: task, brief: task.Brief(), began: time.Now(), stop: stop, seen: map[string]int{}}
+	l := &loop{Task: task, brief: task.Brief(), origin: task.Text, began: time.Now(), stop: stop}
 	l.report = NewReport(l.brief.File)
 	l.meter = &meter{model: task.Model}
 	l.judge = judge{task.Cache, l.meter}
-	l.setBudget()
+	l.setBudget(l.brief.Budget)
 	defer func() { l.deadline.Stop() }()
 
 	return l.conclude(ctx, l.work(ctx))
@@ -39,11 +38,12 @@ type loop struct {
 	baseline []objectives.Result
 	context  []Source
 
-	// start is iteration 0, best is what would be delivered, and base is what the next attempt builds on.
-	start, best, base *attempt
-	// loser is the last discarded attempt, unless it became the base.
-	loser      *attempt
-	approaches []string
+	// origin is the user's text after the fixers. The screens count what a candidate adds to it.
+	origin string
+
+	// best is what would be delivered, base is what the next attempt builds on, and loser is the last to fail its checks or judging.
+	best, base, loser *attempt
+	approaches        []string
 	// seen maps each text to the iteration that first had it.
 	seen map[string]int
 
@@ -55,9 +55,17 @@ type attempt struct {
 	Iteration
 	// checked is false for a candidate that was turned away before its checks.
 	checked bool
+	ruling  ruling
+	// wins are the `improve` criteria on which it beat the best.
+	wins ruling
+	// disputed holds the earlier result of each criterion that one of the judge's two opinions found lost.
+	disputed []objectives.Result
 }
 
 func (a *attempt) text() string { return *a.Text }
+
+// undisputed is what a later candidate must keep. A split opinion does not lower the bar.
+func (a *attempt) undisputed() []objectives.Result { return slices.Concat(a.disputed, a.Criteria) }
 
 // An ending stops a run short for a reason of the loop's own.
 type ending struct {
@@ -89,7 +97,11 @@ func (l *loop) work(ctx context.Context) error {
 }
 
 // done reports that nothing is left to gain. With `improve` there always is.
-func (l *loop) done() bool { return l.brief.met(l.best.Criteria) && !l.brief.has(isImprove) }
+func (l *loop) done() bool { return l.meets(l.best) && !l.brief.has(isImprove) }
+
+func (l *loop) meets(a *attempt) bool {
+	return !blank(a.text()) && !slices.ContainsFunc(l.brief.Pursued, func(o objectives.Objective) bool { return !Met(o, a.Criteria) })
+}
 
 func (l *loop) mustEnd() error {
 	budget := l.meter.budget
@@ -106,8 +118,8 @@ func (l *loop) mustEnd() error {
 	return nil
 }
 
-func (l *loop) setBudget() {
-	budget := l.brief.Budget.Resolved()
+func (l *loop) setBudget(given objectives.Budget) {
+	budget := given.Resolved()
 	l.meter.budget = budget
 	if l.deadline != nil {
 		l.deadline.Stop()
@@ -115,86 +127,7 @@ func (l *loop) setBudget() {
 	l.deadline = time.AfterFunc(budget.Time-time.Since(l.began), func() { l.stop(budgetError{"time", budget.Time}) })
 }
 
-// begin evaluates the starting text and records it as iteration 0.
-func (l *loop) begin(ctx context.Context) error {
-	start := &attempt{Iteration: Iteration{Decision: Kept, Reason: "the starting text", Text: &l.Text}}
-	if l.Resume != "" {
-		start.Text = &l.Resume
-	}
-	holds, err := l.rebase(ctx, start)
-	if err != nil {
-		return err
-	}
-	if !holds {
-		start.Text, start.Criteria = &l.Text, l.baseline
-		l.report.Warnings = append(l.report.Warnings, "The last run's best now checks worse than the file, so this run started from the file.")
-	}
-	l.start = start
-	l.restartFrom(start)
-	err = l.reassess(ctx, start)
-	l.report.Start = start.Criteria
-	return errors.Join(err, l.record(start))
-}
-
-// rebase runs the checks on the user's text and on the attempt, and reports whether the attempt is no worse.
-func (l *loop) rebase(ctx context.Context, a *attempt) (holds bool, err error) {
-	l.stage("checking")
-	objs := l.brief.Objectives()
-	l.context = l.Checker.Context(objs, nil)
-	if l.baseline, err = l.check(ctx, l.Text, nil); err != nil {
-		return false, err
-	}
-	a.Criteria = l.baseline
-	if a.text() != l.Text {
-		if a.Criteria, err = l.check(ctx, a.text(), l.baseline); err != nil {
-			return false, err
-		}
-	}
-	return Regression(objs, l.baseline, a.Criteria) == "", nil
-}
-
-// restartFrom makes the attempt the best and forgets all that was learned by other standards.
-func (l *loop) restartFrom(a *attempt) {
-	l.best, l.base, l.loser, l.approaches = a, a, nil, nil
-	l.seen = map[string]int{a.text(): a.N}
-	l.sinceWin, l.repeats = 0, 0
-}
-
-// rebrief takes up what the user changed during the last iteration, and measures the best text by it.
-func (l *loop) rebrief(ctx context.Context) error {
-	was := l.brief
-	l.brief = l.Brief()
-	if l.brief.Budget != was.Budget {
-		l.setBudget()
-	}
-	sameStandards := digest(standards(was)) == digest(standards(l.brief))
-	if sameStandards && reflect.DeepEqual(was.Notes, l.brief.Notes) {
-		return nil
-	}
-	best := *l.best
-	if !sameStandards {
-		holds, err := l.rebase(ctx, &best)
-		if err == nil && !holds {
-			best = *l.start
-			_, err = l.rebase(ctx, &best)
-		}
-		if err != nil {
-			l.brief = was
-			return err
-		}
-	}
-	l.restartFrom(&best)
-	return l.reassess(ctx, &best)
-}
-
-// standards is the part of a brief that the checks depend on.
-func standards(b Brief) []objectives.Objective {
-	objs := b.Objectives()
-	for i := range objs {
-		objs[i].Budget = objectives.Budget{}
-	}
-	return objs
-}
+func (l *loop) warn(sentence string) { l.report.Warnings = append(l.report.Warnings, sentence) }
 
 func (l *loop) stage(name string) {
 	progress := Progress{Iteration: l.generations, Iterations: l.meter.budget.Iterations, Stage: name}
@@ -204,7 +137,7 @@ func (l *loop) stage(name string) {
 	l.Listener.Stage(progress)
 }
 
-// record adds a finished iteration to the report and tells the listener.
+// record adds a finished iteration to the report and tells the listener. Its error outranks any other reason to stop.
 func (l *loop) record(a *attempt) error {
 	if a.Criteria == nil {
 		a.Criteria = []objectives.Result{}
@@ -233,6 +166,6 @@ func (l *loop) snapshot() Report {
 func (l *loop) exhibit(a *attempt) exhibit {
 	return exhibit{
 		brief: l.brief, context: l.context, start: l.Text, text: a.text(),
-		results: a.Criteria, review: a.Review, flags: a.Flags,
+		results: a.Criteria, regressed: a.ruling.regressions(), review: a.Review, flags: a.Flags,
 	}
 }

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,7 +38,7 @@ func (m *meter) ask(ctx context.Context, prompt Prompt) (Reply, error) {
 		return Reply{}, err
 	}
 	for attempt := 1; ; attempt++ {
-		if err := errors.Join(context.Cause(ctx), m.afford(1)); err != nil {
+		if err := cmp.Or(context.Cause(ctx), m.afford(1)); err != nil {
 			return Reply{}, err
 		}
 		reply, err := m.model.Complete(ctx, prompt)

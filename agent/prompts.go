@@ -48,7 +48,9 @@ func (e exhibit) generatorPrompt(lost *exhibit, approaches []string, asEdits boo
 	page := e.page()
 	page.Approaches = approaches
 	if lost != nil {
+		lost.start = e.text
 		loser := lost.page()
+		loser.Failing = slices.DeleteFunc(loser.Failing, func(f evidence) bool { return slices.Contains(page.Failing, f) })
 		page.Lost = &loser
 	}
 	room := 1024 + 3*len(e.text)/(2*bytesPerToken)
@@ -57,6 +59,8 @@ func (e exhibit) generatorPrompt(lost *exhibit, approaches []string, asEdits boo
 		page.EditFormat, room = reply.EditFormat, 2048
 	case page.Empty:
 		room = 2048
+	default:
+		page.Text = e.text // An excerpt cannot be written out in full.
 	}
 	prompt := render(Generator, "generate", page, room)
 	prompt.Vary = len(approaches) > 0

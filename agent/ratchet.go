@@ -53,6 +53,8 @@ func Regression(objs []objectives.Objective, before, after []objectives.Result) 
 
 func compare(c objectives.Criterion, was, now objectives.Result) (direction, string) {
 	switch wasMet, nowMet := was.Verdict == objectives.Met, now.Verdict == objectives.Met; {
+	case wasMet && nowMet && now.Blind && !was.Blind:
+		return worse, "no longer runs any test"
 	case wasMet && nowMet:
 		return tied, ""
 	case nowMet:
@@ -96,7 +98,7 @@ func compareFailures(c objectives.Criterion, was, now objectives.Result) (direct
 		return worse, "now times out"
 	case now.Unbuilt && !was.Unbuilt:
 		return worse, "no longer builds"
-	case now.TimedOut:
+	case was.TimedOut: // Its findings were cut short.
 		return tied, ""
 	case was.Unbuilt && !now.Unbuilt:
 		return better, "builds again"
@@ -139,6 +141,10 @@ func NewFindings(before, after []objectives.Finding) []objectives.Finding {
 
 func (r ruling) only(directions ...direction) ruling {
 	return slices.DeleteFunc(slices.Clone(r), func(c change) bool { return !slices.Contains(directions, c.direction) })
+}
+
+func (r ruling) concerns(c criterion) bool {
+	return slices.ContainsFunc(r, func(changed change) bool { return changed.ID == c.ID })
 }
 
 func (r ruling) regressions() ruling { return r.only(worse, moved) }

@@ -81,9 +81,14 @@ type Iteration struct {
 	Flags []string `json:"flags"`
 	// Fixer marks the free iteration that the objectives' fixers made with no model.
 	Fixer bool `json:"fixer,omitempty"`
+	// Reset marks a free iteration that went back to the user's text, because the objective changed.
+	Reset bool `json:"reset,omitempty"`
 	// Text is nil when the reply held no candidate.
 	Text *string `json:"-"`
 }
+
+// Generated reports whether the iteration is a model's, and so counts against the budget.
+func (it Iteration) Generated() bool { return it.N > 0 && !it.Fixer && !it.Reset }
 
 // Usage is what a run spent. Calls include retries.
 type Usage struct {

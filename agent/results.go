@@ -38,16 +38,14 @@ func Tally(results []objectives.Result) (met, total int) {
 	return met, total
 }
 
-func (b Brief) met(results []objectives.Result) bool {
-	return !slices.ContainsFunc(b.Pursued, func(o objectives.Objective) bool { return !Met(o, results) })
+func indexOf(results []objectives.Result, id string) int {
+	return slices.IndexFunc(results, func(r objectives.Result) bool { return r.ID == id })
 }
 
-// find returns the criterion's result, or one with no verdict.
+// find returns the criterion's first result, or one with no verdict.
 func find(results []objectives.Result, id string) objectives.Result {
-	for _, r := range results {
-		if r.ID == id {
-			return r
-		}
+	if i := indexOf(results, id); i >= 0 {
+		return results[i]
 	}
 	return objectives.Result{}
 }

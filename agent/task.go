@@ -28,6 +28,11 @@ type Task struct {
 	Listener Listener
 }
 
+const (
+	reviewAlways = "always"
+	reviewNever  = "never"
+)
+
 // A Brief says what a run is for.
 type Brief struct {
 	// File is slash-separated and relative to the root.
@@ -100,6 +105,8 @@ func (b Brief) where(wanted func(criterion) bool) []criterion {
 	return slices.DeleteFunc(b.criteria(), func(c criterion) bool { return !wanted(c) })
 }
 
+func isPursued(c criterion) bool { return !c.guard }
+func isJudged(c criterion) bool  { return c.Kind.IsJudged() }
 func isCommand(c criterion) bool { return c.Kind.IsCommand() }
 func isJudge(c criterion) bool   { return c.Kind == objectives.Judge }
 func isImprove(c criterion) bool { return c.Kind == objectives.Improve }

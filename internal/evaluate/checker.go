@@ -45,8 +45,7 @@ type Checker struct {
 func (k *Checker) Ready(ctx context.Context, objs []objectives.Objective) error {
 	for _, o := range objs {
 		for _, script := range o.Commands() {
-			program := k.Shadow.Missing(ctx, k.command(o, script))
-			if program != "" && path.Join(o.Dir(), program) != k.File.Path {
+			if program := k.Shadow.Missing(ctx, k.command(o, script)); program != "" {
 				return fmt.Errorf("objective %s runs %q, which was not found: install it, or correct the command", o.Name, program)
 			}
 		}
@@ -94,7 +93,7 @@ func Inspect(file workspace.File, o objectives.Objective, c objectives.Criterion
 	return r
 }
 
-// Fix implements [agent.Checker]. A fixer that fails or empties the file changes nothing: the checks will say what is wrong.
+// Fix implements [agent.Checker]. A fixer that crashes or empties the file changes nothing: the checks will say what is wrong.
 func (k *Checker) Fix(ctx context.Context, objs []objectives.Objective, clean string) (string, error) {
 	clean = headed(k.Header, clean)
 	for _, o := range objs {
@@ -129,7 +128,9 @@ func headed(header, body string) string {
 func (k *Checker) Blind(ctx context.Context, o objectives.Objective, c objectives.Criterion, clean string) (bool, error) {
 	c.Repeat = 1
 	r, err := k.execute(ctx, o, c, k.overlay(clean+syntaxError))
-	return r.Verdict == objectives.Met, err
+	// With no starting value a share is skipped, and so has not been shown to fail.
+	verdict := limit(c, r, noStart).Verdict
+	return verdict == objectives.Met || verdict == objectives.Skipped, err
 }
 
 // Context implements [agent.Checker].
@@ -138,7 +139,11 @@ func (k *Checker) Context(objs []objectives.Objective, results []objectives.Resu
 	for _, o := range objs {
 		for _, c := range o.Criteria {
 			for _, r := range results {
-				if r.ID == c.ID && c.Kind.IsCommand() && !c.Hidden && r.Verdict != objectives.Met {
+				switch {
+				case r.ID != c.ID || c.Hidden || r.Verdict == objectives.Met:
+				case c.Kind == objectives.Schema:
+					named = append(named, path.Join(o.Dir(), c.Text))
+				case c.Kind.IsCommand():
 					named = append(named, k.parse(o, r.Output).Files...)
 				}
 			}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -35,7 +36,9 @@ func (k *Checker) run(ctx context.Context, overlay map[string]string, command sh
 	outcome, err := k.Shadow.Run(ctx, overlay, command)
 	k.Escaped = append(k.Escaped, outcome.Escaped...)
 	// Relative paths keep prompts short and the same on every machine.
-	outcome.Output = strings.ReplaceAll(outcome.Output, k.File.Root+string(filepath.Separator), "")
+	root := k.File.Root + string(filepath.Separator)
+	rootURL := url.URL{Scheme: "file", Path: filepath.ToSlash(root)}
+	outcome.Output = strings.NewReplacer(rootURL.String(), "file://", root, "").Replace(outcome.Output)
 	return outcome, err
 }
 
@@ -50,7 +53,7 @@ func (k *Checker) execute(ctx context.Context, o objectives.Objective, c objecti
 		if err != nil {
 			return r, err
 		}
-		r.Output, r.TimedOut = outcome.Output, outcome.TimedOut
+		r.Output, r.TimedOut, r.Blind = outcome.Output, outcome.TimedOut, false
 		parsed := k.parse(o, outcome.Output)
 		if reason := failure(c, outcome); reason != "" {
 			r.Verdict, r.Reason, r.Unbuilt = objectives.Unmet, reason+evidence(parsed, outcome), parsed.Unbuilt
@@ -112,8 +115,7 @@ func evidence(parsed findings.Output, outcome shadow.Outcome) string {
 // parse reads a command's output. A path in it may be relative to the command's folder, the file's folder or the root.
 func (k *Checker) parse(o objectives.Objective, output string) findings.Output {
 	return findings.Parse(output, func(printed string) (string, bool) {
-		// A file URL has lost its root along with every other path.
-		printed = strings.TrimPrefix(filepath.ToSlash(printed), "file://")
+		printed = filepath.ToSlash(printed)
 		for _, dir := range []string{o.Dir(), path.Dir(k.File.Path), "."} {
 			name := path.Join(dir, printed)
 			if path.IsAbs(printed) || !fs.ValidPath(name) {

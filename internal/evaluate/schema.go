@@ -1,15 +1,19 @@
 package evaluate
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"net/url"
 	"path"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 	"go.yaml.in/yaml/v4"
 
 	"goal-lsp/internal/text"
@@ -22,7 +26,7 @@ func validate(file workspace.File, o objectives.Objective, c objectives.Criterio
 	r := objectives.Result{ID: c.ID, Kind: c.Kind, Verdict: objectives.Met, Reason: "follows " + c.Text, Findings: []objectives.Finding{}}
 	compiler := jsonschema.NewCompiler()
 	compiler.UseLoader(rootLoader{file.FS()})
-	schema, err := compiler.Compile((&url.URL{Scheme: rootScheme, Path: "/" + path.Join(o.Dir(), c.Text)}).String())
+	schema, err := compiler.Compile((&url.URL{Scheme: rootScheme, Path: path.Join(rootFolder, o.Dir(), c.Text)}).String())
 	if err != nil {
 		r.Verdict, r.Reason = objectives.Unknown, fmt.Sprintf("the schema %s cannot be used: %s", c.Text, text.OneLine(err.Error(), 300))
 		return r
@@ -30,31 +34,41 @@ func validate(file workspace.File, o objectives.Objective, c objectives.Criterio
 	document, err := decode(file.Path, clean)
 	if err != nil {
 		r.Verdict, r.Reason, r.Unbuilt = objectives.Unmet, "does not parse: "+text.OneLine(err.Error(), 300), true
+		if line := faultLine(err, clean); line > 0 {
+			r.Findings = append(r.Findings, objectives.Finding{Line: line, Message: r.Reason})
+		}
 		return r
 	}
 	if invalid, ok := errors.AsType[*jsonschema.ValidationError](schema.Validate(document)); ok {
 		var tree yaml.Node
 		_ = yaml.Load([]byte(clean), &tree) // Without a tree the findings only lack their lines.
-		r.Findings = violations(invalid, &tree)
-		r.Verdict, r.Reason = objectives.Unmet, r.Findings[0].Message
+		r.Findings = slices.SortedFunc(slices.Values(violations(invalid, &tree)), func(a, b objectives.Finding) int {
+			return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Message, b.Message))
+		})
+		var output strings.Builder
 		for _, f := range r.Findings {
-			r.Output += f.Message + "\n"
+			output.WriteString(f.Message + "\n")
 		}
+		r.Verdict, r.Reason, r.Output = objectives.Unmet, r.Findings[0].Message, output.String()
 	}
 	return r
 }
 
-const rootScheme = "root"
+// The root is a folder in its URLs, and not their top, where a ".." too many would be dropped in silence.
+const (
+	rootScheme = "goal"
+	rootFolder = "/repository/"
+)
 
 // A rootLoader reads schemas, and those they refer to, from inside the root and nowhere else.
 type rootLoader struct{ root fs.FS }
 
 func (l rootLoader) Load(location string) (any, error) {
 	parsed, err := url.Parse(location)
-	if err != nil || parsed.Scheme != rootScheme {
+	if err != nil || parsed.Scheme != rootScheme || !strings.HasPrefix(parsed.Path, rootFolder) {
 		return nil, errors.New("only schemas inside the repository are read")
 	}
-	data, err := fs.ReadFile(l.root, strings.TrimPrefix(parsed.Path, "/"))
+	data, err := fs.ReadFile(l.root, strings.TrimPrefix(parsed.Path, rootFolder))
 	if err != nil {
 		return nil, err
 	}
@@ -63,8 +77,13 @@ func (l rootLoader) Load(location string) (any, error) {
 
 func decode(name, clean string) (any, error) {
 	if ext := strings.ToLower(path.Ext(name)); ext == ".yaml" || ext == ".yml" {
+		var tree yaml.Node
+		if err := yaml.Load([]byte(clean), &tree); err != nil {
+			return nil, err
+		}
+		tagAsJSON(&tree)
 		var document any
-		if err := yaml.Load([]byte(clean), &document); err != nil {
+		if err := tree.Load(&document); err != nil {
 			return nil, err
 		}
 		asJSON, err := json.Marshal(document)
@@ -76,33 +95,78 @@ func decode(name, clean string) (any, error) {
 	return jsonschema.UnmarshalJSON(strings.NewReader(clean))
 }
 
-func violations(invalid *jsonschema.ValidationError, tree *yaml.Node) []objectives.Finding {
-	if len(invalid.Causes) == 0 {
-		message := text.OneLine(invalid.Error(), 300)
-		return []objectives.Finding{{Line: lineOf(tree, invalid.InstanceLocation), Message: message, Key: message}}
+// tagAsJSON has dates, and keys such as 200, read as the strings that they are in JSON.
+func tagAsJSON(node *yaml.Node) {
+	for i, child := range node.Content {
+		isKey := node.Kind == yaml.MappingNode && i%2 == 0
+		if tag := child.ShortTag(); child.Kind == yaml.ScalarNode && (tag == "!!timestamp" || isKey && tag != "!!merge") {
+			child.Tag = "!!str"
+		}
+		tagAsJSON(child)
 	}
+}
+
+// faultLine is the line of a syntax error, or 0.
+func faultLine(err error, clean string) int {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return 1 + strings.Count(clean[:max(0, syntax.Offset-1)], "\n")
+	}
+	if syntax, ok := errors.AsType[*yaml.LoadError](err); ok {
+		return syntax.Mark.Line
+	}
+	return 0
+}
+
+// violations gives each missing or extra property a finding of its own, so that mending one of them is progress.
+func violations(invalid *jsonschema.ValidationError, tree *yaml.Node) []objectives.Finding {
 	var all []objectives.Finding
+	add := func(fault jsonschema.ErrorKind, below ...string) {
+		one := *invalid
+		one.ErrorKind = fault
+		message := text.OneLine(one.Error(), 300)
+		all = append(all, objectives.Finding{Line: lineOf(tree, slices.Concat(one.InstanceLocation, below)), Message: message, Key: message})
+	}
+	switch fault := invalid.ErrorKind.(type) {
+	case *kind.Required:
+		for _, name := range fault.Missing {
+			add(&kind.Required{Missing: []string{name}})
+		}
+	case *kind.AdditionalProperties:
+		for _, name := range fault.Properties {
+			add(&kind.AdditionalProperties{Properties: []string{name}}, name)
+		}
+	default:
+		if len(invalid.Causes) == 0 {
+			add(fault)
+		}
+	}
 	for _, cause := range invalid.Causes {
 		all = append(all, violations(cause, tree)...)
 	}
 	return all
 }
 
-// lineOf follows a JSON pointer's tokens as far as it can.
-func lineOf(node *yaml.Node, pointer []string) int {
-	if node.Kind == yaml.DocumentNode && len(node.Content) > 0 {
-		return lineOf(node.Content[0], pointer)
+// lineOf follows a JSON pointer's tokens as far as it can, and gives the line of the last key or item.
+func lineOf(tree *yaml.Node, pointer []string) int {
+	if len(tree.Content) == 0 {
+		return 0
 	}
-	if len(pointer) == 0 {
-		return node.Line
-	}
-	for i, child := range node.Content {
-		switch {
-		case node.Kind == yaml.SequenceNode && fmt.Sprint(i) == pointer[0]:
-			return lineOf(child, pointer[1:])
-		case node.Kind == yaml.MappingNode && i%2 == 0 && child.Value == pointer[0]:
-			return lineOf(node.Content[i+1], pointer[1:])
+	node := tree.Content[0]
+	line := node.Line
+	for _, token := range pointer {
+		if i, err := strconv.Atoi(token); err == nil && node.Kind == yaml.SequenceNode && i < len(node.Content) {
+			node = node.Content[i]
+			line = node.Line
+			continue
 		}
+		i := 0
+		for i < len(node.Content) && node.Content[i].Value != token {
+			i += 2
+		}
+		if i >= len(node.Content) {
+			break
+		}
+		line, node = node.Content[i].Line, node.Content[i+1]
 	}
-	return node.Line
+	return line
 }

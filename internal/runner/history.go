@@ -40,20 +40,20 @@ func (r *Runner) reports(list func() ([]store.Run, error)) ([]agent.Report, erro
 	return reports, nil
 }
 
-// Verdicts returns what a candidate's run found about it.
-func (r *Runner) Verdicts(c Candidate) ([]objectives.Result, error) {
-	report := c.record.Report
+// Verdicts returns the objectives of a candidate's run, and what the run found about it.
+func (r *Runner) Verdicts(c Candidate) ([]objectives.Objective, []objectives.Result, error) {
+	objs, report := slices.Concat(c.record.Pursued, c.record.Guards), c.record.Report
 	switch c.Iteration {
 	case report.Best:
-		return report.Criteria, nil
+		return objs, report.Criteria, nil
 	case 0:
-		return report.Start, nil
+		return objs, report.Start, nil
 	}
 	iterations, err := r.store.Iterations(c.Run)
 	if err != nil || c.Iteration > len(iterations) {
-		return nil, err
+		return nil, nil, err
 	}
-	return iterations[c.Iteration-1].Criteria, nil
+	return objs, iterations[c.Iteration-1].Criteria, nil
 }
 
 // Recall returns the last run's verdicts on the text, if that was its start or its best, for the objectives that have not changed since.

@@ -20,11 +20,8 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-const (
-	// applicationID is "goal" in ASCII. It tells our database from another program's.
-	applicationID = 0x676f616c
-	busyTimeout   = 5 * time.Second
-)
+// applicationID is "goal" in ASCII. It tells our database from another program's.
+const applicationID = 0x676f616c
 
 var (
 	errNewer   = errors.New("it was written by a newer release")
@@ -38,12 +35,12 @@ func (s *Store) open() error {
 	if s.writer != nil {
 		return nil
 	}
-	source, err := dataSource(s.path)
+	source, err := dataSource(s.path, s.patience)
 	if err != nil {
 		return err
 	}
 	writer := connect(source)
-	if err := prepare(writer); err != nil {
+	if err := prepare(writer, s.patience); err != nil {
 		_ = writer.Close()
 		return err
 	}
@@ -61,8 +58,8 @@ func connect(source string) *sql.DB {
 }
 
 // dataSource creates the file, for its owner alone since it holds source code, and returns the driver's name for it.
-func dataSource(path string) (string, error) {
-	options := fmt.Sprintf("_busy_timeout=%d&_txlock=immediate&_foreign_keys=on", busyTimeout.Milliseconds())
+func dataSource(path string, patience time.Duration) (string, error) {
+	options := fmt.Sprintf("_busy_timeout=%d&_txlock=immediate&_foreign_keys=on", patience.Milliseconds())
 	if path == ":memory:" {
 		return path + "?" + options, nil
 	}
@@ -83,13 +80,13 @@ func dataSource(path string) (string, error) {
 }
 
 // prepare brings the database up to date. It writes nothing to one that is not ours to change.
-func prepare(db *sql.DB) error {
+func prepare(db *sql.DB, patience time.Duration) error {
 	steps, _ := fs.Glob(migrations, "migrations/*.sql")
 	if applied, err := version(db, len(steps)); err != nil || applied == len(steps) {
 		return err
 	}
 	// The switch to WAL does not wait for a lock, so processes that create the database together must retry.
-	for deadline := time.Now().Add(busyTimeout); ; time.Sleep(rand.N(20 * time.Millisecond)) {
+	for deadline := time.Now().Add(patience); ; time.Sleep(rand.N(20 * time.Millisecond)) {
 		if _, err := db.Exec(`PRAGMA journal_mode = WAL`); err == nil {
 			break
 		} else if !isBusy(err) || time.Now().After(deadline) {
@@ -123,10 +120,10 @@ func version(db rowReader, newest int) (int, error) {
 	switch {
 	case err != nil:
 		return 0, err
+	case applied < 0, owner != applicationID && (owner != 0 || tables > 0 || applied != 0):
+		return 0, errForeign
 	case applied > newest:
 		return 0, errNewer
-	case owner != applicationID && (tables > 0 || applied != 0):
-		return 0, errForeign
 	}
 	return applied, nil
 }

@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"goal-lsp/objectives"
@@ -68,7 +69,7 @@ func (s *Store) ClearPersonal(path string) error {
 // PersonalUnder lists the files under the root that have an objective, by root-relative path.
 func (s *Store) PersonalUnder(root string) ([]string, error) {
 	return query(s, column[string], `SELECT replace(substr(path, length(?1) + 1), ?2, '/') FROM objectives
-		WHERE substr(path, 1, length(?1)) = ?1 ORDER BY path`, root+string(filepath.Separator), string(filepath.Separator))
+		WHERE substr(path, 1, length(?1)) = ?1 ORDER BY path`, inside(root), string(filepath.Separator))
 }
 
 // AnchoredTo lists the files whose objective was last saved with exactly this text.
@@ -98,7 +99,12 @@ func (s *Store) Rename(from, to, root string) error {
 		where = ` WHERE path = ?1 OR substr(path, 1, length(?3)) = ?3`
 	)
 	return s.write(func(tx *sql.Tx) error {
-		args := []any{from, to, from + string(filepath.Separator)}
+		args := []any{from, to, inside(from)}
+		// An objective that is overwritten takes its notes with it.
+		if _, err := tx.Exec(`DELETE FROM notes WHERE ?1 != ?2 AND path IN
+			(SELECT ?2 || substr(path, length(?1) + 1) FROM objectives`+where+`)`, args...); err != nil {
+			return err
+		}
 		for _, table := range []string{"objectives", "notes"} {
 			if _, err := tx.Exec(`UPDATE OR REPLACE `+table+moved+where, args...); err != nil {
 				return err
@@ -107,6 +113,12 @@ func (s *Store) Rename(from, to, root string) error {
 		_, err := tx.Exec(`UPDATE runs`+moved+`, root = ?4`+where, append(args, root)...)
 		return err
 	})
+}
+
+// inside is how every path in the folder starts.
+func inside(folder string) string {
+	const separator = string(filepath.Separator)
+	return strings.TrimSuffix(folder, separator) + separator
 }
 
 func now() int64 { return time.Now().UnixMilli() }

@@ -81,7 +81,7 @@ func (s *Store) SaveRun(r Run, finished *agent.Iteration) error {
 	return s.write(func(tx *sql.Tx) error {
 		id, used := r.Report.Run, 0
 		if finished != nil {
-			if finished.N > 0 && !finished.Fixer {
+			if finished.Generated() {
 				used = 1
 			}
 			if _, err := tx.Exec(`INSERT INTO iterations VALUES (?, ?, ?, ?)`, id, finished.N, encode(finished), finished.Text); err != nil {

@@ -8,12 +8,15 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"time"
 )
 
 // A Store opens its database at first use, so that work which needs none is neither slowed nor stopped by it.
 // It is safe for concurrent use.
 type Store struct {
 	path string
+	// patience is how long to wait for another process's lock.
+	patience time.Duration
 
 	mu sync.Mutex
 	// Reads have a connection of their own, so that they never queue behind a write that waits for another process.
@@ -21,7 +24,7 @@ type Store struct {
 }
 
 // New returns the store at path, which may be ":memory:".
-func New(path string) *Store { return &Store{path: path} }
+func New(path string) *Store { return &Store{path: path, patience: 5 * time.Second} }
 
 // Close releases the database.
 func (s *Store) Close() error {
@@ -36,6 +39,10 @@ func (s *Store) Close() error {
 // Verify checks that the database is sound and can be written.
 func (s *Store) Verify() error {
 	return s.write(func(tx *sql.Tx) error {
+		// A read-only database lets a transaction begin, and refuses only a statement that could write.
+		if _, err := tx.Exec(`DELETE FROM verdicts WHERE false`); err != nil {
+			return err
+		}
 		var verdict string
 		if err := tx.QueryRow(`PRAGMA quick_check(1)`).Scan(&verdict); err != nil || verdict == "ok" {
 			return err

@@ -1,0 +1,128 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"goal-lsp/objectives"
+)
+
+// begin evaluates the starting text and records it as iteration 0.
+func (l *loop) begin(ctx context.Context) error {
+	start := &attempt{Iteration: Iteration{Decision: Kept, Reason: "the starting text", Text: new(cmp.Or(l.Resume, l.Text))}}
+	holds, err := l.adopt(ctx, l.brief, start)
+	if err != nil {
+		return err
+	}
+	if !holds {
+		start.Text, start.Criteria = &l.Text, l.baseline
+		l.warn("The last run's best now checks worse than the file, so this run started from the file.")
+	}
+	l.restartFrom(start)
+	err = l.reassess(ctx, start)
+	l.report.Start = start.Criteria
+	return cmp.Or(l.record(start), err)
+}
+
+// adopt runs the brief's checks on the user's text and on the attempt, and reports whether the attempt is no worse.
+// The brief becomes the run's only once they have run.
+func (l *loop) adopt(ctx context.Context, brief Brief, a *attempt) (holds bool, err error) {
+	l.stage("checking")
+	baseline, err := l.check(ctx, brief, l.Text, nil)
+	checked := baseline
+	if err == nil && a.text() != l.Text {
+		checked, err = l.check(ctx, brief, a.text(), baseline)
+	}
+	if err != nil {
+		return false, err
+	}
+	objs := brief.Objectives()
+	l.brief, l.baseline, l.context, a.Criteria = brief, baseline, l.Checker.Context(objs, nil), checked
+	return Regression(objs, baseline, checked) == "", nil
+}
+
+// restartFrom makes the attempt the best and forgets all that was learned by other standards.
+func (l *loop) restartFrom(a *attempt) {
+	l.best, l.base, l.loser, l.approaches = a, a, nil, nil
+	l.seen = map[string]int{a.text(): a.N}
+	l.sinceWin, l.repeats = 0, 0
+}
+
+// tryFixers makes the fixers' change to the starting text an iteration that is free of budget.
+func (l *loop) tryFixers(ctx context.Context) error {
+	start := l.best.text()
+	if blank(start) {
+		return nil
+	}
+	fixed, err := l.Checker.Fix(ctx, l.brief.Objectives(), start)
+	if err != nil || fixed == start {
+		return err
+	}
+	a := l.next()
+	a.Text, a.Fixer = &fixed, true
+	if err = l.assess(ctx, a); !a.checked {
+		return err
+	}
+	l.seen[fixed] = a.N
+	if a.Decision == Kept {
+		l.best = a
+	}
+	if len(a.ruling.regressions()) == 0 {
+		l.base, l.origin = a, fixed
+	}
+	return cmp.Or(l.record(a), err)
+}
+
+// rebrief takes up what the user changed during the last iteration, and measures the best text by it.
+func (l *loop) rebrief(ctx context.Context) error {
+	was, now := l.brief, l.Brief()
+	if now.Budget != was.Budget {
+		l.setBudget(now.Budget)
+	}
+	if digest(standards(was)) != digest(standards(now)) {
+		return l.changeStandards(ctx, now)
+	}
+	if l.brief = now; slices.Equal(was.Notes, now.Notes) {
+		return nil
+	}
+	l.restartFrom(l.best)
+	return l.reassess(ctx, l.best)
+}
+
+// changeStandards measures the best text by changed objectives. If that makes it worse than the user's text, the run goes back there.
+func (l *loop) changeStandards(ctx context.Context, now Brief) error {
+	var improved []objectives.Result
+	for _, c := range l.brief.where(isImprove) {
+		if now.has(func(other criterion) bool { return other.Criterion == c.Criterion }) {
+			improved = append(improved, find(l.best.Criteria, c.ID))
+		}
+	}
+	best := &attempt{Iteration: l.best.Iteration}
+	holds, err := l.adopt(ctx, now, best)
+	if err != nil {
+		return err
+	}
+	if holds {
+		best.Criteria = slices.Concat(best.Criteria, improved)
+		l.restartFrom(best)
+		return l.reassess(ctx, best)
+	}
+	reset := l.next()
+	reset.Text, reset.Criteria, reset.Decision, reset.Reset = &l.Text, l.baseline, Kept, true
+	reset.Reason = fmt.Sprintf("back to the file, since by the changed objective iteration %d is worse: %s",
+		best.N, Regression(now.Objectives(), l.baseline, best.Criteria))
+	l.restartFrom(reset)
+	err = l.reassess(ctx, reset)
+	return cmp.Or(l.record(reset), err)
+}
+
+// standards is the part of a brief that the checks depend on.
+func standards(b Brief) []objectives.Objective {
+	objs := b.Objectives()
+	for i := range objs {
+		objs[i].Budget = objectives.Budget{}
+	}
+	return objs
+}
