@@ -33,7 +33,7 @@ func (b buffer) Text() (string, error) {
 
 // Replace sends one versioned edit and believes only the text that comes back: Neovim answers "applied" to an edit that it dropped.
 func (b buffer) Replace(ctx context.Context, from, to string) error {
-	pending := newPendingEdit(to)
+	pending := newPendingEdit(from, to)
 	var busy bool
 	b.change(b.document, func(now *state) {
 		if busy = now.edit != nil; !busy {
@@ -59,14 +59,23 @@ func (b buffer) Replace(ctx context.Context, from, to string) error {
 	ctx, cancel := context.WithTimeout(b.root, editTimeout)
 	defer cancel()
 	answer, err := b.client.ApplyEdit(ctx, &protocol.ApplyWorkspaceEditParams{Label: new("Goal"), Edit: b.workspaceEdit(now, to)})
+	accepted := err == nil && answer != nil && answer.Applied
+	moved := pending.moved
+	if accepted {
+		moved = nil // The texts on the way to the edit's are not the user's.
+	}
 	select {
 	case <-pending.landed:
-		return nil
+	case <-moved:
 	case <-time.After(echoTimeout):
 	case <-b.root.Done():
 	}
+	select {
+	case <-pending.landed:
+		return nil
+	default:
+	}
 
-	accepted := err == nil && answer != nil && answer.Applied
 	switch after, _ := b.read(b.document); {
 	case accepted && !now.open && !after.open:
 		return nil // The editor changed a buffer that it does not report to us.
@@ -96,20 +105,26 @@ func (b buffer) workspaceEdit(now state, to string) protocol.WorkspaceEdit {
 
 // A pendingEdit watches a document's texts go by for the one that an edit should give.
 type pendingEdit struct {
-	expected string
-	landed   chan struct{}
-	land     func()
+	from, expected string
+	// landed is closed at the expected text, and moved at any text but the one that the edit was made for.
+	landed, moved chan struct{}
+	land, move    func()
 }
 
-func newPendingEdit(expected string) *pendingEdit {
-	landed := make(chan struct{})
-	return &pendingEdit{essence(expected), landed, sync.OnceFunc(func() { close(landed) })}
+func newPendingEdit(from, to string) *pendingEdit {
+	e := &pendingEdit{from: from, expected: essence(to), landed: make(chan struct{}), moved: make(chan struct{})}
+	e.land, e.move = sync.OnceFunc(func() { close(e.landed) }), sync.OnceFunc(func() { close(e.moved) })
+	return e
 }
 
 func (e *pendingEdit) observe(content string) {
-	if e != nil && essence(content) == e.expected {
+	if e == nil || content == e.from {
+		return
+	}
+	if essence(content) == e.expected {
 		e.land()
 	}
+	e.move()
 }
 
 // essence leaves out what editors change by themselves: line endings, and whether the last line has one.

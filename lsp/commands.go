@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -33,7 +34,7 @@ var commands = map[string]command{
 	"goal.run":      taking((*server).run),
 	"goal.resume":   taking((*server).resume),
 	"goal.stop":     taking((*server).stop),
-	"goal.evaluate": taking((*server).evaluateCommand),
+	"goal.evaluate": taking((*server).evaluate),
 	"goal.preview":  taking((*server).preview),
 	"goal.apply":    taking((*server).apply),
 	"goal.discard":  taking((*server).discard),
@@ -67,17 +68,18 @@ func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCom
 	if err != nil {
 		return nil, refusalOf(err)
 	}
-	answer, err := execute(s, call{ctx, d}, params.Arguments[0])
+	s.awaitRenames()
+	defer s.outdate(d) // Even a refusal may follow a change: goal.set keeps an objective whose run cannot start.
+	answer, err := execute(s, call{ctx, d}, plainJSON(params.Arguments[0]))
 	if err != nil {
 		return nil, refusalOf(err)
 	}
-	s.outdate(d)
 	return json.Marshal(answer)
 }
 
 // refusalOf gives an error its code. Missing trust also carries the commands, so that a plugin can ask for it.
 func refusalOf(err error) error {
-	if errors.As(err, new(*jsonrpc2.Error)) {
+	if errors.As(err, new(*jsonrpc2.Error)) || errors.Is(err, context.Canceled) {
 		return err
 	}
 	refusal := jsonrpc2.NewError(codeRequestFailed, err.Error())
@@ -87,6 +89,16 @@ func refusalOf(err error) error {
 		refusal.Data, _ = json.Marshal(fields{"unapproved": untrusted.Commands})
 	}
 	return refusal
+}
+
+// plainJSON rewrites a value without the escapes that the YAML parser below does not take, such as surrogate pairs.
+func plainJSON(data []byte) []byte {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	_ = decoder.Decode(&value) // It was part of a valid message, or is absent and so null.
+	plain, _ := json.Marshal(value)
+	return plain
 }
 
 // fields is a JSON object in one of our own messages.

@@ -32,14 +32,18 @@ type sheet struct {
 	diagnostics []protocol.Diagnostic
 }
 
-func (s *server) diagnostics(d *document, now state, status runner.Status) []protocol.Diagnostic {
+func newSheet(clean string) *sheet {
+	return &sheet{clean: clean, lines: text.Lines(clean), lineMaps: map[string]func(int) int{}}
+}
+
+func (s *server) diagnostics(d *document, now state, status runner.Status, verdicts []verdict) []protocol.Diagnostic {
 	clean := text.Clean(now.text)
-	sheet := &sheet{clean: clean, lines: text.Lines(clean), lineMaps: map[string]func(int) int{}}
+	sheet := newSheet(clean)
 	if isObjectiveFile(d.file.Path) && (now.open || clean != "") {
 		sheet.addMistakes(d.file.Path)
 	}
-	for _, v := range s.current(d, now, status) {
-		sheet.addOwn(v, now.isStale(v, clean))
+	for _, v := range verdicts {
+		sheet.addOwn(v)
 	}
 	for _, o := range status.Objectives {
 		if commands := awaitingApproval(o.Spec, status); o.Spec.OnSave && len(commands) > 0 {
@@ -47,9 +51,10 @@ func (s *server) diagnostics(d *document, now state, status runner.Status) []pro
 		}
 	}
 	for _, other := range s.allDocuments() {
-		for _, v := range s.snapshot(other).verdicts {
+		subject := s.snapshot(other)
+		for _, v := range subject.verdicts {
 			if checked, found := v.elsewhere[d]; found && other != d {
-				sheet.addFindings(v, d.file.Path, checked, checked != clean)
+				sheet.addFindings(v, d.file.Path, checked, checked != clean || subject.open && v.isStale(text.Clean(subject.text)))
 			}
 		}
 	}
@@ -69,11 +74,11 @@ func (s *sheet) addMistakes(file string) {
 }
 
 // addOwn puts an unmet criterion on its offending lines, or else on the first.
-func (s *sheet) addOwn(v verdict, stale bool) {
+func (s *sheet) addOwn(v verdict) {
 	if v.Verdict == objectives.Met || v.Verdict == objectives.Skipped {
 		return
 	}
-	if s.addFindings(v, "", v.text, stale) == 0 {
+	if stale := v.isStale(s.clean); s.addFindings(v, "", v.text, stale) == 0 {
 		s.addVerdict(v, 1, v.Reason, stale)
 	}
 }
@@ -109,7 +114,7 @@ func (s *sheet) addVerdict(v verdict, line int, message string, stale bool) {
 		message = fmt.Sprintf("Scored %d of 5: %s", v.Score, message)
 	}
 	if stale {
-		message += " (stale: the file has changed since)"
+		message += " (stale: edited since it was checked)"
 	}
 	s.add(line, severity, v.ID, message)
 }

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -23,19 +24,23 @@ type document struct {
 // state is a value, so that a copy is a consistent snapshot. Its slices are replaced, never changed.
 type state struct {
 	// uri is as the editor spells it, which is how it must come back.
-	uri     uri.URI
-	open    bool
+	uri  uri.URI
+	open bool
+	// closed means that the user closed it and has asked for nothing since, so it shows no verdicts.
+	closed  bool
 	text    string
 	version int32
 	// lost says why text may no longer be the editor's.
 	lost error
 
 	verdicts []verdict
-	jobs     []*job
+	// rulings counts the changes to verdicts.
+	rulings int
+	jobs    []*job
 	// edit is a delivery that waits to see its text come back.
 	edit *pendingEdit
-	// published and status are the last diagnostics and status that the editor was told of, encoded.
-	published, status string
+	// published, status and tally are the last diagnostics, status and verdicts that the editor was told of, encoded.
+	published, status, tally string
 }
 
 // pathOf accepts a file URI or, from clients that can only send that, a path.
@@ -70,6 +75,30 @@ func (s *server) document(spelled string) (*document, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.documents[path] = d
+	if slices.Contains(s.strays, path) && !d.open {
+		d.uri, d.open, d.lost = uri.File(path), true, errors.New("it had no place on disk when it was opened")
+	}
+	return d, nil
+}
+
+// opening returns the document for a buffer that the editor opens. A second buffer of one file, by way of a link,
+// has a text of its own, and so gets a document of its own.
+func (s *server) opening(spelled string) (*document, error) {
+	path, err := pathOf(spelled)
+	if err != nil {
+		return nil, err
+	}
+	d, err := s.document(spelled)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err != nil {
+		s.strays = append(s.strays, path)
+		return nil, err
+	}
+	if held, _ := pathOf(string(d.uri)); d.open && held != path {
+		d = &document{file: d.file}
+		s.documents[path] = d
+	}
 	return d, nil
 }
 

@@ -7,31 +7,19 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"regexp"
 	"strconv"
-
-	"go.lsp.dev/jsonrpc2"
-	"go.lsp.dev/protocol"
 )
 
-const (
-	maxFrameBytes = 64 << 20
-	// edgeBytes of an oversized frame are searched, at each end, for its id and its document.
-	edgeBytes = 4096
-	// methodRefused stands in for a frame that was too large to read.
-	methodRefused = "goal/refused"
-)
+const maxFrameBytes = 64 << 20
 
 var (
 	contentLength = regexp.MustCompile(`(?i)content-length:\s*(\d+)\s*$`)
 	requestID     = regexp.MustCompile(`^-?\d{1,18}$|^"`)
-	idField       = regexp.MustCompile(`^\{(?:\s*"\w+"\s*:\s*"[^"]*"\s*,)*\s*"id"\s*:\s*(\d{1,18}|"[\w-]*")`)
-	uriField      = regexp.MustCompile(`"uri"\s*:\s*("[^"]*")`)
 )
 
 // frames stands between the editor and the JSON-RPC library, which ends the connection at the first frame that it dislikes.
-// It hands on only frames that the library will take: mended where that is safe, and otherwise dropped.
+// It hands on only frames that the library will take: mended where that is safe, and otherwise replaced by a refusal.
 type frames struct {
 	in *bufio.Reader
 	io.Writer
@@ -48,15 +36,14 @@ func newFrames(in io.Reader, out io.Writer, hangUp func()) *frames {
 func (f *frames) Close() error { return nil }
 
 func (f *frames) Read(p []byte) (int, error) {
-	for f.ready.Len() == 0 {
+	if f.ready.Len() == 0 {
 		body, err := f.next()
 		if err != nil {
 			f.hangUp()
 			return 0, io.EOF
 		}
-		if f.ready = (bytes.Buffer{}); body != nil {
-			fmt.Fprintf(&f.ready, "Content-Length: %d\r\n\r\n%s", len(body), body)
-		}
+		f.ready = bytes.Buffer{} // The last frame's room may be large.
+		fmt.Fprintf(&f.ready, "Content-Length: %d\r\n\r\n%s", len(body), body)
 	}
 	return f.ready.Read(p)
 }
@@ -71,16 +58,17 @@ func (f *frames) next() ([]byte, error) {
 	}
 	if length > maxFrameBytes {
 		f.oversized = length
-		return refusal(nil, refusedFrame{Bytes: length}), nil
+		return refusedFrame{Reason: tooLarge, Warn: true}.message(nil), nil
 	}
 	body := make([]byte, length)
 	if _, err := io.ReadFull(f.in, body); err != nil {
 		return nil, err
 	}
-	if body, err = mend(body); err != nil {
-		slog.Warn("a message was dropped", "err", err)
+	mended, err := mend(body)
+	if err != nil {
+		return refusalOfFrame(body, refusedFrame{Reason: "a message could not be read: " + err.Error(), Malformed: true}), nil
 	}
-	return body, nil
+	return mended, nil
 }
 
 // header reads up to the blank line that follows a length, and passes over anything else.
@@ -99,7 +87,7 @@ func (f *frames) header() (int64, error) {
 	}
 }
 
-// skip passes over an oversized body, and makes up a message that says which request and document it was about.
+// skip passes over an oversized body, and keeps only its two ends.
 func (f *frames) skip() ([]byte, error) {
 	middle := f.oversized - 2*edgeBytes
 	f.oversized = 0
@@ -109,15 +97,7 @@ func (f *frames) skip() ([]byte, error) {
 			return nil, err
 		}
 	}
-	var id json.RawMessage
-	if match := idField.FindSubmatch(edges.Bytes()); match != nil {
-		id = match[1]
-	}
-	var about refusedFrame
-	if match := uriField.FindSubmatch(edges.Bytes()); match != nil {
-		_ = json.Unmarshal(match[1], &about.URI) // Without it, no document is marked.
-	}
-	return refusal(id, about), nil
+	return refusalOfFrame(edges.Bytes(), refusedFrame{Reason: tooLarge}), nil
 }
 
 type envelope struct {
@@ -144,7 +124,7 @@ func mend(body []byte) ([]byte, error) {
 		e.ID = nil
 	}
 	if e.ID != nil && !requestID.Match(e.ID) || e.ID == nil && e.Method == "" {
-		return nil, fmt.Errorf("it has no usable id or method (id %s)", e.ID)
+		return nil, errors.New("it needs a method, or an id that is a string or a whole number")
 	}
 	e.Version = "2.0"
 	switch {
@@ -161,29 +141,4 @@ func mend(body []byte) ([]byte, error) {
 		e.Params = nil
 	}
 	return json.Marshal(e)
-}
-
-// A refusedFrame comes twice: with its size as soon as that is known, and with its document once it has been skipped.
-type refusedFrame struct {
-	Bytes int64  `json:"bytes,omitempty"`
-	URI   string `json:"uri,omitempty"`
-}
-
-func refusal(id json.RawMessage, about refusedFrame) []byte {
-	params, _ := json.Marshal(about)
-	body, _ := json.Marshal(envelope{Version: "2.0", ID: id, Method: methodRefused, Params: params})
-	return body
-}
-
-func (s *server) refused(params []byte) (any, error) {
-	var about refusedFrame
-	if err := json.Unmarshal(params, &about); err != nil {
-		return nil, err
-	}
-	reason := fmt.Sprintf("a message over the limit of %d MiB was refused", maxFrameBytes>>20)
-	if about.Bytes > 0 {
-		s.say(protocol.MessageTypeWarning, reason)
-	}
-	s.loseSync(about.URI, errors.New(reason))
-	return nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, reason)
 }

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -21,6 +22,8 @@ type job struct {
 	token    protocol.String
 	ctx      context.Context
 	stop     context.CancelFunc
+	// done is closed once the job has sent all that it will.
+	done chan struct{}
 	// shown asks the editor, once, to show the job, and reports whether it will.
 	shown func() bool
 
@@ -37,17 +40,22 @@ const (
 	onSave
 )
 
-// newJob registers a job. The caller must end it.
-func (s *server) newJob(d *document, kind jobKind) *job {
-	ctx, stop := context.WithCancel(s.root)
-	j := &job{server: s, document: d, kind: kind, ctx: ctx, stop: stop}
+// spawn puts a job on the document before it returns, so that the next message can stop it, and does its work in the background.
+func (s *server) spawn(d *document, kind jobKind, work func(*job)) error {
+	ctx, stop := context.WithCancel(s.working)
+	j := &job{server: s, document: d, kind: kind, ctx: ctx, stop: stop, done: make(chan struct{})}
 	j.shown = sync.OnceValue(j.begin)
 	s.change(d, func(now *state) {
 		s.tokens++
 		j.token = protocol.String(fmt.Sprintf("goal-%d", s.tokens))
-		now.jobs = append(slices.Clone(now.jobs), j)
+		now.jobs, now.closed = append(slices.Clone(now.jobs), j), false
 	})
-	return j
+	release := func() { j.forget(); close(j.done) }
+	if !s.background(func() { defer release(); work(j) }) {
+		release()
+		return errors.New("the server is shutting down")
+	}
+	return nil
 }
 
 func (j *job) begin() bool {
@@ -69,7 +77,7 @@ func (j *job) report(message string) {
 	}
 }
 
-// forget takes the job off its document.
+// forget takes the job off its document, which it does ahead of its last words, so that the editor's reply to them finds it gone.
 func (j *job) forget() {
 	j.stop()
 	j.change(j.document, func(now *state) {
@@ -103,6 +111,22 @@ func (s *server) stopJobs(d *document, kinds ...jobKind) {
 			j.stop()
 		}
 	}
+}
+
+// endJobs stops the document's jobs and waits for their last words. It reports whether one was a run.
+func (s *server) endJobs(ctx context.Context, d *document) (ran bool, err error) {
+	now := s.snapshot(d)
+	for _, j := range now.jobs {
+		j.stop()
+	}
+	for _, j := range now.jobs {
+		select {
+		case <-j.done:
+		case <-ctx.Done():
+			return false, ctx.Err()
+		}
+	}
+	return now.job(running) != nil, nil
 }
 
 func (s *server) WorkDoneProgressCancel(_ context.Context, params *protocol.WorkDoneProgressCancelParams) error {

@@ -24,7 +24,7 @@ func (s *server) CodeLens(_ context.Context, params *protocol.CodeLensParams) ([
 	lens := func(title, command string) protocol.CodeLens {
 		return protocol.CodeLens{Command: now.command(title, command, fields{})}
 	}
-	title := "Goal: " + summary(status, verdicts)
+	title := "Goal: " + summary(status, verdicts, text.Clean(now.text))
 	switch personal := status.Personal(); {
 	case status.Running():
 		return []protocol.CodeLens{lens(title, "goal.status"), lens("Stop", "goal.stop")}, nil
@@ -41,12 +41,13 @@ func (s *server) CodeLens(_ context.Context, params *protocol.CodeLensParams) ([
 // Hover answers on the first line and on lines with a finding. Elsewhere it leaves the hover to the language's own server.
 func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
 	now, status, verdicts := s.standing(string(params.TextDocument.URI))
-	clean, line := text.Clean(now.text), int(params.Position.Line)+1
-	marked := slices.ContainsFunc(verdicts, func(v verdict) bool {
-		follow := text.LineMap(v.text, clean)
-		return slices.ContainsFunc(v.Findings, func(f objectives.Finding) bool { return f.File == "" && f.Line > 0 && follow(f.Line) == line })
-	})
-	if len(status.Objectives) == 0 || line != 1 && !marked {
+	clean, line := text.Clean(now.text), params.Position.Line
+	sheet := newSheet(clean)
+	for _, v := range verdicts {
+		sheet.addOwn(v)
+	}
+	marked := slices.ContainsFunc(sheet.diagnostics, func(d protocol.Diagnostic) bool { return d.Range.Start.Line == line })
+	if len(status.Objectives) == 0 || line != 0 && !marked {
 		return nil, nil
 	}
 	var page strings.Builder
@@ -56,7 +57,7 @@ func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protoc
 			mark, reason := "·", "not evaluated"
 			if i := slices.IndexFunc(verdicts, func(v verdict) bool { return v.ID == c.ID }); i >= 0 {
 				mark, reason = marks[verdicts[i].Verdict], verdicts[i].Reason
-				if now.isStale(verdicts[i], clean) {
+				if verdicts[i].isStale(clean) {
 					reason += " (stale)"
 				}
 			}
@@ -84,7 +85,7 @@ func (s *server) standing(spelled string) (state, runner.Status, []verdict) {
 }
 
 // summary is one line on where a file stands, or "" when it has no objective.
-func summary(status runner.Status, verdicts []verdict) string {
+func summary(status runner.Status, verdicts []verdict, clean string) string {
 	if len(status.Objectives) == 0 {
 		return ""
 	}
@@ -101,6 +102,9 @@ func summary(status runner.Status, verdicts []verdict) string {
 	parts := []string{text.OneLine(strings.Join(names, ", "), 80), fmt.Sprintf("%d of %d met", met, total)}
 	if len(verdicts) == 0 {
 		parts[1] = "not evaluated"
+	}
+	if slices.ContainsFunc(verdicts, func(v verdict) bool { return v.isStale(clean) }) {
+		parts[1] += " (stale)"
 	}
 	if status.Running() {
 		parts = append(parts, "running")

@@ -21,12 +21,6 @@ const (
 	shutDown
 )
 
-// The protocol's error codes that the library does not apply by itself.
-const (
-	codeNotInitialized jsonrpc2.Code = -32002
-	codeRequestFailed  jsonrpc2.Code = -32803
-)
-
 // editor is what the client can do.
 type editor struct {
 	versionedEdits, progress, lensRefresh bool
@@ -34,11 +28,14 @@ type editor struct {
 	plugin bool
 }
 
-// admit enforces the lifecycle.
-func (s *server) admit(method string) error {
+// admit enforces the lifecycle, in the order of arrival, and counts each request that it lets in.
+func (s *server) admit(method string, isCall bool) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch isInitialize := method == protocol.MethodInitialize; {
+	case isCall && (method == protocol.MethodExit || method == protocol.MethodCancelRequest),
+		!isCall && (isInitialize || method == protocol.MethodShutdown):
+		return jsonrpc2.NewError(jsonrpc2.InvalidRequest, "only a request takes an id, and it needs one")
 	case method == protocol.MethodExit:
 	case s.phase == shutDown:
 		return jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server is shut down")
@@ -46,6 +43,11 @@ func (s *server) admit(method string) error {
 		return jsonrpc2.NewError(codeNotInitialized, "send initialize first")
 	case s.phase == serving && isInitialize:
 		return jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server is already initialized")
+	case method == protocol.MethodShutdown:
+		s.phase = shutDown
+	}
+	if isCall {
+		s.requests.Add(1)
 	}
 	return nil
 }
@@ -73,11 +75,8 @@ func (s *server) initialize(data []byte) (any, error) {
 	if err := json.Unmarshal(data, &params); err != nil && !errors.As(err, new(*json.UnmarshalTypeError)) {
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, err.Error())
 	}
-	if string(params.InitializationOptions) == "[]" {
-		params.InitializationOptions = nil
-	}
 	// Going on without the user's settings could send their code to another endpoint than they chose.
-	layer, err := config.ParseLayer(params.InitializationOptions)
+	layer, err := config.ParseLayer(plainJSON(params.InitializationOptions))
 	if err != nil {
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, "goal-lsp settings: "+err.Error())
 	}
@@ -136,17 +135,18 @@ func (s *server) Initialized(context.Context, *protocol.InitializedParams) error
 
 // Shutdown ends every run before it answers, since some editors leave without sending exit.
 func (s *server) Shutdown(context.Context) error {
-	s.mu.Lock()
-	s.phase = shutDown
-	s.mu.Unlock()
-	for _, d := range s.allDocuments() {
-		s.stopJobs(d)
-	}
+	s.stopWorking()
+	endInTime(&s.jobs) // Serve reports what is still going at the exit.
 	return nil
 }
 
 func (s *server) Exit(context.Context) error {
-	s.exit()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.phase != shutDown {
+		s.exit(ErrNoShutdown)
+	}
+	s.exit(nil)
 	return nil
 }
 

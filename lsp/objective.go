@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"go.lsp.dev/protocol"
 
@@ -73,34 +71,34 @@ func (s *server) set(c call, args setArguments) (any, error) {
 }
 
 func (s *server) update(c call, args setArguments) (any, error) {
+	if args.preset != "" || args.command != "" || args.detail != "" {
+		return nil, errors.New("a preset makes a new objective: give it to goal.set")
+	}
 	return s.changeObjective(c, args.run, func(raw string) error { return s.runner.Update(c.document.file, raw, args.keys) })
 }
 
 func (s *server) changeObjective(c call, run bool, save func(raw string) error) (any, error) {
-	now, err := s.read(c.document)
+	now, status, err := s.status(c.document)
 	if err != nil {
 		return nil, err
+	}
+	if run && status.Running() {
+		return nil, fmt.Errorf("run %d is working on %s: stop it first", status.LastRun.Run, status.File)
 	}
 	if err := save(now.text); err != nil {
 		return nil, err
 	}
-	s.forgetPersonalVerdicts(c.document)
 	if run {
 		return s.start(c.document, runArguments{Pursue: oneOrMore{objectives.Personal}}, false)
 	}
 	return s.statusCommand(c, struct{}{})
 }
 
-func (s *server) forgetPersonalVerdicts(d *document) {
-	s.outdate(s.setVerdicts(d, slices.DeleteFunc(slices.Clone(s.snapshot(d).verdicts), func(v verdict) bool {
-		return strings.HasPrefix(v.ID, objectives.Personal+"/")
-	}))...)
-}
-
 func (s *server) clear(c call, _ struct{}) (any, error) {
-	err := s.runner.Clear(c.ctx, c.document.file)
-	s.forgetPersonalVerdicts(c.document)
-	return nil, err
+	if _, err := s.endJobs(c.ctx, c.document); err != nil {
+		return nil, err
+	}
+	return nil, s.runner.Clear(c.ctx, c.document.file)
 }
 
 func (s *server) note(c call, args struct{ Text string }) (any, error) {
@@ -116,7 +114,6 @@ func (s *server) share(c call, args struct{ Name string }) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.forgetPersonalVerdicts(c.document)
 	s.say(protocol.MessageTypeInfo, fmt.Sprintf("Wrote %s. Commit it to share it.", shared.Path))
 	return fields{"path": shared.Path, "uri": string(s.snapshot(s.documentOf(shared)).uri)}, nil
 }

@@ -58,7 +58,7 @@ func (s *server) preview(c call, args candidateArguments) (any, error) {
 	diff := text.Unified(candidate.File.Path, current, after)
 	if !s.editor.plugin {
 		name := fmt.Sprintf("%s.run-%d.%d.diff", path.Base(candidate.File.Path), candidate.Run, candidate.Iteration)
-		if err := s.showScratch(name, []byte(diff), false); err != nil {
+		if err := s.showScratch(name, []byte(diff)); err != nil {
 			return nil, err
 		}
 	}
@@ -68,15 +68,15 @@ func (s *server) preview(c call, args candidateArguments) (any, error) {
 	}, nil
 }
 
-// showScratch writes a file for the user to look at, in place of the last one of its kind, and asks the editor to show it.
-func (s *server) showScratch(name string, content []byte, external bool) error {
-	dir := filepath.Join(s.runner.Settings.Cache, "views", filepath.Ext(name)[1:])
+// showScratch writes a file for the user to look at, in place of the last one, and asks the editor to show it.
+func (s *server) showScratch(name string, content []byte) error {
+	dir := filepath.Join(s.runner.Settings.Cache, "preview")
 	file := filepath.Join(dir, name)
 	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(dir, 0o700), os.WriteFile(file, content, 0o600)); err != nil {
 		return err
 	}
 	s.background(func() {
-		if s.show(uri.File(file), external) != nil {
+		if s.show(uri.File(file)) != nil {
 			s.say(protocol.MessageTypeInfo, "Open "+file)
 		}
 	})
@@ -84,10 +84,10 @@ func (s *server) showScratch(name string, content []byte, external bool) error {
 }
 
 // show asks even an editor that does not advertise it: Helix does not, and can.
-func (s *server) show(target uri.URI, external bool) error {
+func (s *server) show(target uri.URI) error {
 	ctx, cancel := context.WithTimeout(s.root, echoTimeout)
 	defer cancel()
-	shown, err := s.client.ShowDocument(ctx, &protocol.ShowDocumentParams{URI: target, External: &external, TakeFocus: new(true)})
+	shown, err := s.client.ShowDocument(ctx, &protocol.ShowDocumentParams{URI: target, TakeFocus: new(true)})
 	if err == nil && (shown == nil || !shown.Success) {
 		err = errors.New("the editor did not show it")
 	}
@@ -108,8 +108,7 @@ func (s *server) deliver(d *document, args candidateArguments, how func(context.
 	if err != nil {
 		return nil, err
 	}
-	s.background(func() {
-		j := s.newJob(d, delivering)
+	return fields{"run": candidate.Run, "iteration": candidate.Iteration}, s.spawn(d, delivering, func(j *job) {
 		j.report("applying")
 		err := how(j.ctx, candidate, buffer{s, d})
 		j.forget()
@@ -118,16 +117,18 @@ func (s *server) deliver(d *document, args candidateArguments, how func(context.
 			message = fmt.Sprintf("Not applied: %v.", err)
 			s.say(protocol.MessageTypeWarning, message)
 		} else if now := s.snapshot(d); now.job(running) == nil {
-			results, _ := s.runner.Verdicts(candidate) // Without them the file only shows as not evaluated.
-			s.publishNow(s.setVerdicts(d, s.verdicts(d, candidate.Text, results))...)
+			objs, results, _ := s.runner.Verdicts(candidate) // Without them the file only shows as not evaluated.
+			s.publishNow(s.setVerdicts(d, s.verdicts(d, candidate.Text, objs, results))...)
 		}
 		j.end(message)
 		s.announce("goal/delivered", d, fields{"run": candidate.Run, "iteration": candidate.Iteration, "applied": err == nil, "message": message})
 	})
-	return fields{"run": candidate.Run, "iteration": candidate.Iteration}, nil
 }
 
-func (s *server) discard(c call, _ candidateArguments) (any, error) {
+func (s *server) discard(c call, args candidateArguments) (any, error) {
+	if _, status, _ := s.status(c.document); args.Run != 0 && status.Offer != nil && status.Offer.Run != args.Run {
+		return nil, fmt.Errorf("run %d is not on offer, but run %d is", args.Run, status.Offer.Run)
+	}
 	return nil, s.runner.Discard(c.document.file)
 }
 

@@ -3,13 +3,16 @@ package lsp
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"go.lsp.dev/protocol"
 
 	"goal-lsp/internal/runner"
+	"goal-lsp/internal/text"
 	"goal-lsp/internal/workspace"
 )
 
@@ -34,7 +37,7 @@ func (s *server) keepPublishing() {
 	defer ticker.Stop()
 	for {
 		select {
-		case <-s.root.Done():
+		case <-s.working.Done():
 			return
 		case <-ticker.C:
 			surviving(s.poll)
@@ -78,25 +81,12 @@ func (s *server) publishNow(documents ...*document) {
 func (s *server) publish(d *document, always bool) {
 	s.publishing.Lock()
 	defer s.publishing.Unlock()
-	now, err := s.read(d)
-	var status runner.Status
-	if err == nil && (now.open || len(now.verdicts) > 0) {
-		status, _ = s.runner.Status(d.file, now.text) // A command will report what is wrong with the database.
-	}
-	told := fingerprint(status)
-	news := now.open && told != now.status
-	if news {
-		s.outdate(s.recall(d, now)...)
-		now.verdicts = s.snapshot(d).verdicts
-		_, mistakes := s.runner.Team(d.file)
-		for _, mistake := range mistakes {
-			s.outdate(s.documentOf(workspace.File{Root: d.file.Root, Path: mistake.Path}))
-		}
-	}
-
+	now, status, readable := s.refresh(d)
 	params := &protocol.PublishDiagnosticsParams{URI: now.uri, Diagnostics: []protocol.Diagnostic{}}
-	if err == nil {
-		params.Diagnostics = append(params.Diagnostics, s.diagnostics(d, now, status)...)
+	var verdicts []verdict
+	if readable {
+		verdicts = s.current(d, now, status)
+		params.Diagnostics = append(params.Diagnostics, s.diagnostics(d, now, status, verdicts)...)
 	}
 	var published string
 	if len(params.Diagnostics) > 0 {
@@ -106,8 +96,9 @@ func (s *server) publish(d *document, always bool) {
 	if now.open {
 		params.Version = protocol.NewOptional(now.version)
 	}
+	told, tally := fingerprint(status), tallyOf(verdicts, text.Clean(now.text))
 	s.change(d, func(later *state) {
-		if later.published = published; later.status == now.status {
+		if later.published, later.tally = published, tally; later.status == now.status {
 			later.status = told
 		}
 	})
@@ -115,10 +106,41 @@ func (s *server) publish(d *document, always bool) {
 	if always || published != "" && now.open || published != now.published {
 		s.notify(protocol.MethodTextDocumentPublishDiagnostics, params)
 	}
-	if news || now.open && published != now.published {
+	if now.open && (told != now.status || tally != now.tally) {
+		s.outdate(touchedBy(verdicts)...)
 		s.announce("goal/changed", d, fields{})
 		s.refreshLenses()
 	}
+}
+
+// refresh reads where the document stands, and takes up any change in its objectives.
+func (s *server) refresh(d *document) (now state, status runner.Status, readable bool) {
+	now, err := s.read(d)
+	if err != nil || !now.open && len(now.verdicts) == 0 {
+		return now, status, err == nil
+	}
+	status, err = s.runner.Status(d.file, now.text)
+	if fingerprint(status) == now.status {
+		return now, status, true
+	}
+	if err == nil { // Otherwise a command will report what is wrong with the database.
+		s.reconcile(d, now, status)
+		now.verdicts = s.snapshot(d).verdicts
+	}
+	_, mistakes := s.runner.Team(d.file)
+	for _, mistake := range mistakes {
+		s.outdate(s.documentOf(workspace.File{Root: d.file.Root, Path: mistake.Path}))
+	}
+	return now, status, true
+}
+
+// tallyOf changes when a lens or a hover would, and not when findings only move.
+func tallyOf(verdicts []verdict, clean string) string {
+	var tally strings.Builder
+	for _, v := range verdicts {
+		fmt.Fprintln(&tally, v.ID, v.Verdict, v.Reason, v.isStale(clean))
+	}
+	return tally.String()
 }
 
 func (s *server) refreshLenses() {

@@ -1,10 +1,10 @@
 package lsp
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"go.lsp.dev/protocol"
 
@@ -32,9 +32,11 @@ func (s *server) resume(c call, args runArguments) (any, error) {
 }
 
 func (s *server) stop(c call, _ struct{}) (any, error) {
-	s.stopJobs(c.document)
-	stopped, err := s.runner.Stop(c.ctx, c.document.file)
-	return map[string]bool{"stopped": stopped}, err
+	stopped, err := s.endJobs(c.ctx, c.document)
+	if err == nil && !stopped {
+		stopped, err = s.runner.Stop(c.ctx, c.document.file)
+	}
+	return fields{"stopped": stopped}, err
 }
 
 func (s *server) start(d *document, args runArguments, resume bool) (any, error) {
@@ -42,39 +44,38 @@ func (s *server) start(d *document, args runArguments, resume bool) (any, error)
 	if err != nil {
 		return nil, err
 	}
-	j := s.newJob(d, running)
 	request := runner.Request{
 		File: d.file, Text: now.text, Pursue: args.Pursue, Budget: args.Budget, Resume: resume,
-		Listener: listener{j}, Deliver: s.deliversItself, To: buffer{s, d},
+		Deliver: s.deliversItself, To: buffer{s, d},
 	}
 	if args.Improve != "" {
 		request.OneOff = improving(status, args.Improve)
 	}
-	// The run starts inside the background job, so that Serve cannot miss it.
-	started := make(chan error, 1)
+	// The run starts inside its job, so that Serve cannot miss it.
 	var answer runAnswer
-	work := func() {
-		defer close(started)
+	refusal, decided := errors.New("internal error: the run did not start"), make(chan struct{})
+	decide := sync.OnceFunc(func() { close(decided) })
+	err = s.spawn(d, running, func(j *job) {
+		defer decide()
+		request.Listener = listener{j}
 		run, err := s.runner.Start(j.ctx, request)
-		if err != nil {
+		if refusal = err; err != nil {
 			j.forget()
-			started <- err
 			return
 		}
 		answer.Run = run.ID
-		started <- nil
+		decide()
 		s.stopJobs(d, evaluating, onSave)
 		if !now.open {
-			_ = s.show(now.uri, false) // It is a courtesy: the run does not need it.
+			_ = s.show(now.uri) // It is a courtesy: the run does not need it.
 		}
-		s.finish(j, run.Wait(), now.verdicts)
+		s.finish(j, run.Wait(), slices.DeleteFunc(slices.Clone(now.verdicts), verdict.isLive))
+	})
+	if err != nil {
+		return nil, err
 	}
-	if !s.background(work) {
-		j.forget()
-		return nil, errors.New("the server is shutting down")
-	}
-	err = <-started
-	return answer, err
+	<-decided
+	return answer, refusal
 }
 
 // improving is the personal objective, if there is one, with an `improve` criterion.
@@ -108,7 +109,11 @@ func (l listener) Stage(progress agent.Progress) {
 }
 
 func (l listener) Iteration(it agent.Iteration, run agent.Report, best string) error {
-	l.publishNow(l.setVerdicts(l.document, l.verdicts(l.document, best, run.Criteria))...)
+	verdicts := l.verdicts(l.document, best, nil, run.Criteria)
+	for i := range verdicts {
+		verdicts[i].live = true
+	}
+	l.publishNow(l.setVerdicts(l.document, verdicts)...)
 	if it.N > 0 {
 		l.announce("goal/iteration", l.document, fields{"run": run.Run, "iteration": it})
 	}
@@ -121,13 +126,13 @@ func (s *server) finish(j *job, result runner.Result, before []verdict) {
 	j.forget()
 	verdicts := before
 	if result.Applied {
-		verdicts = s.verdicts(d, result.Shown, report.Criteria)
+		verdicts = s.verdicts(d, result.Shown, result.Objectives, report.Criteria)
 	} else if start, err := s.runner.Candidate(report.Run, new(0)); err == nil && start.Text == result.Original {
 		results := report.Start
 		if report.Best == 0 {
 			results = report.Criteria
 		}
-		verdicts = s.verdicts(d, start.Text, results)
+		verdicts = s.verdicts(d, start.Text, result.Objectives, results)
 	}
 	s.publishNow(s.setVerdicts(d, verdicts)...)
 
@@ -169,54 +174,4 @@ func conclusion(result runner.Result) (protocol.MessageType, string) {
 		return protocol.MessageTypeInfo, message
 	}
 	return protocol.MessageTypeWarning, message
-}
-
-func (s *server) evaluateCommand(c call, _ struct{}) (any, error) {
-	d := c.document
-	now, status, err := s.status(d)
-	switch {
-	case err != nil:
-		return nil, err
-	case len(status.Unapproved) > 0:
-		return nil, &runner.UntrustedError{Commands: status.Unapproved}
-	case len(status.Objectives) == 0:
-		return nil, fmt.Errorf("%s has no objective: set one first", d.file.Path)
-	case now.job(running) != nil:
-		return nil, fmt.Errorf("a run is evaluating %s already: wait for it, or stop it", d.file.Path)
-	}
-	s.background(func() {
-		s.evaluate(d, now.text, evaluating, func(ctx context.Context) ([]objectives.Result, error) {
-			return s.runner.Evaluate(ctx, d.file, now.text)
-		})
-	})
-	return nil, nil
-}
-
-// evaluate replaces the verdicts that decide gives anew. A later evaluation of its kind, or a run, overtakes it.
-func (s *server) evaluate(d *document, raw string, kind jobKind, decide func(context.Context) ([]objectives.Result, error)) {
-	s.stopJobs(d, kind)
-	j := s.newJob(d, kind)
-	j.report("evaluating")
-	results, err := decide(j.ctx)
-	stopped := j.ctx.Err() != nil
-	j.forget()
-	if stopped {
-		j.end("stopped")
-		return
-	}
-	fresh := s.verdicts(d, text.Clean(raw), results)
-	standing := slices.DeleteFunc(slices.Clone(s.snapshot(d).verdicts), func(old verdict) bool {
-		return slices.ContainsFunc(fresh, func(v verdict) bool { return v.ID == old.ID })
-	})
-	s.publishNow(s.setVerdicts(d, append(standing, fresh...))...)
-
-	met, total := agent.Tally(results)
-	summary := fmt.Sprintf("%d of %d met", met, total)
-	j.end(summary)
-	if err != nil {
-		s.say(protocol.MessageTypeError, err.Error())
-	} else if kind == evaluating {
-		s.say(protocol.MessageTypeInfo, summary)
-	}
-	s.announce("goal/evaluated", d, fields{"criteria": append([]objectives.Result{}, results...)})
 }

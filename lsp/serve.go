@@ -25,50 +25,81 @@ type Options struct {
 	Settings func(editor config.Layer) (config.Settings, error)
 }
 
+// ErrNoShutdown means that the editor sent exit without shutdown, for which the protocol prescribes exit code 1.
+var ErrNoShutdown = errors.New("the editor sent exit without shutdown")
+
 // exitGrace is how long runs get to record their end. They need far less, unless the editor has stopped reading.
 const exitGrace = 5 * time.Second
 
 // Serve speaks LSP until the editor exits or hangs up, or ctx ends. Every run and check ends with it.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
-	root, cancel := context.WithCancel(ctx)
-	defer cancel()
-	conn := jsonrpc2.NewConn(jsonrpc2.NewStream(newFrames(in, out, cancel)), jsonrpc2.WithCodec(codec{}))
 	s := &server{
-		options: options, root: root, exit: cancel, conn: conn, client: protocol.ClientDispatcher(conn),
-		documents: map[string]*document{}, outdated: map[*document]bool{}, wake: make(chan struct{}, 1),
+		options: options, documents: map[string]*document{}, outdated: map[*document]bool{},
+		wake: make(chan struct{}, 1), renamed: make(chan struct{}),
 	}
-	conn.Go(root, s.handler())
+	close(s.renamed)
+	s.root, s.exit = context.WithCancelCause(ctx)
+	defer s.exit(nil)
+	s.working, s.stopWorking = context.WithCancel(s.root)
+
+	// The library stops writing once it has read the end of its input, so that is held back until every request has its answer.
+	connected, disconnect := context.WithCancel(context.WithoutCancel(ctx))
+	defer disconnect()
+	s.stream = jsonrpc2.NewStream(newFrames(in, out, func() { s.exit(nil); <-connected.Done() }))
+	s.conn = jsonrpc2.NewConn(s.stream, jsonrpc2.WithCodec(codec{}))
+	s.client = protocol.ClientDispatcher(s.conn)
+	s.conn.Go(connected, s.handler())
 	select {
-	case <-root.Done():
-	case <-conn.Done():
-		cancel()
+	case <-s.root.Done():
+	case <-s.conn.Done():
+		s.exit(nil)
 	}
 
 	s.mu.Lock()
 	s.phase = shutDown
 	s.mu.Unlock()
+	if !endInTime(&s.requests, &s.jobs) {
+		return errors.New("the editor stopped reading, or a run did not end in time and will show as interrupted")
+	}
+	var err error
+	if s.runner != nil {
+		err = s.runner.Close()
+	}
+	if errors.Is(context.Cause(s.root), ErrNoShutdown) {
+		return errors.Join(ErrNoShutdown, err)
+	}
+	return err
+}
+
+func endInTime(groups ...*sync.WaitGroup) bool {
 	ended := make(chan struct{})
-	go func() { s.jobs.Wait(); close(ended) }()
+	go func() {
+		for _, group := range groups {
+			group.Wait()
+		}
+		close(ended)
+	}()
 	select {
 	case <-ended:
+		return true
 	case <-time.After(exitGrace):
-		return errors.New("a run did not end in time, and will show as interrupted")
+		return false
 	}
-	if s.runner == nil {
-		return nil
-	}
-	return s.runner.Close()
 }
 
 type server struct {
 	protocol.UnimplementedServer
 	options Options
-	// root ends with the editor. Work that outlives a request derives from it.
-	root   context.Context
-	exit   context.CancelFunc
-	conn   jsonrpc2.Conn
-	client protocol.Client
-	jobs   sync.WaitGroup
+	stream  jsonrpc2.Stream
+	conn    jsonrpc2.Conn
+	client  protocol.Client
+
+	// root ends when the editor is gone, and working already at shutdown.
+	root, working context.Context
+	exit          context.CancelCauseFunc
+	stopWorking   context.CancelFunc
+	// requests counts those that have no answer yet, and jobs the work in the background. Neither grows after shutdown.
+	requests, jobs sync.WaitGroup
 
 	// These are set once, by initialize.
 	runner *runner.Runner
@@ -79,68 +110,17 @@ type server struct {
 	phase     phase
 	folders   []string
 	documents map[string]*document
+	// strays are the paths that the editor has open and that could not be placed when it opened them.
+	strays []string
 	// outdated documents wait for their diagnostics; wake tells the publisher.
 	outdated map[*document]bool
 	wake     chan struct{}
 	tokens   int
+	// renamed is closed once the last rename that the editor reported has been followed.
+	renamed chan struct{}
 
 	// publishing keeps an older set of diagnostics from overtaking a newer one.
 	publishing sync.Mutex
-}
-
-type codec struct{}
-
-func (codec) Marshal(v any) ([]byte, error)      { return protocol.Marshal(v) }
-func (codec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(data, v) }
-
-// handler keeps notifications inline, and so in order, and gives each request a goroutine. The library's own
-// server does neither, and drops the connection on any error from a notification.
-func (s *server) handler() jsonrpc2.Handler {
-	typed := protocol.ServerHandler(s, nil)
-	// The library's decoding of these loses the editor's spelling of a URI, or turns bad input into other input.
-	untyped := map[string]func(params []byte) (any, error){
-		protocol.MethodInitialize:            s.initialize,
-		protocol.MethodTextDocumentDidOpen:   s.didOpen,
-		protocol.MethodTextDocumentDidChange: s.didChange,
-		methodRefused:                        s.refused,
-	}
-	cancellable := protocol.CancelHandler(func(ctx context.Context, r *jsonrpc2.Request) (any, error) {
-		own, refusal := untyped[r.Method()], s.admit(r.Method())
-		switch {
-		case !r.IsCall():
-		case own != nil:
-			defer jsonrpc2.Async(ctx) // What follows initialize must find it done.
-		default:
-			jsonrpc2.Async(ctx)
-		}
-		switch {
-		case refusal != nil:
-			return nil, refusal
-		case own != nil:
-			return own(r.Params())
-		}
-		return typed(ctx, r)
-	})
-	return func(ctx context.Context, r *jsonrpc2.Request) (result any, err error) {
-		isCall := r.IsCall()
-		defer func() {
-			if cause := recover(); cause != nil {
-				logPanic(cause)
-				result, err = nil, jsonrpc2.Errorf(jsonrpc2.InternalError, "internal error: %v", cause)
-			}
-			if errors.Is(err, context.Canceled) {
-				err = protocol.ErrRequestCancelled
-			}
-			if err != nil && !isCall {
-				slog.Debug("a notification was dropped", "err", err)
-				err = nil
-			}
-		}()
-		if !isCall {
-			ctx = s.root // A notification's own context is pooled, and must not be kept.
-		}
-		return cancellable(ctx, r)
-	}
 }
 
 // background runs a job that Serve waits for. It reports false, and runs nothing, once the server is shutting down.

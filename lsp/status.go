@@ -60,12 +60,12 @@ func (s *server) statusCommand(c call, _ struct{}) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	verdicts := s.current(d, now, status)
+	clean, verdicts := text.Clean(now.text), s.current(d, now, status)
 	answer := statusAnswer{
-		Status: status, Summary: summary(status, verdicts), SuggestedCommand: d.file.TestCommand(), Verdicts: []verdictAnswer{},
+		Status: status, Summary: summary(status, verdicts, clean), SuggestedCommand: d.file.TestCommand(), Verdicts: []verdictAnswer{},
 	}
 	for _, v := range verdicts {
-		answer.Verdicts = append(answer.Verdicts, verdictAnswer{v.Result, now.isStale(v, text.Clean(now.text))})
+		answer.Verdicts = append(answer.Verdicts, verdictAnswer{v.Result, v.isStale(clean)})
 	}
 	for _, preset := range objectives.Presets() {
 		answer.Presets = append(answer.Presets, presetAnswer{preset.ID, preset.Title, preset.NeedsCommand})

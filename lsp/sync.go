@@ -8,8 +8,6 @@ import (
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
-
-	"goal-lsp/objectives"
 )
 
 // The notifications here run on the connection's reader, in order. They call neither the editor nor the database.
@@ -26,12 +24,13 @@ func (s *server) didOpen(data []byte) (any, error) {
 		return nil, err
 	}
 	opened := params.TextDocument
-	d, err := s.document(opened.URI)
+	d, err := s.opening(opened.URI)
 	if err != nil {
 		return nil, err
 	}
 	s.change(d, func(now *state) {
-		now.uri, now.open, now.version, now.lost, now.status = uri.URI(opened.URI), true, opened.Version, nil, ""
+		now.uri, now.version = uri.URI(opened.URI), opened.Version
+		now.open, now.closed, now.lost, now.status = true, false, nil, ""
 		now.setText(opened.Text)
 	})
 	s.outdate(d)
@@ -81,19 +80,25 @@ func (now *state) setText(content string) {
 	now.edit.observe(content)
 }
 
+// loseSync keeps the server from editing a buffer whose text it no longer knows.
 func (s *server) loseSync(spelled string, why error) {
 	if d, err := s.document(spelled); err == nil {
-		s.change(d, func(now *state) { now.lost = why })
+		s.change(d, func(now *state) { now.open, now.lost = true, why })
+		s.outdate(d)
 	}
 }
 
 // DidClose stops what is being spent on the file. A run's best stays on offer.
 func (s *server) DidClose(_ context.Context, params *protocol.DidCloseTextDocumentParams) error {
+	path, _ := pathOf(string(params.TextDocument.URI))
+	s.mu.Lock()
+	s.strays = slices.DeleteFunc(s.strays, func(stray string) bool { return stray == path })
+	s.mu.Unlock()
 	d, err := s.document(string(params.TextDocument.URI))
 	if err != nil {
 		return err
 	}
-	s.change(d, func(now *state) { now.open, now.text = false, "" })
+	s.change(d, func(now *state) { now.open, now.closed, now.text = false, true, "" })
 	s.stopJobs(d)
 	s.outdate(s.setVerdicts(d, nil)...)
 	return nil
@@ -104,42 +109,51 @@ func (s *server) DidSave(_ context.Context, params *protocol.DidSaveTextDocument
 	if err != nil {
 		return err
 	}
-	s.background(func() {
-		if isObjectiveFile(d.file.Path) {
-			s.outdate(s.allDocuments()...)
-		}
-		now, status, err := s.status(d)
-		if err != nil || status.Running() {
-			return
-		}
-		// An objective whose commands are not approved has a diagnostic that says so.
-		watching := slices.DeleteFunc(specs(status), func(o objectives.Objective) bool {
-			return !o.OnSave || len(awaitingApproval(o, status)) > 0
-		})
-		if len(watching) > 0 {
-			s.evaluate(d, now.text, onSave, func(ctx context.Context) ([]objectives.Result, error) {
-				return s.runner.Check(ctx, d.file, now.text, watching)
-			})
-		}
-	})
-	return nil
+	if isObjectiveFile(d.file.Path) {
+		s.outdate(s.allDocuments()...)
+	}
+	saved, err := s.read(d)
+	if err != nil {
+		return err
+	}
+	s.stopJobs(d, onSave)
+	return s.spawn(d, onSave, func(j *job) { j.checkOnSave(saved.text) })
 }
 
+// DidRenameFiles follows each rename after the one before it.
 func (s *server) DidRenameFiles(_ context.Context, params *protocol.RenameFilesParams) error {
-	for _, rename := range params.Files {
-		from, fromErr := pathOf(rename.OldURI)
-		to, toErr := pathOf(rename.NewURI)
-		if err := errors.Join(fromErr, toErr); err != nil {
-			return err
-		}
-		s.background(func() {
+	renamed := make(chan struct{})
+	s.mu.Lock()
+	earlier := s.renamed
+	s.renamed = renamed
+	s.mu.Unlock()
+	follow := func() {
+		defer close(renamed)
+		<-earlier
+		for _, rename := range params.Files {
+			from, fromErr := pathOf(rename.OldURI)
+			to, toErr := pathOf(rename.NewURI)
+			if fromErr != nil || toErr != nil {
+				continue
+			}
 			if err := s.runner.Rename(from, to, s.folderOf(to)); err != nil {
 				s.say(protocol.MessageTypeWarning, err.Error())
 			}
-			s.outdate(s.allDocuments()...)
-		})
+		}
+		s.outdate(s.allDocuments()...)
+	}
+	if !s.background(follow) {
+		close(renamed)
 	}
 	return nil
+}
+
+// awaitRenames lets a command on a file's new name find what was kept under the old one.
+func (s *server) awaitRenames() {
+	s.mu.Lock()
+	renamed := s.renamed
+	s.mu.Unlock()
+	<-renamed
 }
 
 func (s *server) DidChangeWatchedFiles(context.Context, *protocol.DidChangeWatchedFilesParams) error {

@@ -1,0 +1,78 @@
+package lsp
+
+import (
+	"fmt"
+	"slices"
+
+	"go.lsp.dev/protocol"
+
+	"goal-lsp/agent"
+	"goal-lsp/internal/runner"
+	"goal-lsp/internal/text"
+	"goal-lsp/objectives"
+)
+
+func (s *server) evaluate(c call, _ struct{}) (any, error) {
+	d := c.document
+	now, status, err := s.status(d)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(status.Unapproved) > 0:
+		return nil, &runner.UntrustedError{Commands: status.Unapproved}
+	case len(status.Objectives) == 0 && len(status.Mistakes) > 0:
+		return nil, fmt.Errorf("%s has no objective that can be read: %s", d.file.Path, status.Mistakes[0])
+	case len(status.Objectives) == 0:
+		return nil, fmt.Errorf("%s has no objective: set one first", d.file.Path)
+	case now.job(running) != nil:
+		return nil, fmt.Errorf("a run is evaluating %s already: wait for it, or stop it", d.file.Path)
+	}
+	s.stopJobs(d, evaluating, onSave)
+	return nil, s.spawn(d, evaluating, func(j *job) {
+		j.report("evaluating")
+		results, err := s.runner.Evaluate(j.ctx, d.file, now.text)
+		j.evaluated(now.text, specs(status), results, err)
+	})
+}
+
+// checkOnSave runs the commands of the objectives that ask for it. One that is not approved has a diagnostic that says so.
+func (j *job) checkOnSave(raw string) {
+	status, err := j.runner.Status(j.document.file, raw)
+	watching := slices.DeleteFunc(specs(status), func(o objectives.Objective) bool {
+		return !o.OnSave || len(awaitingApproval(o, status)) > 0
+	})
+	if err != nil || status.Running() || len(watching) == 0 {
+		return
+	}
+	j.report("checking")
+	results, err := j.runner.Check(j.ctx, j.document.file, raw, watching)
+	j.evaluated(raw, watching, results, err)
+}
+
+// evaluated replaces the verdicts that the job gave anew, unless it was stopped or overtaken.
+func (j *job) evaluated(raw string, objs []objectives.Objective, results []objectives.Result, err error) {
+	d, stopped := j.document, j.ctx.Err() != nil
+	j.forget()
+	if stopped {
+		j.end("stopped")
+		return
+	}
+	fresh := j.verdicts(d, text.Clean(raw), objs, results)
+	others := j.changeVerdicts(d, func(old []verdict) []verdict {
+		return append(slices.DeleteFunc(old, func(was verdict) bool {
+			return slices.ContainsFunc(fresh, func(v verdict) bool { return v.ID == was.ID })
+		}), fresh...)
+	})
+	j.publishNow(append(others, d)...)
+
+	met, total := agent.Tally(results)
+	severity, message := protocol.MessageTypeInfo, fmt.Sprintf("%d of %d met", met, total)
+	if err != nil {
+		severity, message = protocol.MessageTypeError, err.Error()
+	}
+	j.end(message)
+	if err != nil || j.kind == evaluating {
+		j.say(severity, message)
+	}
+	j.announce("goal/evaluated", d, fields{"criteria": append([]objectives.Result{}, results...), "message": plainLine(message)})
+}
