@@ -1,6 +1,5 @@
-# selene's standard library for Neovim: LuaJIT, and the `vim` global.
+# selene's standard library for Neovim: Lua 5.1, and the `vim` global.
 base: lua51
-lua_versions: [luajit]
 globals:
   vim:
     any: true
