@@ -16,7 +16,8 @@ import (
 // A package may import only from the layers below its own, and from its own sub-packages.
 var layers = [][]string{
 	{"cmd/goal-lsp"},
-	{"lsp", "internal/report"},
+	{"lsp"},
+	{"internal/report"},
 	{"internal/runner"},
 	{"internal/evaluate", "internal/llm"},
 	{"internal/workspace", "internal/shadow", "internal/store", "internal/findings", "internal/config"},

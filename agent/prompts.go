@@ -117,7 +117,7 @@ func render(role Role, name string, p page, replyTokens int) Prompt {
 
 // fence quotes a text so that nothing inside it can close the quotation.
 func fence(name, body string) string {
-	mark := reply.Fence(body)
+	mark := text.Fence(body)
 	return mark + strings.TrimPrefix(path.Ext(name), ".") + "\n" + strings.TrimSuffix(body, "\n") + "\n" + mark
 }
 

@@ -40,6 +40,7 @@ var commands = map[string]command{
 	"goal.discard":  taking((*server).discard),
 	"goal.history":  taking((*server).history),
 	"goal.restore":  taking((*server).restore),
+	"goal.report":   taking((*server).report),
 }
 
 func commandNames() []string { return slices.Sorted(maps.Keys(commands)) }

@@ -58,7 +58,7 @@ func (s *server) preview(c call, args candidateArguments) (any, error) {
 	diff := text.Unified(candidate.File.Path, current, after)
 	if !s.editor.plugin {
 		name := fmt.Sprintf("%s.run-%d.%d.diff", path.Base(candidate.File.Path), candidate.Run, candidate.Iteration)
-		if err := s.showScratch(name, []byte(diff)); err != nil {
+		if _, err := s.scratch(name, diff); err != nil {
 			return nil, err
 		}
 	}
@@ -68,19 +68,21 @@ func (s *server) preview(c call, args candidateArguments) (any, error) {
 	}, nil
 }
 
-// showScratch writes a file for the user to look at, in place of the last one, and asks the editor to show it.
-func (s *server) showScratch(name string, content []byte) error {
+// scratch writes a file for the user to look at, in place of the last one. An editor with no plugin is asked to show it.
+func (s *server) scratch(name, content string) (file string, err error) {
 	dir := filepath.Join(s.runner.Settings.Cache, "preview")
-	file := filepath.Join(dir, name)
-	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(dir, 0o700), os.WriteFile(file, content, 0o600)); err != nil {
-		return err
+	file = filepath.Join(dir, name)
+	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(dir, 0o700), os.WriteFile(file, []byte(content), 0o600)); err != nil {
+		return "", err
 	}
-	s.background(func() {
-		if s.show(uri.File(file)) != nil {
-			s.say(protocol.MessageTypeInfo, "Open "+file)
-		}
-	})
-	return nil
+	if !s.editor.plugin {
+		s.background(func() {
+			if s.show(uri.File(file)) != nil {
+				s.say(protocol.MessageTypeInfo, "Open "+file)
+			}
+		})
+	}
+	return file, nil
 }
 
 // show asks even an editor that does not advertise it: Helix does not, and can.

@@ -61,6 +61,7 @@ Exit codes: 0 met or success, 1 not met, 2 bad usage or input, 3 failed,
 		c.stopCommand(),
 		c.clearCommand(),
 		c.historyCommand(),
+		c.reportCommand(),
 		c.restoreCommand(),
 		c.versionCommand(),
 	)

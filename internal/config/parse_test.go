@@ -42,7 +42,7 @@ func TestNothingIsAnEmptyLayer(t *testing.T) {
 
 func TestMistakesAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		"review: auto\nmode: x":      `line 2: unknown key "mode"; the nearest is model`,
+		"review: auto\nmode: x":       `line 2: unknown key "mode"; the nearest is model`,
 		"judge: {baseurl: x}":         "the nearest is judge.base_url",
 		"api_key: SECRET":             "the nearest is api_key_env",
 		"api_key_env: sk-SECRET":      "not the key itself",

@@ -15,20 +15,29 @@ func (s *Screen) Diff(name, saved, clean string) {
 		s.write(patch)
 		return
 	}
-	const headerLines = 2
+	changes := hunks(patch)
 	s.write("\n")
-	for i, line := range text.Lines(patch) {
-		line = visible(line)
-		switch {
-		case i < headerLines:
-			line = s.paint(line, color.Bold)
-		case strings.HasPrefix(line, "@"):
-			line = s.paint(line, color.FgCyan)
-		case strings.HasPrefix(line, "+"):
-			line = s.paint(line, color.FgGreen)
-		case strings.HasPrefix(line, "-"):
-			line = s.paint(line, color.FgRed)
+	for line := range strings.Lines(strings.TrimSuffix(patch, changes)) {
+		s.write(s.paint(visible(line), color.Bold) + "\n")
+	}
+	s.patch(changes, "")
+}
+
+// hunks drops the two lines that name the file.
+func hunks(patch string) string {
+	if at := strings.Index(patch, "\n@@"); at >= 0 {
+		return patch[at+1:]
+	}
+	return ""
+}
+
+func (s *Screen) patch(hunks, indent string) {
+	colours := map[byte]color.Attribute{'+': color.FgGreen, '-': color.FgRed, '@': color.FgCyan}
+	for line := range strings.Lines(hunks) {
+		shown := visible(line)
+		if colour, marked := colours[line[0]]; marked {
+			shown = s.paint(shown, colour)
 		}
-		s.write(line + "\n")
+		s.write(indent + shown + "\n")
 	}
 }

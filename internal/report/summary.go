@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -66,14 +67,8 @@ func (s *Screen) criterion(c objectives.Criterion) string {
 
 func (s *Screen) result(file string, r objectives.Result, wording string) {
 	const indent = "    "
-	mark, colour := "?", color.FgYellow
-	switch {
-	case r.Verdict == objectives.Met && !r.Blind:
-		mark, colour = "✓", color.FgGreen
-	case r.Verdict == objectives.Unmet:
-		mark, colour = "✗", color.FgRed
-	}
-	s.hang("  "+s.paint(mark, colour)+" ", strings.TrimSpace(s.paint(prose(r.ID), color.Bold)+"  "+wording))
+	colour := cmp.Or(map[string]color.Attribute{"✓": color.FgGreen, "✗": color.FgRed}[mark(r)], color.FgYellow)
+	s.hang("  "+s.paint(mark(r), colour)+" ", strings.TrimSpace(s.paint(prose(r.ID), color.Bold)+"  "+wording))
 	verdict := s.paint(string(r.Verdict), colour) + qualifiers(r)
 	if reason := prose(r.Reason); reason != "" {
 		verdict += ": " + reason

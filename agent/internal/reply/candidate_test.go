@@ -180,7 +180,7 @@ func FuzzWholeFileComesBack(f *testing.F) {
 		if !ok {
 			return
 		}
-		fence := Fence(file)
+		fence := text.Fence(file)
 		if got, err := Candidate("Here:\n"+fence+"\n"+file+fence, false, file); err != nil || got.Text != file {
 			t.Fatalf("got %q, %v", got, err)
 		}

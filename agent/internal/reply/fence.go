@@ -2,21 +2,6 @@ package reply
 
 import "strings"
 
-// Fence returns a run of backticks that no line of the texts can close.
-func Fence(texts ...string) string {
-	longest := 2
-	for _, s := range texts {
-		run := 0
-		for _, c := range []byte(s) {
-			if run++; c != '`' {
-				run = 0
-			}
-			longest = max(longest, run)
-		}
-	}
-	return strings.Repeat("`", longest+1)
-}
-
 // A fence is a line that opens or closes a Markdown code block.
 type fence struct {
 	indent, run string

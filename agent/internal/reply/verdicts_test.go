@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 	"unicode/utf8"
+
+	"goal-lsp/internal/text"
 )
 
 const (
@@ -106,7 +108,7 @@ func FuzzVerdicts(f *testing.F) {
 		if got := Verdicts(answer, []string{"p/a"}); got["p/a"].Verdict != "unmet" {
 			t.Fatalf("got %+v", got)
 		}
-		fence := Fence(s)
+		fence := text.Fence(s)
 		if got := Verdicts(answer+"\n"+fence+"\n"+s+"\n"+fence, []string{"p/a"}); got["p/a"].Verdict == "met" {
 			t.Fatalf("got %+v", got)
 		}

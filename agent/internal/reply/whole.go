@@ -62,7 +62,7 @@ func wholeFile(reply []string, current string) (string, error) {
 	file, ok := pickFile(distinct(blocks, current), lineSet(current))
 	if !ok {
 		return "", refuse(screenFormat, "the reply has %d code blocks; send only the file, in one block fenced with %s",
-			len(blocks), Fence(reply...))
+			len(blocks), text.Fence(strings.Join(reply, "")))
 	}
 
 	content := file.content()
@@ -71,7 +71,7 @@ func wholeFile(reply []string, current string) (string, error) {
 	case first == "":
 		return "", refuse(screenTruncation, "the fenced block is empty; send the whole file in it")
 	case file.mayNest(own) && strays(lineSet(strings.Join(file.after, "")), lineSet(content), lineSet(current)):
-		return "", refuse(screenTruncation, "the block ends at one of the file's own fences; fence the whole file with %s", Fence(current))
+		return "", refuse(screenTruncation, "the block ends at one of the file's own fences; fence the whole file with %s", text.Fence(current))
 	case strings.HasPrefix(first, searchMarker) && !strings.HasPrefix(strings.TrimSpace(current), searchMarker):
 		return "", refuse(screenFormat, "search/replace blocks cannot be used on this file; send the whole file")
 	case (file.language == "diff" || file.language == "patch") && !strings.Contains(current, "\n@@ "):

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"goal-lsp/internal/report"
+	"goal-lsp/internal/runner"
+)
+
+func (c *cli) reportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "report RUN",
+		Short: "Tell the story of a run",
+		Long: `Print a run from its start to its outcome: each candidate's diff, verdicts and
+review, why it was kept or discarded, and what it all cost. The HTML is one
+self-contained page that also plots the criteria met and each measure.`,
+		Example: `  goal-lsp report 7
+  goal-lsp report 7 --format html > run-7.html`,
+		Args: asInUse,
+	}
+	format := cmd.Flags().String("format", "text", "`name` of the format: text, markdown or html")
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(slices.Sorted(maps.Keys(report.StoryExtensions)), cobra.ShellCompDirectiveNoFileComp))
+	c.addJSONFlag(cmd)
+	cmd.MarkFlagsMutuallyExclusive("format", "json")
+
+	cmd.RunE = c.withRunner(func(cmd *cobra.Command, r *runner.Runner, args []string) error {
+		run, err := strconv.ParseInt(args[0], 10, 64)
+		if err != nil {
+			return usageError(cmd, "RUN is a number, as history lists it")
+		}
+		story, err := r.Story(run)
+		switch {
+		case err != nil:
+			return err
+		case c.json:
+			return c.stdout.JSON(story.Report)
+		case *format == "text":
+			c.stdout.Story(story)
+			return nil
+		}
+		var document strings.Builder
+		if err := report.WriteStory(&document, *format, story); err != nil {
+			return err
+		}
+		c.stdout.Text(document.String())
+		return nil
+	})
+	return cmd
+}
