@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	keptBytes = 128 << 10 // at each end of the output
+	keptBytes = 128 << 10 // at each end of the output, by default
 	longLine  = 4 << 10   // a cut moves at most this far to fall between lines
 )
 
@@ -19,15 +19,20 @@ const (
 type excerpt struct {
 	head, tail []byte
 	total      int64
+	limit      int // on both ends together; 0 means the default
 }
+
+func (e *excerpt) perEnd() int { return cmp.Or(e.limit/2, keptBytes) }
+
+func (e *excerpt) leftOut() int64 { return max(0, e.total-2*int64(e.perEnd())) }
 
 func (e *excerpt) Write(p []byte) (int, error) {
 	e.total += int64(len(p))
-	n := min(len(p), keptBytes-len(e.head))
+	n := min(len(p), e.perEnd()-len(e.head))
 	e.head = append(e.head, p[:n]...)
 	e.tail = append(e.tail, p[n:]...)
-	if len(e.tail) > 2*keptBytes {
-		e.tail = append(e.tail[:0], e.tail[len(e.tail)-keptBytes:]...)
+	if len(e.tail) > 2*e.perEnd() {
+		e.tail = append(e.tail[:0], e.tail[len(e.tail)-e.perEnd():]...)
 	}
 	return len(p), nil
 }
@@ -43,10 +48,10 @@ func (e *excerpt) text(paths *strings.Replacer, secrets []string) string {
 		}
 		return paths.Replace(text)
 	}
-	if e.total <= 2*keptBytes {
+	if e.leftOut() == 0 {
 		return clean(slices.Concat(e.head, e.tail))
 	}
-	head, tail := clean(e.head), clean(e.tail[len(e.tail)-keptBytes:])
+	head, tail := clean(e.head), clean(e.tail[len(e.tail)-e.perEnd():])
 	if len(secrets) > 0 { // the cut may have split one
 		head, tail = head[:max(0, len(head)-len(secrets[0]))], tail[min(len(tail), len(secrets[0])):]
 	}
@@ -56,7 +61,7 @@ func (e *excerpt) text(paths *strings.Replacer, secrets []string) string {
 	if i := strings.IndexByte(tail, '\n'); i < longLine {
 		tail = tail[i+1:]
 	}
-	return strings.ToValidUTF8(fmt.Sprintf("%s\n[... about %d bytes of output left out ...]\n%s", head, e.total-2*keptBytes, tail), "")
+	return strings.ToValidUTF8(fmt.Sprintf("%s\n[... about %d bytes of output left out ...]\n%s", head, e.leftOut(), tail), "")
 }
 
 var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")

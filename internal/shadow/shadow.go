@@ -36,12 +36,14 @@ type Options struct {
 
 // Command is one shell command to run in the mirror.
 type Command struct {
-	Script   string        // for sh -c
-	Dir      string        // relative to the root
-	Env      []string      // extra NAME=value pairs
-	Timeout  time.Duration // for the command alone, not the sync; 0 means two minutes
-	Target   string        // the file under test, relative to the root
-	ReadBack bool          // return Target's content afterwards; the command fails if it leaves none
+	Script    string        // for sh -c
+	Dir       string        // relative to the root
+	Env       []string      // extra NAME=value pairs
+	Timeout   time.Duration // for the command alone, not the sync; 0 means two minutes
+	Target    string        // the file under test, relative to the root
+	ReadBack  bool          // return Target's content afterwards; the command fails if it leaves none
+	Absent    []string      // root-relative files that the command must not find
+	MaxOutput int           // the bytes of output that are kept; 0 means 256 KiB
 }
 
 // Outcome is what a command did.
@@ -49,6 +51,7 @@ type Outcome struct {
 	ExitCode int // 128+N after signal N; never 0 after a timeout
 	TimedOut bool
 	Output   string   // the head and tail of stdout and stderr as plain UTF-8, with real paths and no secrets
+	Clipped  bool     // the middle of the output was left out
 	Text     string   // Target's content, with ReadBack
 	Hint     string   // which setting to change, if confinement seems to have caused a failure
 	Escaped  []string // root-relative real files that changed while an unconfined command ran, by whoever's hand
@@ -71,7 +74,7 @@ func (s *Shadow) Run(ctx context.Context, overlay map[string]string, cmd Command
 	if err != nil {
 		return Outcome{}, err
 	}
-	m, err := s.mirrors.Acquire(ctx, config, overlay)
+	m, err := s.mirrors.Acquire(ctx, config, overlay, cmd.Absent)
 	if err != nil {
 		return Outcome{}, cmp.Or(ctx.Err(), err)
 	}
@@ -121,12 +124,12 @@ func (s *Shadow) runIn(ctx context.Context, m *mirror.Mirror, config mirror.Conf
 		paths = strings.NewReplacer(m.Dir, named, filepath.ToSlash(m.Dir), filepath.ToSlash(named),
 			filepath.Dir(m.Dir), filepath.Dir(config.Root))
 	}
-	var output excerpt
+	output := excerpt{limit: cmd.MaxOutput}
 	outcome, err := p.run(ctx, &output)
 	if err != nil {
 		return Outcome{}, err
 	}
-	outcome.Output = output.text(paths, secrets)
+	outcome.Output, outcome.Clipped = output.text(paths, secrets), output.leftOut() > 0
 	if config.Mounted && outcome.ExitCode == 1 && strings.HasPrefix(outcome.Output, "bwrap: ") {
 		return Outcome{}, fmt.Errorf("the check could not be confined (%s); set `checks.confine: false` to run it unconfined", firstLine(outcome.Output))
 	}

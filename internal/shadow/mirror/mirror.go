@@ -48,9 +48,9 @@ type Mirror struct {
 	saved  sync.WaitGroup
 }
 
-// Acquire takes a free slot and makes it equal to the project with overlay laid over it.
+// Acquire takes a free slot and makes it equal to the project, less the absent files, with overlay laid over it.
 // Overlay maps root-relative slash paths to their content.
-func (p *Pool) Acquire(ctx context.Context, config Config, overlay map[string]string) (*Mirror, error) {
+func (p *Pool) Acquire(ctx context.Context, config Config, overlay map[string]string, absent []string) (*Mirror, error) {
 	held, err := takeSlot(config)
 	if err != nil {
 		return nil, fmt.Errorf("the checks' cache folder is unusable (%w); set XDG_CACHE_HOME to a writable folder", err)
@@ -59,7 +59,7 @@ func (p *Pool) Acquire(ctx context.Context, config Config, overlay map[string]st
 	remembered, _ := p.manifests.LoadOrStore(held.dir, &manifest{})
 	known, _ := remembered.(*manifest)
 	known.refresh(held.dir)
-	changed, err := m.update(ctx, known, overlay)
+	changed, err := m.update(ctx, known, overlay, absent)
 	if err != nil {
 		m.Release()
 		return nil, err
@@ -70,14 +70,14 @@ func (p *Pool) Acquire(ctx context.Context, config Config, overlay map[string]st
 	return m, nil
 }
 
-func (m *Mirror) update(ctx context.Context, known *manifest, overlay map[string]string) (changed bool, err error) {
+func (m *Mirror) update(ctx context.Context, known *manifest, overlay map[string]string, absent []string) (changed bool, err error) {
 	if m.real, err = m.config.scanProject(ctx, len(known.Project)); err != nil {
 		return false, err
 	}
 	if err := m.config.checkSize(m.real); err != nil {
 		return false, err
 	}
-	files, err := m.config.layOver(m.real, overlay)
+	files, err := m.config.layOver(m.real, overlay, absent)
 	if err != nil {
 		return false, err
 	}

@@ -10,12 +10,13 @@ import (
 	"strings"
 )
 
-// layOver returns the project's files with overlay in their place.
-func (c Config) layOver(project listing, overlay map[string]string) (listing, error) {
-	if len(overlay) == 0 {
+// layOver returns the project's files, less the absent ones, with overlay in their place.
+func (c Config) layOver(project listing, overlay map[string]string, absent []string) (listing, error) {
+	if len(overlay) == 0 && len(absent) == 0 {
 		return project, nil
 	}
 	files := maps.Clone(project)
+	files.remove(absent)
 	for _, name := range slices.Sorted(maps.Keys(overlay)) {
 		rel, err := c.locate(name)
 		if err != nil {
@@ -40,6 +41,26 @@ func (c Config) locate(name string) (string, error) {
 		return "", fmt.Errorf("%q is not a file of the project at %s, so checks cannot see it; move it into the project", name, c.Root)
 	}
 	return rel, nil
+}
+
+// remove takes out files, and the folders that this leaves empty.
+func (l listing) remove(files []string) {
+	if len(files) == 0 {
+		return
+	}
+	children := map[string]int{}
+	for rel := range l {
+		children[path.Dir(rel)]++
+	}
+	for _, rel := range files {
+		for ; children[rel] == 0; rel = path.Dir(rel) {
+			if _, exists := l[rel]; !exists {
+				break
+			}
+			delete(l, rel)
+			children[path.Dir(rel)]--
+		}
+	}
 }
 
 // addText adds a file from memory, and any folders that it needs. It keeps the mode of the file it replaces.
