@@ -46,17 +46,24 @@ func (k *Checker) run(ctx context.Context, overlay map[string]string, command sh
 func (k *Checker) execute(ctx context.Context, o objectives.Objective, c objectives.Criterion, overlay map[string]string) (objectives.Result, error) {
 	command := k.command(o, c.Text)
 	command.Timeout = c.Timeout
+	return decide(c,
+		func(int) (shadow.Outcome, error) { return k.run(ctx, overlay, command) },
+		func(output string) findings.Output { return k.parse(o, output) })
+}
+
+func decide(c objectives.Criterion, run func(repetition int) (shadow.Outcome, error), parse func(output string) findings.Output) (objectives.Result, error) {
 	r := objectives.Result{ID: c.ID, Kind: c.Kind, Optional: c.Optional, Findings: []objectives.Finding{}}
 	var values []float64
-	for range max(1, c.Repeat) {
-		outcome, err := k.run(ctx, overlay, command)
+	for repetition := range max(1, c.Repeat) {
+		outcome, err := run(repetition)
 		if err != nil {
 			return r, err
 		}
 		r.Output, r.TimedOut, r.Blind = outcome.Output, outcome.TimedOut, false
-		parsed := k.parse(o, outcome.Output)
+		parsed := parse(outcome.Output)
 		if reason := failure(c, outcome); reason != "" {
-			r.Verdict, r.Reason, r.Unbuilt = objectives.Unmet, reason+evidence(parsed, outcome), parsed.Unbuilt
+			r.Verdict, r.Reason = objectives.Unmet, reason+evidence(parsed, outcome)
+			r.Unbuilt, r.TestsFailed = parsed.Unbuilt, parsed.TestsFailed
 			r.Findings = append(r.Findings, parsed.Findings...)
 			return r, nil
 		}

@@ -23,15 +23,27 @@ import (
 
 // validate holds a JSON or YAML text to the criterion's JSON Schema. Each violation is a finding.
 func validate(file workspace.File, o objectives.Objective, c objectives.Criterion, clean string) objectives.Result {
-	r := objectives.Result{ID: c.ID, Kind: c.Kind, Verdict: objectives.Met, Reason: "follows " + c.Text, Findings: []objectives.Finding{}}
+	return Validator(file.FS(), o, c)(file.Path, clean)
+}
+
+// Validator compiles a criterion's schema once, from the given root, for any number of files and goroutines.
+func Validator(root fs.FS, o objectives.Objective, c objectives.Criterion) func(name, clean string) objectives.Result {
 	compiler := jsonschema.NewCompiler()
-	compiler.UseLoader(rootLoader{file.FS()})
+	compiler.UseLoader(rootLoader{root})
 	schema, err := compiler.Compile((&url.URL{Scheme: rootScheme, Path: path.Join(rootFolder, o.Dir(), c.Text)}).String())
-	if err != nil {
-		r.Verdict, r.Reason = objectives.Unknown, fmt.Sprintf("the schema %s cannot be used: %s", c.Text, text.OneLine(err.Error(), 300))
-		return r
+	return func(name, clean string) objectives.Result {
+		r := objectives.Result{ID: c.ID, Kind: c.Kind, Verdict: objectives.Met, Reason: "follows " + c.Text, Findings: []objectives.Finding{}}
+		if err != nil {
+			r.Verdict, r.Reason = objectives.Unknown, fmt.Sprintf("the schema %s cannot be used: %s", c.Text, text.OneLine(err.Error(), 300))
+			return r
+		}
+		return conform(r, schema, name, clean)
 	}
-	document, err := decode(file.Path, clean)
+}
+
+// conform returns r, which is met, unless the text violates the schema.
+func conform(r objectives.Result, schema *jsonschema.Schema, name, clean string) objectives.Result {
+	document, err := decode(name, clean)
 	if err != nil {
 		r.Verdict, r.Reason, r.Unbuilt = objectives.Unmet, "does not parse: "+text.OneLine(err.Error(), 300), true
 		if line := faultLine(err, clean); line > 0 {

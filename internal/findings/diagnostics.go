@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"goal-lsp/objectives"
 )
 
 var (
@@ -74,6 +76,11 @@ func diagnostic(at place, message string) failure {
 		places:  []place{at},
 		unbuilt: rejected || syntaxError.MatchString(message),
 	}
+}
+
+// IsReportedLine tells a compiler's or linter's report, which concerns its own file alone, from a failed test or a crash.
+func IsReportedLine(f objectives.Finding) bool {
+	return f.Key == diagnostic(place{file: f.File}, f.Message).key
 }
 
 // stylish reads ESLint's default format: a path on a line of its own, then a row for each problem.
