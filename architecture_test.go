@@ -19,6 +19,7 @@ var layers = [][]string{
 	{"lsp"},
 	{"internal/report"},
 	{"internal/runner"},
+	{"internal/survey"},
 	{"internal/evaluate", "internal/llm"},
 	{"internal/workspace", "internal/shadow", "internal/store", "internal/findings", "internal/config"},
 	{"agent"},
