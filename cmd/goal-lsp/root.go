@@ -56,6 +56,7 @@ Exit codes: 0 met or success, 1 not met, 2 bad usage or input, 3 failed,
 	root.AddCommand(
 		serveCommand(c.load),
 		c.runCommand(),
+		c.checkCommand(),
 		c.setCommand(),
 		c.statusCommand(),
 		c.stopCommand(),
@@ -63,6 +64,7 @@ Exit codes: 0 met or success, 1 not met, 2 bad usage or input, 3 failed,
 		c.historyCommand(),
 		c.reportCommand(),
 		c.restoreCommand(),
+		c.doctorCommand(),
 		c.versionCommand(),
 	)
 	return root
