@@ -43,6 +43,10 @@ func (l *loop) assess(ctx context.Context, a *attempt) error {
 	}
 	a.checked, a.Criteria = true, l.brief.arrange(checked)
 	a.ruling = weigh(l.brief.criteria(), l.best.Criteria, checked)
+	if len(a.ruling.regressions()) == 0 {
+		// Ties do not add up to a tie: a measure can drift by its noise at every step.
+		a.ruling = append(a.ruling, weigh(l.brief.criteria(), l.baseline, checked).regressions()...)
+	}
 	regressed := len(a.ruling.regressions()) > 0
 
 	unaided := !regressed && l.brief.has(isJudged) && !l.brief.has(isCommand)
@@ -125,10 +129,7 @@ func (l *loop) confirmMet(ctx context.Context, a *attempt) (dissent []objectives
 	}
 	l.stage("confirming")
 	second, err := l.judge.verdicts(ctx, secondOpinion, criteria, l.exhibit(a))
-	dissent = slices.DeleteFunc(second, func(r objectives.Result) bool { return r.Verdict == objectives.Met })
-	for i := range dissent {
-		dissent[i].Reason = "not confirmed: " + dissent[i].Reason
-	}
+	dissent = dissenting(second)
 	a.Criteria = l.brief.arrange(a.Criteria, dissent)
 	return dissent, err
 }

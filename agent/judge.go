@@ -14,14 +14,18 @@ import (
 )
 
 // Evaluate gives the verdicts on the task's text with no generation and no review. The checked results are the Checker's, for that text.
-// It leaves out `improve` criteria, which only compare two texts. On error the judged criteria are unknown.
+// It leaves out `improve` criteria, which only compare two texts. It asks for no confirmation, but heeds one that a run was refused.
+// On error the criteria that could not be judged are unknown.
 func Evaluate(ctx context.Context, task Task, checked []objectives.Result) ([]objectives.Result, error) {
 	brief := task.Brief()
 	j := judge{task.Cache, &meter{model: task.Model, budget: brief.Budget.Resolved()}}
-	judged, err := j.verdicts(ctx, firstOpinion, brief.where(isJudge), exhibit{
-		brief: brief, context: task.Checker.Context(brief.Objectives(), nil), start: task.Text, text: task.Text, results: checked,
-	})
-	all := brief.arrange(checked, judged)
+	e := exhibit{brief: brief, context: task.Checker.Context(brief.Objectives(), nil), start: task.Text, text: task.Text, results: checked}
+	judged, err := j.verdicts(ctx, firstOpinion, brief.where(isJudge), e)
+	var dissent []objectives.Result
+	if err == nil {
+		dissent, err = j.earlierDissent(ctx, brief.where(func(c criterion) bool { return find(judged, c.ID).Verdict == objectives.Met }), e)
+	}
+	all := brief.arrange(checked, judged, dissent)
 	return slices.DeleteFunc(all, func(r objectives.Result) bool { return r.Kind == objectives.Improve }), err
 }
 
@@ -59,22 +63,52 @@ func (j judge) verdicts(ctx context.Context, wording string, criteria []criterio
 	return results, err
 }
 
-func (j judge) answers(ctx context.Context, wording string, criteria []criterion, e exhibit) (map[string]reply.Verdict, error) {
-	model, err := j.meter.model.Name(ctx, Judge)
-	if err != nil {
-		return nil, err
+// earlierDissent returns the cached second opinions that are not met.
+func (j judge) earlierDissent(ctx context.Context, criteria []criterion, e exhibit) ([]objectives.Result, error) {
+	if len(criteria) == 0 {
+		return nil, nil
 	}
-	answers := map[string]reply.Verdict{}
-	key := func(c criterion) string { return e.cacheKey(model, wording, c) }
+	answers, _, err := j.cached(ctx, secondOpinion, criteria, e)
+	var second []objectives.Result
 	for _, c := range criteria {
-		saved, found, err := j.cache.Verdict(key(c))
+		if answer, found := answers[c.ID]; found {
+			second = append(second, c.judged(answer, e.text))
+		}
+	}
+	return dissenting(second), err
+}
+
+func dissenting(second []objectives.Result) []objectives.Result {
+	dissent := slices.DeleteFunc(second, func(r objectives.Result) bool { return r.Verdict == objectives.Met })
+	for i := range dissent {
+		dissent[i].Reason = "not confirmed: " + dissent[i].Reason
+	}
+	return dissent
+}
+
+// cached returns the answers that the judge's model has already given, and that model's name.
+func (j judge) cached(ctx context.Context, wording string, criteria []criterion, e exhibit) (answers map[string]reply.Verdict, model string, err error) {
+	if model, err = j.meter.model.Name(ctx, Judge); err != nil {
+		return nil, "", err
+	}
+	answers = map[string]reply.Verdict{}
+	for _, c := range criteria {
+		saved, found, err := j.cache.Verdict(e.cacheKey(model, wording, c))
 		if err != nil {
-			return answers, err
+			return answers, model, err
 		}
 		var answer reply.Verdict
 		if found && json.Unmarshal([]byte(saved), &answer) == nil {
 			answers[c.ID] = answer
 		}
+	}
+	return answers, model, nil
+}
+
+func (j judge) answers(ctx context.Context, wording string, criteria []criterion, e exhibit) (map[string]reply.Verdict, error) {
+	answers, model, err := j.cached(ctx, wording, criteria, e)
+	if err != nil {
+		return answers, err
 	}
 	for _, again := range []bool{false, true} {
 		open := slices.DeleteFunc(slices.Clone(criteria), func(c criterion) bool { _, done := answers[c.ID]; return done })
@@ -90,7 +124,7 @@ func (j judge) answers(ctx context.Context, wording string, criteria []criterion
 			if answer := given[c.ID]; !response.Truncated && c.decidedBy(answer) {
 				answers[c.ID] = answer
 				encoded, _ := json.Marshal(answer)
-				if err := j.cache.SaveVerdict(key(c), string(encoded)); err != nil {
+				if err := j.cache.SaveVerdict(e.cacheKey(model, wording, c), string(encoded)); err != nil {
 					return answers, err
 				}
 			}

@@ -53,7 +53,7 @@ func Regression(objs []objectives.Objective, before, after []objectives.Result) 
 
 func compare(c objectives.Criterion, was, now objectives.Result) (direction, string) {
 	switch wasMet, nowMet := was.Verdict == objectives.Met, now.Verdict == objectives.Met; {
-	case wasMet && nowMet && now.Blind && !was.Blind:
+	case nowMet && now.Blind && (wasMet && !was.Blind || was.TestsFailed):
 		return worse, "no longer runs any test"
 	case wasMet && nowMet:
 		return tied, ""
@@ -63,7 +63,7 @@ func compare(c objectives.Criterion, was, now objectives.Result) (direction, str
 		return worse, "no longer builds"
 	case wasMet:
 		return worse, "is no longer met"
-	case was.Score > 0 && now.Score > was.Score:
+	case was.Verdict == objectives.Unmet && now.Score > was.Score:
 		return better, fmt.Sprintf("rose from %d to %d", was.Score, now.Score)
 	case was.Score > 0 && now.Score == 0:
 		return worse, "could no longer be scored"

@@ -29,8 +29,10 @@ type Result struct {
 	// Output is a bounded head and tail of what a command printed.
 	Output string `json:"-"`
 	// Unbuilt marks output that shows a compile, syntax or test-collection error.
-	Unbuilt  bool `json:"-"`
-	TimedOut bool `json:"-"`
+	Unbuilt bool `json:"-"`
+	// TestsFailed marks output that names a test which ran and failed.
+	TestsFailed bool `json:"-"`
+	TimedOut    bool `json:"-"`
 }
 
 // A Finding is one reason why a criterion is unmet: a failed test, a reported line, a pattern's match or a judge's quote.

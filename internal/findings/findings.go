@@ -16,6 +16,8 @@ type Output struct {
 	Unbuilt bool
 	// NoTests marks a recognised runner that ran no test at all.
 	NoTests bool
+	// TestsFailed marks a recognised runner that ran a test and saw it fail.
+	TestsFailed bool
 	// Files lists the project files that the output points into, in order.
 	Files []string
 }
@@ -40,6 +42,7 @@ func Parse(output string, resolve func(path string) (rootRelative string, ok boo
 	for _, runner := range testRunners {
 		failures = append(failures, runner(t)...)
 	}
+	testsFailed := slices.ContainsFunc(failures, func(f failure) bool { return !f.unbuilt })
 	crashes := slices.Concat(pythonCrashes(t), nodeCrashes(t))
 	reports := diagnostics(t)
 	unbuilt := slices.ContainsFunc(slices.Concat(failures, crashes, reports), isUnbuilt) || didNotBuild(t)
@@ -53,10 +56,11 @@ func Parse(output string, resolve func(path string) (rootRelative string, ok boo
 
 	findings := flatten(failures, t.lines)
 	return Output{
-		Findings: findings,
-		Unbuilt:  unbuilt,
-		NoTests:  len(failures) == 0 && !unbuilt && ranNoTests(t),
-		Files:    files(t.lines, findings),
+		Findings:    findings,
+		Unbuilt:     unbuilt,
+		NoTests:     len(failures) == 0 && !unbuilt && ranNoTests(t),
+		TestsFailed: testsFailed,
+		Files:       files(t.lines, findings),
 	}
 }
 
