@@ -1,0 +1,157 @@
+-- Starts the server and attaches it to buffers.
+local config = require("goal.config")
+local message = require("goal.message")
+
+local M = {}
+
+-- The server refuses larger files, so there is no point in sending them.
+local largest_file = 1024 * 1024
+
+---Why the server cannot start. Opening a file does not try again; a command does.
+---@type string?
+M.failure = nil
+
+---What to do once a starting client is up, by its id.
+---@type table<integer, fun(client: vim.lsp.Client)[]>
+local waiting = {}
+
+---@param buf integer
+---@return string? reason Why the buffer can have no objective.
+local function unfit(buf)
+  local name = vim.api.nvim_buf_is_loaded(buf) and vim.api.nvim_buf_get_name(buf) or ""
+  if name == "" or vim.bo[buf].buftype ~= "" or name:match("^%a[%w+.-]*://") or vim.fn.isdirectory(name) == 1 then
+    return "this buffer is not a file: open one, or save this one first"
+  elseif vim.api.nvim_buf_get_offset(buf, vim.api.nvim_buf_line_count(buf)) > largest_file then
+    return "this file is over the limit of 1 MiB"
+  end
+  return nil
+end
+
+---The git work tree, else the working folder. Checks run in a mirror of the root, so it is never home or above.
+---@param buf integer
+---@return string?
+local function root_of(buf)
+  local cwd = vim.fn.getcwd()
+  local is_project = vim.fs.relpath(cwd, vim.api.nvim_buf_get_name(buf)) and not vim.fs.relpath(cwd, "~")
+  return vim.fs.root(buf, ".git") or is_project and cwd or nil
+end
+
+---Starts the process. Neovim would show a refusal to initialize, such as for a bad setting, as a stack trace.
+---@param binary string
+---@return fun(dispatchers: vim.lsp.rpc.Dispatchers): vim.lsp.rpc.PublicClient
+local function launcher(binary)
+  return function(dispatchers)
+    local rpc = vim.lsp.rpc.start({ binary, "serve" }, dispatchers)
+    local request = rpc.request
+    rpc.request = function(method, params, callback, ...)
+      return request(method, params, function(err, ...)
+        if err and method == "initialize" then
+          M.failure = err.message
+          message.refuse(err.message)
+          rpc.terminate()
+        else
+          callback(err, ...)
+        end
+      end, ...)
+    end
+    return rpc
+  end
+end
+
+---@param client vim.lsp.Client
+local function on_init(client)
+  local shown = vim.diagnostic.config() or {}
+  if config.get().virtual_text and not shown.virtual_text and not shown.virtual_lines then
+    vim.diagnostic.config({ virtual_text = true }, vim.lsp.diagnostic.get_namespace(client.id))
+  end
+  for _, proceed in ipairs(waiting[client.id] or {}) do
+    vim.schedule_wrap(proceed)(client) -- By then the buffers are open in the server.
+  end
+  waiting[client.id] = nil
+end
+
+---Neovim maps K for any server that can hover. This one is in every file, where K would stop opening the manual.
+---@param buf integer
+local function give_back_k(_, buf)
+  local alone = #vim.lsp.get_clients({ bufnr = buf, method = "textDocument/hover" }) <= 1
+  for _, map in ipairs(vim.api.nvim_buf_get_keymap(buf, "n")) do
+    if alone and map.lhs == "K" and map.desc == "vim.lsp.buf.hover()" then
+      vim.api.nvim_buf_del_keymap(buf, "n", "K")
+    end
+  end
+end
+
+---@param buf integer
+---@return vim.lsp.Client?
+local function start(buf)
+  local binary
+  M.failure = config.mistake()
+  if not M.failure then
+    binary, M.failure = config.binary()
+  end
+  if not binary then
+    return message.refuse(M.failure --[[@as string]])
+  end
+  local events, settings = require("goal.events"), config.get().settings
+  local id = vim.lsp.start({
+    name = "goal",
+    cmd = launcher(binary),
+    root_dir = root_of(buf),
+    init_options = settings and next(settings) and settings or nil,
+    capabilities = { experimental = { goal = { plugin = true } } },
+    handlers = events.handlers,
+    commands = require("goal.actions").commands,
+    on_init = on_init,
+    on_attach = give_back_k,
+    on_exit = vim.schedule_wrap(function(_, _, client_id)
+      waiting[client_id] = nil
+      events.exited(client_id)
+    end),
+  }, { bufnr = buf })
+  return id and vim.lsp.get_client_by_id(id)
+end
+
+---@param buf integer
+---@return vim.lsp.Client?
+local function attached(buf)
+  return vim.iter(vim.lsp.get_clients({ name = "goal", bufnr = buf, _uninitialized = true })):find(function(client)
+    return not client:is_stopped()
+  end)
+end
+
+---Attaches once the buffer has its final name, type and file type.
+---@param buf integer
+function M.attach_soon(buf)
+  vim.schedule(function()
+    if not M.failure and not unfit(buf) and not attached(buf) then
+      start(buf)
+    end
+  end)
+end
+
+---Calls back with the buffer's client once it is up, starting it if need be. Otherwise it says why not.
+---@param buf integer
+---@param proceed fun(client: vim.lsp.Client)
+function M.with(buf, proceed)
+  local reason = unfit(buf)
+  if reason then
+    return message.refuse(reason)
+  end
+  local client = attached(buf) or start(buf)
+  if client and client.initialized then
+    proceed(client)
+  elseif client then
+    waiting[client.id] = vim.list_extend(waiting[client.id] or {}, { proceed })
+  end
+end
+
+---Starts afresh with the present options. Live runs are stopped, and their best stays on offer.
+function M.restart()
+  for _, client in ipairs(vim.lsp.get_clients({ name = "goal", _uninitialized = true })) do
+    client:stop(not client.initialized)
+  end
+  M.failure = nil
+  vim.tbl_map(M.attach_soon, vim.api.nvim_list_bufs())
+end
+
+return M

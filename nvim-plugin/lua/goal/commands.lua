@@ -1,0 +1,235 @@
+-- :Goal and its subcommands.
+local message = require("goal.message")
+local scratch = require("goal.scratch")
+local server = require("goal.server")
+
+local M = {}
+
+---@class goal.Call
+---@field buf integer
+---@field text string All that follows the subcommand.
+---@field words string[] The arguments that are not numbers.
+---@field numbers integer[]
+---@field lines? goal.Lines
+---@field bang boolean
+
+---@class goal.Subcommand
+---@field run fun(call: goal.Call)
+---@field usage? string Its arguments. Without it there are none.
+---@field words? integer How many arguments may be words.
+---@field numbers? integer How many arguments may be numbers.
+---@field complete? fun(buf: integer): string[]
+
+local any = math.huge
+
+---@param call goal.Call
+---@return table
+local function candidate(call)
+  return not call.numbers[1] and require("goal.preview").current()
+    or { run = call.numbers[1], iteration = call.numbers[2] }
+end
+
+---@param call goal.Call
+---@return table
+local function pursuit(call)
+  return { pursue = call.words[1] and call.words, budget = call.numbers[1] and { iterations = call.numbers[1] } }
+end
+
+---@param buf integer
+---@return string[]
+local function objective_names(buf)
+  local status = require("goal.standing").of(buf)
+  return vim.tbl_map(function(objective)
+    return objective.name
+  end, status and status.objectives or {})
+end
+
+---@param call goal.Call
+---@param prompt string
+---@param use fun(text: string)
+local function given_or_asked(call, prompt, use)
+  if call.text ~= "" then
+    return use(call.text)
+  end
+  require("goal.objective").ask({ prompt = prompt }, function(text)
+    if text ~= "" then
+      use(text)
+    end
+  end)
+end
+
+---@param command string
+---@return goal.Subcommand
+local function starting(command)
+  return {
+    usage = "[OBJECTIVE…] [ITERATIONS]",
+    words = any,
+    numbers = 1,
+    complete = objective_names,
+    run = function(call)
+      server.execute(call.buf, command, pursuit(call))
+    end,
+  }
+end
+
+---@param command "goal.apply"|"goal.restore"
+---@return goal.Subcommand
+local function delivering(command)
+  return {
+    usage = "[RUN [ITERATION]]",
+    numbers = 2,
+    run = function(call)
+      require("goal.preview").deliver(call.buf, command, candidate(call))
+    end,
+  }
+end
+
+---@type table<string, goal.Subcommand>
+local subcommands = {
+  run = starting("goal.run"),
+  resume = starting("goal.resume"),
+  apply = delivering("goal.apply"),
+  restore = delivering("goal.restore"),
+  set = {
+    words = any,
+    numbers = any,
+    run = function(call)
+      local statement = call.text ~= "" and call.text or nil
+      require("goal.objective").prompt(call.buf, { statement = statement, lines = call.lines, run = not call.bang })
+    end,
+  },
+  stop = {
+    run = function(call)
+      server.execute(call.buf, "goal.stop", nil, function(answer)
+        if not answer.stopped then
+          message.say("No run is working on this file.")
+        end
+      end)
+    end,
+  },
+  note = {
+    words = any,
+    numbers = any,
+    run = function(call)
+      given_or_asked(call, "Note for the run: ", function(text)
+        server.execute(call.buf, "goal.note", { text = text }, function()
+          message.say("Noted for the next iteration.")
+        end)
+      end)
+    end,
+  },
+  evaluate = {
+    run = function(call)
+      server.execute(call.buf, "goal.evaluate")
+    end,
+  },
+  status = {
+    run = function(call)
+      require("goal.panel").status(call.buf)
+    end,
+  },
+  history = {
+    run = function(call)
+      require("goal.panel").history(call.buf)
+    end,
+  },
+  preview = {
+    usage = "[RUN [ITERATION]]",
+    numbers = 2,
+    run = function(call)
+      require("goal.preview").open(call.buf, candidate(call))
+    end,
+  },
+  discard = {
+    run = function(call)
+      require("goal.preview").discard(call.buf, candidate(call))
+    end,
+  },
+  report = {
+    usage = "[RUN] [html|markdown|text]",
+    words = 1,
+    numbers = 1,
+    complete = function()
+      return require("goal.report").formats
+    end,
+    run = function(call)
+      require("goal.report").open(call.buf, candidate(call).run, call.words[1])
+    end,
+  },
+  share = {
+    words = any,
+    numbers = any,
+    run = function(call)
+      given_or_asked(call, "Name for the team objective: ", function(name)
+        server.execute(call.buf, "goal.share", { name = name })
+      end)
+    end,
+  },
+  trust = {
+    run = function(call)
+      ---@param status goal.Status
+      server.execute(call.buf, "goal.status", nil, function(status)
+        if #status.unapproved == 0 then
+          return message.say("This file's objectives need no approval.")
+        end
+        require("goal.trust").ask(call.buf, status.unapproved)
+      end)
+    end,
+  },
+  clear = {
+    run = function(call)
+      server.execute(call.buf, "goal.clear", nil, function()
+        message.say("Cleared.")
+      end)
+    end,
+  },
+  restart = {
+    run = function()
+      require("goal.client").restart()
+    end,
+  },
+}
+
+---@param invocation vim.api.keyset.create_user_command.command_args
+function M.invoke(invocation)
+  local name, text = invocation.args:match("^%s*(%S*)%s*(.-)%s*$")
+  ---@type goal.Call
+  local call = { buf = scratch.source(), text = text, words = {}, numbers = {}, bang = invocation.bang }
+  if invocation.range > 0 and call.buf == vim.api.nvim_get_current_buf() then
+    call.lines = { start = invocation.line1, ["end"] = invocation.line2 }
+  end
+  for word in text:gmatch("%S+") do
+    local number = tonumber(word:match("^%d+$"))
+    table.insert(number and call.numbers or call.words, number or word)
+  end
+
+  local subcommand = subcommands[name]
+  if name == "" then
+    require("goal.actions").menu(call.buf, call.lines)
+  elseif not subcommand then
+    message.refuse(("there is no subcommand %q: see :help :Goal"):format(name))
+  elseif #call.words > (subcommand.words or 0) or #call.numbers > (subcommand.numbers or 0) then
+    message.refuse(vim.trim(("usage is :Goal %s %s"):format(name, subcommand.usage or "")))
+  else
+    subcommand.run(call)
+  end
+end
+
+---@param lead string The word at the cursor.
+---@param line string The command line up to the cursor.
+---@return string[]
+function M.complete(lead, line)
+  local name = line:match("Go%a*!?%s+(%S+)%s")
+  local choices = {}
+  if not name then
+    choices = vim.tbl_keys(subcommands)
+    table.sort(choices)
+  elseif subcommands[name] and subcommands[name].complete then
+    choices = subcommands[name].complete(scratch.source())
+  end
+  return vim.tbl_filter(function(choice)
+    return vim.startswith(choice, lead)
+  end, choices)
+end
+
+return M

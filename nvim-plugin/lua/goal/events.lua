@@ -1,0 +1,111 @@
+-- What the server tells the editor.
+local message = require("goal.message")
+local progress = require("goal.progress")
+local standing = require("goal.standing")
+
+local M = {}
+
+local levels = { vim.log.levels.ERROR, vim.log.levels.WARN, vim.log.levels.INFO, vim.log.levels.DEBUG }
+
+---@param client vim.lsp.Client
+---@param uri string
+---@return integer?
+local function buffer_of(client, uri)
+  local name = vim.uri_to_fname(uri)
+  return vim.iter(vim.tbl_keys(client.attached_buffers)):find(function(buf)
+    return vim.api.nvim_buf_is_loaded(buf) and vim.uri_to_fname(vim.uri_from_bufnr(buf)) == name
+  end)
+end
+
+---Makes a handler for a notification about a file, which need not be open any more.
+---@param event? string A User event that passes the notification on.
+---@param react? fun(params: table, client: vim.lsp.Client, buf: integer?)
+---@return lsp.Handler
+local function about_file(event, react)
+  return function(_, params, context)
+    local client = vim.lsp.get_client_by_id(context.client_id)
+    if not client then
+      return
+    end
+    local buf = buffer_of(client, params.uri)
+    if react then
+      react(params, client, buf)
+    end
+    if event then
+      local data = vim.tbl_extend("force", params, { buf = buf })
+      vim.api.nvim_exec_autocmds("User", { pattern = event, modeline = false, data = data })
+    end
+  end
+end
+
+---@param params { message: string, offered: boolean, report: goal.Report }
+---@param buf? integer
+local function conclude(params, buf)
+  local outcome = params.report.outcome
+  local level = (outcome == "met" or outcome == "cancelled") and vim.log.levels.INFO or vim.log.levels.WARN
+  local elsewhere = buf ~= require("goal.scratch").source()
+  local prefix = elsewhere and params.report.file .. ": " or ""
+  message.say(prefix .. params.message, level, params.offered and ":Goal preview" or nil)
+end
+
+---Keeps the edit an undo step of its own. In Insert mode it would join what is being typed.
+---@type lsp.Handler
+local function apply_edit(err, params, context)
+  local typing, tick = vim.api.nvim_get_mode().mode:match("^[iR]"), vim.b.changedtick
+  if typing then
+    vim.cmd("let &g:undolevels = &g:undolevels")
+  end
+  -- Neovim prints the label, which would stack up with the message that follows.
+  local answer = vim.lsp.handlers["workspace/applyEdit"](err, { edit = params.edit }, context)
+  if typing and vim.b.changedtick ~= tick then
+    vim.api.nvim_feedkeys(vim.keycode("<C-g>u"), "in", false)
+  end
+  return answer
+end
+
+---@type table<string, lsp.Handler>
+M.handlers = {
+  ["workspace/applyEdit"] = apply_edit,
+  ["window/showMessage"] = function(_, params)
+    message.say((params.message:gsub("^Goal: ", "")), levels[params.type])
+  end,
+  ["$/progress"] = function(err, params, context)
+    progress.update(context.client_id, params.token, params.value)
+    vim.lsp.handlers["$/progress"](err, params, context)
+  end,
+  ["goal/changed"] = about_file(nil, function(_, client, buf)
+    if buf then
+      standing.refresh(client, buf)
+    end
+  end),
+  ["goal/progress"] = about_file("GoalProgress", function(params, client, buf)
+    if buf then
+      standing.set_stage(client.id, buf, params.message)
+    end
+  end),
+  ["goal/iteration"] = about_file("GoalIteration", function(params)
+    progress.set_iteration(params.uri, params.iteration)
+  end),
+  ["goal/finished"] = about_file("GoalFinished", function(params, client, buf)
+    progress.set_iteration(params.uri, nil)
+    if buf then
+      standing.set_stage(client.id, buf, nil)
+      standing.refresh(client, buf)
+    end
+    conclude(params, buf)
+  end),
+  ["goal/evaluated"] = about_file("GoalEvaluated"),
+  ["goal/delivered"] = about_file("GoalDelivered", function(params)
+    if params.applied then
+      message.say("Applied. One undo takes it back.")
+    end
+  end),
+}
+
+---@param client integer
+function M.exited(client)
+  progress.forget(client)
+  standing.forget(client)
+end
+
+return M

@@ -1,0 +1,19 @@
+local M = {}
+
+---Optional: the same as setting `vim.g.goal`. A server that is already up is restarted with the options.
+---@param options? goal.Options
+function M.setup(options)
+  vim.g.goal = options or {}
+  if #vim.lsp.get_clients({ name = "goal", _uninitialized = true }) > 0 then
+    require("goal.client").restart()
+  end
+end
+
+---Where a file stands, in a few words, or "" when it has no objective. It never waits for the server.
+---@param buf? integer Defaults to the current buffer.
+---@return string
+function M.statusline(buf)
+  return require("goal.standing").brief(require("goal.scratch").source(buf))
+end
+
+return M

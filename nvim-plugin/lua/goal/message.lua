@@ -1,0 +1,49 @@
+-- Messages that never stop the typing: one that overflowed its line would raise the hit-enter prompt.
+local M = {}
+
+---The whole of the latest message, if it had to be cut.
+---@type string?
+M.overflow = nil
+
+---@param text string
+---@return string
+function M.one_line(text)
+  return (text:gsub("%c+", " "))
+end
+
+---Cuts text to a number of screen cells.
+---@param text string
+---@param width integer
+---@return string
+function M.fit(text, width)
+  if vim.api.nvim_strwidth(text) <= width then
+    return text
+  end
+  repeat
+    text = vim.fn.strcharpart(text, 0, math.min(vim.fn.strchars(text), width) - 1)
+  until text == "" or vim.api.nvim_strwidth(text) < width
+  return text .. "…"
+end
+
+---Tells of something that happened in the background.
+---@param text string
+---@param level? integer
+---@param next_step? string A command to suggest, which survives the cut.
+function M.say(text, level, next_step)
+  text = "Goal: " .. M.one_line(text)
+  local tail = next_step and "  " .. next_step or ""
+  local fits = vim.api.nvim_strwidth(text .. tail) <= vim.v.echospace
+  M.overflow = not fits and text or nil
+  if not fits and not next_step then
+    tail = "  :Goal status"
+  end
+  vim.notify(M.fit(text, vim.v.echospace - vim.api.nvim_strwidth(tail)) .. tail, level or vim.log.levels.INFO)
+end
+
+---Turns down what the user has just asked for, in full.
+---@param text string
+function M.refuse(text)
+  vim.notify("Goal: " .. M.one_line(text), vim.log.levels.WARN)
+end
+
+return M

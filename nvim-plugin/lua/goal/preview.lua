@@ -1,0 +1,101 @@
+-- A candidate beside its file, as a diff.
+local message = require("goal.message")
+local scratch = require("goal.scratch")
+local server = require("goal.server")
+
+local M = {}
+
+function M.close()
+  scratch.close_named("preview")
+end
+
+---The candidate in the current window, if that is a preview.
+---@return { run: integer, iteration: integer }?
+function M.current()
+  return vim.b.goal_candidate
+end
+
+---Merges a candidate into the buffer, or with "goal.restore" puts it in the buffer's place.
+---@param source integer
+---@param command "goal.apply"|"goal.restore"
+---@param candidate? { run: integer?, iteration: integer? } Defaults to the offer.
+function M.deliver(source, command, candidate)
+  server.execute(source, command, candidate, M.close)
+end
+
+---@param source integer
+---@param candidate? { run: integer? }
+function M.discard(source, candidate)
+  server.execute(source, "goal.discard", candidate, function()
+    M.close()
+    message.say("Discarded. It is still in :Goal history.")
+  end)
+end
+
+---@param source integer
+---@return integer win
+local function window_on(source)
+  local win = vim.fn.bufwinid(source)
+  return win ~= -1 and win or vim.api.nvim_open_win(source, false, { split = "above", win = -1 })
+end
+
+---@param left integer
+---@param buf integer
+---@param title string
+local function compare(left, buf, title)
+  local source, winbar =
+    vim.api.nvim_win_get_buf(left), vim.api.nvim_get_option_value("winbar", { win = left, scope = "local" })
+  local right = vim.api.nvim_open_win(buf, true, { split = "right", win = left })
+  -- Both sides get a bar, or their lines would not be level.
+  vim.wo[left][0].winbar, vim.wo[right][0].winbar = "%#GoalTitle# Your buffer", title
+  for _, win in ipairs({ left, right }) do
+    vim.api.nvim_win_call(win, vim.cmd.diffthis)
+  end
+  vim.cmd("silent! normal! gg]c[c")
+  vim.api.nvim_create_autocmd("BufWipeout", {
+    buffer = buf,
+    callback = function()
+      if vim.api.nvim_win_is_valid(left) and vim.api.nvim_win_get_buf(left) == source then
+        vim.wo[left][0].winbar = winbar
+        vim.api.nvim_win_call(left, vim.cmd.diffoff)
+      end
+    end,
+  })
+end
+
+---@param source integer
+---@param preview goal.Preview
+local function show(source, preview)
+  local candidate = { run = preview.run, iteration = preview.iteration }
+  local buf = scratch.create("preview", source)
+  scratch.write(buf, vim.split(preview.text:gsub("\n$", ""), "\n"))
+  vim.b[buf].goal_candidate = candidate
+  vim.bo[buf].filetype = vim.bo[source].filetype
+
+  -- After the file type, whose plugin may map the same keys.
+  scratch.map(buf, "q", "Close", M.close)
+  scratch.map(buf, "a", "Apply", function()
+    M.deliver(source, "goal.apply", candidate)
+  end)
+  scratch.map(buf, "R", "Replace the buffer", function()
+    M.deliver(source, "goal.restore", candidate)
+  end)
+  scratch.map(buf, "D", "Discard", function()
+    M.discard(source, candidate)
+  end)
+  local keys = preview.conflict and "%#GoalUnmet#conflicts %#GoalDim# R replace" or "%#GoalDim#a apply"
+  local title = ("%%#GoalTitle# Run %d.%d  %s  D discard  q close"):format(preview.run, preview.iteration, keys)
+  compare(window_on(source), buf, title)
+end
+
+---@param source integer
+---@param candidate? { run: integer?, iteration: integer? } Defaults to the offer.
+function M.open(source, candidate)
+  server.execute(source, "goal.preview", candidate, function(preview)
+    if vim.api.nvim_buf_is_loaded(source) then
+      show(source, preview)
+    end
+  end)
+end
+
+return M

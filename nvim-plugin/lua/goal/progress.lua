@@ -1,0 +1,128 @@
+-- Live work, in a corner window that takes no focus. The message line will not do: Insert mode writes over it.
+local message = require("goal.message")
+local scratch = require("goal.scratch")
+
+local M = {}
+
+local spinner = { "◐", "◓", "◑", "◒" }
+local frame_ms = 250
+local widest = 72
+
+---@class goal.Job
+---@field client integer
+---@field token lsp.ProgressToken
+---@field title string
+---@field message string
+---@field began integer
+
+---@type goal.Job[]
+local jobs = {}
+
+---The latest iteration of each live run, by URI.
+---@type table<string, goal.Iteration>
+local iterations = {}
+
+---@type integer?
+local buf
+
+local timer = assert(vim.uv.new_timer())
+
+---@param width integer
+---@return goal.Row[]
+local function rows(width)
+  local all, now = {}, vim.uv.now()
+  for _, job in ipairs(jobs) do
+    local mark = spinner[math.floor(now / frame_ms) % #spinner + 1]
+    local doing, elapsed = "  " .. job.message, ("  %ds"):format((now - job.began) / 1000)
+    local title = message.fit(job.title, width - 2 - vim.api.nvim_strwidth(doing .. elapsed))
+    all[#all + 1] = { { mark .. " ", "GoalActive" }, { title, "GoalTitle" }, { doing }, { elapsed, "GoalDim" } }
+  end
+  for uri, iteration in vim.spairs(iterations) do
+    local file = #jobs > 1 and vim.fs.basename(vim.uri_to_fname(uri)) .. " " or ""
+    local head = ("  %s%d %s "):format(file, iteration.n, iteration.decision)
+    local reason = message.fit(iteration.reason, width - vim.api.nvim_strwidth(head))
+    all[#all + 1] = { { head, iteration.decision == "kept" and "GoalMet" or "GoalUnmet" }, { reason, "GoalDim" } }
+  end
+  return all
+end
+
+local function draw()
+  if vim.fn.getcmdwintype() ~= "" then
+    return -- No window can come or go until the command-line window closes.
+  end
+  local win = buf and vim.fn.bufwinid(buf) or -1
+  if buf and (#jobs == 0 or win == -1) then
+    scratch.close(buf)
+    buf = nil
+  end
+  if #jobs == 0 then
+    timer:stop()
+    return
+  end
+  buf = buf or vim.api.nvim_create_buf(false, true)
+  scratch.paint(buf, rows(math.min(widest, vim.o.columns - 4)))
+  local lines = vim.api.nvim_buf_get_lines(buf, 0, -1, false)
+  ---@type vim.api.keyset.win_config
+  local place = {
+    relative = "editor",
+    anchor = "SE",
+    row = vim.o.lines - vim.o.cmdheight - (vim.o.laststatus > 0 and 1 or 0),
+    col = vim.o.columns,
+    width = math.max(unpack(vim.tbl_map(vim.api.nvim_strwidth, lines))),
+    height = #lines,
+  }
+  if win ~= -1 then
+    vim.api.nvim_win_set_config(win, place)
+    return
+  end
+  local look = { style = "minimal", border = "rounded", focusable = false, noautocmd = true, zindex = 40 }
+  win = vim.api.nvim_open_win(buf, false, vim.tbl_extend("error", place, look))
+  local options = vim.wo[win][0]
+  options.wrap, options.diff, options.scrollbind, options.cursorbind = false, false, false, false
+end
+
+---@param gone fun(job: goal.Job): boolean
+local function remove(gone)
+  jobs = vim.tbl_filter(function(job)
+    return not gone(job)
+  end, jobs)
+  if #jobs == 0 then
+    iterations = {}
+  end
+  draw()
+end
+
+---@param client integer
+---@param token lsp.ProgressToken
+---@param value { kind: string, title: string?, message: string? }
+function M.update(client, token, value)
+  local function is_it(job)
+    return job.client == client and job.token == token
+  end
+  if value.kind == "begin" and require("goal.config").get().progress then
+    jobs[#jobs + 1] = { client = client, token = token, title = value.title, message = "", began = vim.uv.now() }
+    timer:start(frame_ms, frame_ms, vim.schedule_wrap(draw))
+  elseif value.kind == "end" then
+    remove(is_it)
+  else
+    local job = vim.iter(jobs):find(is_it)
+    if job then
+      job.message = value.message or ""
+    end
+  end
+end
+
+---@param uri string
+---@param iteration? goal.Iteration
+function M.set_iteration(uri, iteration)
+  iterations[uri] = iteration
+end
+
+---@param client integer
+function M.forget(client)
+  remove(function(job)
+    return job.client == client
+  end)
+end
+
+return M

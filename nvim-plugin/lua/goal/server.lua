@@ -1,0 +1,54 @@
+-- Sends the server's commands.
+local message = require("goal.message")
+
+local M = {}
+
+---Neovim 0.12 decodes null as vim.NIL, which is true.
+---@param value any
+---@return any
+local function without_nulls(value)
+  if type(value) == "table" then
+    return vim.tbl_map(without_nulls, value)
+  end
+  if value == vim.NIL then
+    return nil
+  end
+  return value
+end
+
+---Sends one command, and hands back its answer or its refusal.
+---@param client vim.lsp.Client
+---@param buf integer
+---@param command string
+---@param argument? table Its `uri` defaults to the buffer's.
+---@param handle fun(err: lsp.ResponseError?, answer: any)
+function M.request(client, buf, command, argument, handle)
+  argument = vim.tbl_extend("keep", argument or {}, { uri = vim.uri_from_bufnr(buf) })
+  client:request("workspace/executeCommand", { command = command, arguments = { argument } }, function(err, answer)
+    handle(without_nulls(err), without_nulls(answer))
+  end, buf)
+end
+
+---Sends a command for the user. A refusal is shown; one for want of trust asks for it, and then tries again.
+---@param buf integer
+---@param command string
+---@param argument? table
+---@param done? fun(answer: any)
+function M.execute(buf, command, argument, done)
+  require("goal.client").with(buf, function(client)
+    M.request(client, buf, command, argument, function(err, answer)
+      local unapproved = err and type(err.data) == "table" and err.data.unapproved
+      if unapproved then
+        require("goal.trust").ask(buf, unapproved, function()
+          M.execute(buf, command, argument, done)
+        end)
+      elseif err then
+        message.refuse(err.message)
+      elseif done then
+        done(answer)
+      end
+    end)
+  end)
+end
+
+return M
