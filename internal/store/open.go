@@ -20,6 +20,8 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
+var steps, _ = fs.Glob(migrations, "migrations/*.sql")
+
 // applicationID is "goal" in ASCII. It tells our database from another program's.
 const applicationID = 0x676f616c
 
@@ -81,8 +83,7 @@ func dataSource(path string, patience time.Duration) (string, error) {
 
 // prepare brings the database up to date. It writes nothing to one that is not ours to change.
 func prepare(db *sql.DB, patience time.Duration) error {
-	steps, _ := fs.Glob(migrations, "migrations/*.sql")
-	if applied, err := version(db, len(steps)); err != nil || applied == len(steps) {
+	if applied, err := version(db); err != nil || applied == len(steps) {
 		return err
 	}
 	// The switch to WAL does not wait for a lock, so processes that create the database together must retry.
@@ -94,7 +95,7 @@ func prepare(db *sql.DB, patience time.Duration) error {
 		}
 	}
 	return transact(db, func(tx *sql.Tx) error {
-		applied, err := version(tx, len(steps))
+		applied, err := version(tx)
 		if err != nil {
 			return err
 		}
@@ -113,7 +114,8 @@ type rowReader interface {
 	QueryRow(statement string, args ...any) *sql.Row
 }
 
-func version(db rowReader, newest int) (int, error) {
+// version returns how many steps the database has had, or an error if it is not ours to change.
+func version(db rowReader) (int, error) {
 	var applied, owner, tables int
 	err := db.QueryRow(`SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema)
 		FROM pragma_user_version, pragma_application_id`).Scan(&applied, &owner, &tables)
@@ -122,7 +124,7 @@ func version(db rowReader, newest int) (int, error) {
 		return 0, err
 	case applied < 0, owner != applicationID && (owner != 0 || tables > 0 || applied != 0):
 		return 0, errForeign
-	case applied > newest:
+	case applied > len(steps):
 		return 0, errNewer
 	}
 	return applied, nil

@@ -47,7 +47,7 @@ func (s *Store) Verify() error {
 		if err := tx.QueryRow(`PRAGMA quick_check(1)`).Scan(&verdict); err != nil || verdict == "ok" {
 			return err
 		}
-		return errors.New("malformed: " + strings.ReplaceAll(verdict, "\n", " "))
+		return errors.New("malformed: " + verdict)
 	})
 }
 
@@ -61,7 +61,7 @@ func (e *Error) Unwrap() error { return e.err }
 
 // Error goes by SQLite's wording because the driver's error type does not exist in a build without cgo.
 func (e *Error) Error() string {
-	cause := e.err.Error()
+	cause := strings.ReplaceAll(e.err.Error(), "\n", " ")
 	mend := "set GOAL_DB to a file that you can write, or to :memory: to keep nothing"
 	switch {
 	case errors.Is(e.err, errNewer):
@@ -88,7 +88,13 @@ func (s *Store) write(change func(*sql.Tx) error) error {
 	if err := s.open(); err != nil {
 		return s.explain(err)
 	}
-	return s.explain(transact(s.writer, change))
+	return s.explain(transact(s.writer, func(tx *sql.Tx) error {
+		// A newer release may have upgraded the database since it was opened.
+		if _, err := version(tx); err != nil {
+			return err
+		}
+		return change(tx)
+	}))
 }
 
 func (s *Store) exec(statement string, args ...any) error {
@@ -103,8 +109,8 @@ func transact(db *sql.DB, change func(*sql.Tx) error) error {
 	if err != nil {
 		return err
 	}
+	defer func() { _ = tx.Rollback() }() // Also after a panic, which would keep the lock from every process.
 	if err := change(tx); err != nil {
-		_ = tx.Rollback() // The first error is the one to report.
 		return err
 	}
 	return tx.Commit()
@@ -124,7 +130,7 @@ func query[T any](s *Store, scan func(*sql.Rows, *T) error, statement string, ar
 	for rows.Next() {
 		var value T
 		if err := scan(rows, &value); err != nil {
-			return nil, s.explain(err)
+			return nil, s.explain(fmt.Errorf("malformed row: %w", err))
 		}
 		all = append(all, value)
 	}
