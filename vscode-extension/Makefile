@@ -1,0 +1,36 @@
+# The VSIX holds the server, so it is for one platform. Node and vsce name platforms alike.
+TARGET ?= $(shell node -p 'process.platform + "-" + process.arch')
+VSIX = ../dist/goal-lsp-$(TARGET).vsix
+PACKAGES := node_modules/.package-lock.json
+
+.PHONY: lint format package test clean
+
+lint: $(PACKAGES)
+	node_modules/.bin/biome ci --error-on-warnings .
+	node_modules/.bin/tsc --project .
+
+format: $(PACKAGES)
+	node_modules/.bin/biome check --write .
+
+package: $(PACKAGES) ../bin/goal-lsp
+	@rm -rf dist && mkdir -p dist ../dist
+	node_modules/.bin/esbuild src/extension.ts --bundle --minify --keep-names --platform=node --target=node20 \
+		--external:vscode --log-level=warning --outfile=dist/extension.js
+	cp ../bin/goal-lsp ../objectives/objective.schema.json dist/
+	cp ../LICENSE .
+	node_modules/.bin/vsce package --no-dependencies --allow-missing-repository --target $(TARGET) --out $(VSIX)
+
+test: package
+	@../scripts/install-chromium.sh
+	GOAL_VSIX=$(VSIX) node --test-reporter=spec test/editor.test.mjs
+
+clean:
+	rm -rf dist node_modules LICENSE
+
+../bin/goal-lsp:
+	$(MAKE) -C .. build
+
+# No package needs its install script, and one of vsce's would download a binary for publishing.
+$(PACKAGES): package-lock.json
+	npm ci --ignore-scripts
+	@touch $@

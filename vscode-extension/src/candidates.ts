@@ -1,0 +1,97 @@
+import * as path from "node:path";
+import * as vscode from "vscode";
+import { confirm } from "./messages";
+import type { Target } from "./protocol";
+import type { Server } from "./server";
+
+const scheme = "goal-candidate";
+
+/** Names a read-only document: one of the texts that goal.preview gives for a candidate. */
+interface Side extends Target {
+  text: "text" | "original" | "candidate";
+}
+
+/** The file, and the candidate if any, that an editor's document stands for. */
+export function targetOf(document: vscode.Uri): Target | undefined {
+  if (document.scheme === scheme) {
+    const { uri, run, iteration }: Side = JSON.parse(document.query);
+    return { uri, run, iteration };
+  }
+  return document.scheme === "file" ? { uri: document.toString() } : undefined;
+}
+
+export function fileName(uri: string): string {
+  return path.posix.basename(vscode.Uri.parse(uri).path);
+}
+
+/** Shows candidates in the diff editor, and applies or discards them. */
+export class Candidates implements vscode.TextDocumentContentProvider {
+  private readonly changes = new vscode.EventEmitter<vscode.Uri>();
+  readonly onDidChange = this.changes.event;
+
+  constructor(private readonly server: Server) {}
+
+  register(): vscode.Disposable {
+    return vscode.Disposable.from(
+      vscode.workspace.registerTextDocumentContentProvider(scheme, this),
+      // A preview is the candidate merged with the buffer, so it follows the typing.
+      vscode.workspace.onDidChangeTextDocument(({ document }) => {
+        for (const { uri } of vscode.workspace.textDocuments) {
+          if (uri.scheme === scheme && targetOf(uri)?.uri === document.uri.toString()) {
+            this.changes.fire(uri);
+          }
+        }
+      }),
+      this.server.onNotice((notice) => notice.method === "goal/delivered" && notice.applied && closeDiffs(notice.uri)),
+    );
+  }
+
+  async provideTextDocumentContent(document: vscode.Uri): Promise<string> {
+    const { text, ...target }: Side = JSON.parse(document.query);
+    return (await this.server.send("goal.preview", target))[text];
+  }
+
+  async preview(target: Target): Promise<void> {
+    const { run, iteration, conflict, diff } = await this.server.send("goal.preview", target);
+    const file = vscode.Uri.parse(target.uri);
+    const side = (text: Side["text"]) =>
+      file.with({ scheme, query: JSON.stringify({ uri: target.uri, run, iteration, text } satisfies Side) });
+    // Once the buffer has the candidate, what is left to see is the change that it made.
+    const [left, right, remark] =
+      diff === ""
+        ? [side("original"), side("candidate"), " (in the file)"]
+        : [file, side("text"), conflict ? " (conflicts)" : ""];
+    const title = `${fileName(target.uri)} ↔ run ${run}, iteration ${iteration}${remark}`;
+    await vscode.commands.executeCommand("vscode.diff", left, right, title);
+  }
+
+  async apply(target: Target): Promise<void> {
+    const { run, iteration, conflict } = await this.server.send("goal.preview", target);
+    const question = `Replace all of ${fileName(target.uri)} with iteration ${iteration} of run ${run}?`;
+    const detail = "It conflicts with what has changed since that run began. One undo brings your text back.";
+    if (!conflict || (await confirm(question, detail, "Replace"))) {
+      // The edit goes to the file's own tab, which must outlive the diff for the undo to be there.
+      await vscode.window.showTextDocument(vscode.Uri.parse(target.uri), { preview: false });
+      await this.server.send(conflict ? "goal.restore" : "goal.apply", { uri: target.uri, run, iteration });
+    }
+  }
+
+  /** Withdraws the offer, unless the target is some other candidate, whose diff then only closes. */
+  async discard({ uri, run, iteration }: Target): Promise<void> {
+    const { offer } = await this.server.send("goal.status", { uri });
+    if (offer && (run ?? offer.run) === offer.run && (iteration ?? offer.iteration) === offer.iteration) {
+      await this.server.send("goal.discard", { uri, run });
+    }
+    await vscode.window.showTextDocument(vscode.Uri.parse(uri), { preview: false });
+    await closeDiffs(uri);
+  }
+}
+
+function closeDiffs(uri: string): Thenable<boolean> {
+  const { tabGroups } = vscode.window;
+  const isPreview = ({ input }: vscode.Tab) =>
+    input instanceof vscode.TabInputTextDiff &&
+    input.modified.scheme === scheme &&
+    targetOf(input.modified)?.uri === uri;
+  return tabGroups.close(tabGroups.all.flatMap((group) => group.tabs.filter(isPreview)));
+}

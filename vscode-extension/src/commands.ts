@@ -1,0 +1,117 @@
+import * as vscode from "vscode";
+import { type Candidates, fileName, targetOf } from "./candidates";
+import type { CurrentFile } from "./current";
+import { offer, reporting } from "./messages";
+import { promptForObjective } from "./prompt";
+import type { Argument, Target } from "./protocol";
+import { showReport } from "./report";
+import type { Server } from "./server";
+import { askTrust, sendTrusting } from "./trust";
+import type { Row } from "./view";
+
+/** A command comes with nothing from the palette, a URI from an editor's menu, a row from the view, or a target. */
+type Origin = undefined | vscode.Uri | Row | Target;
+
+/** Registers the commands on a file. The client library registers the server's own ids, hence `goal.ui`. */
+export function registerFileCommands(server: Server, current: CurrentFile, candidates: Candidates): vscode.Disposable {
+  const commands: Record<string, (target: Target) => unknown> = {
+    "goal.prompt": ({ uri }) => promptForObjective(server, uri),
+    "goal.ui.run": ({ uri, pursue }) => sendTrusting(server, "goal.run", { uri, pursue }),
+    "goal.ui.evaluate": ({ uri }) => sendTrusting(server, "goal.evaluate", { uri }),
+    "goal.ui.stop": ({ uri }) => server.send("goal.stop", { uri }),
+    "goal.ui.clear": ({ uri }) => server.send("goal.clear", { uri }),
+    "goal.ui.resume": ({ uri }) => resume(server, uri),
+    "goal.ui.note": ({ uri }) => note(server, uri),
+    "goal.ui.share": ({ uri }) => share(server, uri),
+    "goal.ui.trust": ({ uri }) => trust(server, uri),
+    "goal.ui.preview": (target) => candidates.preview(target),
+    "goal.ui.apply": (target) => candidates.apply(target),
+    "goal.ui.discard": (target) => candidates.discard(target),
+    "goal.ui.report": (target) => showReport(server, target),
+  };
+  return vscode.Disposable.from(
+    ...Object.entries(commands).map(([id, command]) =>
+      vscode.commands.registerCommand(id, (origin: Origin) => reporting(() => command(resolve(origin, current)))),
+    ),
+  );
+}
+
+/** The server's commands for which the extension has something to show. */
+const shownBy: Record<string, string> = {
+  "goal.status": "goal.view.focus",
+  "goal.preview": "goal.ui.preview",
+  "goal.apply": "goal.ui.apply",
+  "goal.discard": "goal.ui.discard",
+  "goal.report": "goal.ui.report",
+  "goal.trust": "goal.ui.trust",
+};
+
+/** Carries out the command of a lens or a code action. */
+export function onServerCommand(server: Server, command: string, argument: Argument): unknown {
+  const own = shownBy[command];
+  return own ? vscode.commands.executeCommand(own, argument) : reporting(() => sendTrusting(server, command, argument));
+}
+
+function resolve(origin: Origin, current: CurrentFile): Target {
+  if (origin && "uri" in origin) {
+    return origin;
+  }
+  const document = origin instanceof vscode.Uri ? origin : vscode.window.activeTextEditor?.document.uri;
+  if (document?.scheme === "untitled") {
+    throw new Error("save the file first: an objective belongs to a file on disk");
+  }
+  const target = (origin && "target" in origin && origin.target) || (document && targetOf(document));
+  if (target) {
+    return target;
+  }
+  if (!current.uri) {
+    throw new Error("open a file first");
+  }
+  return { uri: current.uri };
+}
+
+async function resume(server: Server, uri: string): Promise<void> {
+  const iterations = await vscode.window.showInputBox({
+    title: `Resume ${fileName(uri)}`,
+    value: "5",
+    prompt: "How many more iterations? The run goes on from the best version so far.",
+    validateInput: (text) => (/^[1-9]\d{0,3}$/.test(text.trim()) ? undefined : "Give a number from 1 to 9999."),
+  });
+  if (iterations) {
+    await sendTrusting(server, "goal.resume", { uri, budget: { iterations: Number(iterations) } });
+  }
+}
+
+async function note(server: Server, uri: string): Promise<void> {
+  const text = await vscode.window.showInputBox({
+    title: `Note for ${fileName(uri)}`,
+    placeHolder: "A hint, such as: keep it recursive",
+    prompt: "The models read it from the next iteration.",
+    ignoreFocusOut: true,
+  });
+  if (text?.trim()) {
+    await server.send("goal.note", { uri, text });
+  }
+}
+
+async function share(server: Server, uri: string): Promise<void> {
+  const name = await vscode.window.showInputBox({
+    title: `Share the objective of ${fileName(uri)}`,
+    placeHolder: "NAME",
+    prompt: "It becomes .goals/NAME.yaml, for you to commit.",
+    ignoreFocusOut: true,
+  });
+  if (name?.trim()) {
+    const shared = await server.send("goal.share", { uri, name: name.trim() });
+    await vscode.window.showTextDocument(vscode.Uri.parse(shared.uri));
+  }
+}
+
+async function trust(server: Server, uri: string): Promise<void> {
+  const { unapproved } = await server.send("goal.status", { uri });
+  if (unapproved.length === 0) {
+    void offer("info", `no command for ${fileName(uri)} awaits your approval.`);
+  } else {
+    await askTrust(server, uri, unapproved);
+  }
+}

@@ -1,0 +1,160 @@
+import { access, constants } from "node:fs/promises";
+import { homedir } from "node:os";
+import { isDeepStrictEqual } from "node:util";
+import * as vscode from "vscode";
+import {
+  CodeActionRequest,
+  type Command,
+  ExecuteCommandRequest,
+  type InitializeParams,
+  LanguageClient,
+  State,
+} from "vscode-languageclient/node";
+import { messageOf, offer } from "./messages";
+import { type Answer, type Argument, type Notice, noticeMethods } from "./protocol";
+import type { Launch, Settings } from "./settings";
+
+class Client extends LanguageClient {
+  protected override fillInitializeParams(params: InitializeParams): void {
+    super.fillInitializeParams(params);
+    params.capabilities.experimental = { goal: { plugin: true } };
+  }
+
+  /** The library would raise three notifications for one failed start; Server raises one. */
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+}
+
+/** The goal-lsp process, across restarts. */
+export class Server {
+  readonly log = vscode.window.createOutputChannel("Goal", { log: true });
+  private readonly notices = new vscode.EventEmitter<Notice>();
+  readonly onNotice = this.notices.event;
+  private readonly states = new vscode.EventEmitter<void>();
+  readonly onDidChangeState = this.states.event;
+
+  private client?: Client;
+  private launched?: Launch;
+  /** Starts and stops wait their turn, so they never overlap. */
+  private queue = Promise.resolve();
+  private readonly liveRuns = new Set<string>();
+
+  /** `onCommand` gets the server's commands when a lens or a code action invokes them. */
+  constructor(
+    private readonly settings: Settings,
+    private readonly onCommand: (command: string, argument: Argument) => unknown,
+  ) {}
+
+  async send<C extends string, A extends Argument>(command: C, argument: A): Promise<Answer<C>> {
+    const client = await this.ready();
+    return client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] });
+  }
+
+  /** The commands behind the code actions that set or clear an objective at a place. */
+  async rewrites(uri: string, selection: vscode.Range): Promise<Command[]> {
+    const client = await this.ready();
+    const actions = await client.sendRequest(CodeActionRequest.type, {
+      textDocument: { uri },
+      range: client.code2ProtocolConverter.asRange(selection),
+      context: { diagnostics: [], only: ["refactor.rewrite"] },
+    });
+    return (actions ?? []).flatMap(({ command }) => (typeof command === "object" ? [command] : []));
+  }
+
+  restart(): Promise<void> {
+    return this.enqueue(() => this.start());
+  }
+
+  /** Restarts if the settings have changed. With a run going, that waits until it ends. */
+  reconfigure(): Promise<void> {
+    return this.enqueue(async () => {
+      if (this.liveRuns.size === 0 && !isDeepStrictEqual(await this.settings.launch(), this.launched)) {
+        await this.start();
+      }
+    });
+  }
+
+  stop(): Promise<void> {
+    return this.enqueue(() => this.end());
+  }
+
+  private async ready(): Promise<Client> {
+    await this.queue;
+    if (!this.client || this.client.state === State.Stopped) {
+      throw new Error("the server is not running: use “Goal: Show log”, then “Goal: Restart server”");
+    }
+    return this.client;
+  }
+
+  private enqueue(step: () => Promise<void>): Promise<void> {
+    this.queue = this.queue
+      .then(step)
+      .catch((error) => {
+        this.log.error(messageOf(error));
+        void offer("error", `the server did not start: ${messageOf(error)}`, {
+          "Open settings": () => vscode.commands.executeCommand("workbench.action.openSettings", "goal."),
+          "Show log": () => this.log.show(),
+        });
+      })
+      .then(() => this.states.fire());
+    return this.queue;
+  }
+
+  private async end(): Promise<void> {
+    const { client } = this;
+    this.client = undefined;
+    if (client?.isRunning()) {
+      // The server stops its runs and records them before it answers.
+      await client.dispose(10_000).catch((error) => this.log.warn(messageOf(error)));
+    }
+  }
+
+  private async start(): Promise<void> {
+    await this.end();
+    this.launched = await this.settings.launch();
+    const { binary, options, env } = this.launched;
+    await access(binary, constants.X_OK).catch(() => {
+      throw new Error(`${binary} cannot be run; correct or remove the setting goal.serverPath`);
+    });
+    this.log.info(`Starting ${binary}`);
+
+    let refusal: unknown;
+    const client = new Client(
+      "goal",
+      "Goal",
+      { command: binary, args: ["serve"], options: { cwd: homedir(), env: { ...process.env, ...env } } },
+      {
+        documentSelector: [{ scheme: "file" }],
+        initializationOptions: options,
+        initializationFailedHandler: (error) => {
+          refusal = error;
+          return false;
+        },
+        outputChannel: this.log,
+        middleware: { executeCommand: (command, [argument]) => this.onCommand(command, argument) },
+      },
+    );
+    for (const method of noticeMethods) {
+      client.onNotification(method, (params) => this.hear({ method, ...params }));
+    }
+    client.onDidChangeState(() => {
+      this.liveRuns.clear();
+      this.states.fire();
+    });
+    await client.start().catch((error) => {
+      throw refusal ?? error;
+    });
+    this.client = client;
+  }
+
+  private hear(notice: Notice): void {
+    if (notice.method === "goal/progress") {
+      this.liveRuns.add(notice.uri);
+    } else if (notice.method === "goal/finished") {
+      this.liveRuns.delete(notice.uri);
+      void this.reconfigure();
+    }
+    this.notices.fire(notice);
+  }
+}

@@ -1,0 +1,191 @@
+import * as path from "node:path";
+import * as vscode from "vscode";
+import { fileName } from "./candidates";
+import type { CurrentFile, Standing } from "./current";
+import { count } from "./messages";
+import type { Criterion, Finding, Iteration, Objective, Outcome, Report, Status, Target, Verdict } from "./protocol";
+
+/** A row of the Goals view. Its texts are plain strings, never Markdown: models and repositories write them. */
+export interface Row extends vscode.TreeItem {
+  id: string;
+  /** What the row's buttons act on. */
+  target?: Target;
+  children?: Row[];
+}
+
+const maxFindings = 20;
+const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+
+const icon = (id: string, color?: string) => new vscode.ThemeIcon(id, color ? new vscode.ThemeColor(color) : undefined);
+const passed = "testing.iconPassed";
+const failed = "testing.iconFailed";
+const doubtful = "list.warningForeground";
+
+const verdictIcons: Record<Verdict, vscode.ThemeIcon> = {
+  met: icon("pass", passed),
+  unmet: icon("error", failed),
+  unknown: icon("question", doubtful),
+  skipped: icon("circle-slash"),
+};
+
+const outcomeIcons: Record<Outcome, vscode.ThemeIcon> = {
+  running: icon("loading~spin"),
+  met: icon("pass-filled", passed),
+  blocked: icon("circle-slash", doubtful),
+  exhausted: icon("debug-pause", doubtful),
+  stalled: icon("debug-pause", doubtful),
+  cancelled: icon("debug-stop"),
+  interrupted: icon("debug-disconnect"),
+  failed: icon("error", failed),
+};
+
+/** The Goals view: the current file's offer, objectives, notes and runs. */
+export function registerView(current: CurrentFile): vscode.Disposable {
+  let rows: Row[] = [];
+  const changes = new vscode.EventEmitter<void>();
+  const view = vscode.window.createTreeView<Row>("goal.view", {
+    treeDataProvider: {
+      onDidChangeTreeData: changes.event,
+      getChildren: (row) => (row ? row.children : rows),
+      getTreeItem: (row) => ({ collapsibleState: row.children?.length ? Expanded : None, ...row }),
+    },
+  });
+  const following = current.onDidChange((standing) => {
+    rows = standing && "status" in standing ? rowsOf(standing) : [];
+    view.title = standing ? fileName(standing.uri) : "Goals";
+    view.message = standing && "error" in standing ? standing.error : undefined;
+    changes.fire();
+  });
+  return vscode.Disposable.from(view, following);
+}
+
+function rowsOf({ uri, status, runs }: Extract<Standing, { status: Status }>): Row[] {
+  const rows = [
+    ...attentionRows(uri, status),
+    ...status.objectives.map((objective) => objectiveRow(uri, status, objective)),
+    ...status.notes.map((note, i) => ({
+      id: `note ${i}`,
+      label: note,
+      description: "note",
+      iconPath: icon("comment"),
+    })),
+  ];
+  if (rows.length === 0 && runs.length > 0) {
+    const command = { title: "Set an objective", command: "goal.prompt" };
+    rows.push({ id: "set", label: "Set an objective…", iconPath: icon("add"), command });
+  }
+  return [...rows, ...runs.map((report, i) => runRow(uri, report, i === 0))];
+}
+
+/** What waits for the user. */
+function attentionRows(uri: string, { mistakes, unapproved, offer }: Status): Row[] {
+  const rows: Row[] = mistakes.map((label, i) => ({ id: `mistake ${i}`, label, iconPath: icon("error", failed) }));
+  if (unapproved.length > 0) {
+    rows.push({
+      id: "trust",
+      label: `Approve ${count(unapproved.length, "command")}…`,
+      iconPath: icon("shield", doubtful),
+      command: { title: "Approve", command: "goal.ui.trust" },
+    });
+  }
+  if (offer) {
+    const what = offer.last ? "The last candidate" : offer.outcome === "met" ? "The met version" : "The best so far";
+    rows.push({
+      ...candidate({ uri, run: offer.run, iteration: offer.iteration }),
+      id: "offer",
+      label: `${what} is on offer`,
+      description: `run ${offer.run}, iteration ${offer.iteration}`,
+      iconPath: icon("diff", "charts.blue"),
+      contextValue: "offer",
+    });
+  }
+  return rows;
+}
+
+function objectiveRow(uri: string, status: Status, objective: Objective): Row {
+  const personal = objective.name === "personal";
+  return {
+    id: `objective ${objective.name}`,
+    label: personal ? "Your objective" : objective.name,
+    description: personal ? objective.status : objective.pursued ? "team" : "team, guarded",
+    tooltip: lines(objective.objective, objective.reason, `It applies because ${objective.why}.`),
+    iconPath: icon(personal ? "target" : "organization"),
+    contextValue: personal ? "personal" : "team",
+    target: { uri, pursue: objective.name },
+    children: objective.criteria.map((criterion) => criterionRow(uri, status, criterion)),
+  };
+}
+
+function criterionRow(uri: string, status: Status, { id, kind, text }: Criterion): Row {
+  const result = status.verdicts.find((verdict) => verdict.id === id);
+  const remarks = [
+    result ? result.verdict : "not evaluated",
+    result && (kind === "judge" || kind === "improve") && "judged",
+    result?.blind && "blind",
+    result?.stale && "stale",
+  ];
+  const description = remarks.filter(Boolean).join(", ");
+  // The reason stands in for findings, so that an unmet criterion always says why.
+  const why = result?.findings.length ? result.findings : [{ line: 0, message: result?.reason ?? "" }];
+  const shown = result && result.verdict !== "met" ? why.filter(({ message }) => message).slice(0, maxFindings) : [];
+  return {
+    id: `criterion ${id}`,
+    label: text,
+    description,
+    tooltip: lines(text, `${id}: ${description}`, result?.reason),
+    iconPath: result ? verdictIcons[result.verdict] : icon("circle-large-outline"),
+    children: shown.map((finding, i) => ({ id: `finding ${id} ${i}`, ...findingRow(uri, status, finding) })),
+  };
+}
+
+function findingRow(uri: string, status: Status, { file = status.file, line, message }: Finding): vscode.TreeItem {
+  if (line === 0) {
+    return { label: message };
+  }
+  const place = vscode.Uri.joinPath(vscode.Uri.parse(uri), path.posix.relative(`/${status.file}`, `/${file}`));
+  const selection = new vscode.Range(line - 1, 0, line - 1, 0);
+  return {
+    label: message,
+    description: `${path.posix.basename(file)}:${line}`,
+    command: { title: "Open", command: "vscode.open", arguments: [place, { selection }] },
+  };
+}
+
+function runRow(uri: string, report: Report, newest: boolean): Row {
+  const { run, outcome, usage, iterations } = report;
+  const tokens = count(usage.prompt_tokens + usage.completion_tokens, "token");
+  const result = outcome === "met" ? `met, ${report.proven ? "proven" : "not proven"}` : outcome;
+  const spent = `${count(usage.calls, "call")}, ${tokens}, ${(report.duration_ms / 1000).toFixed(1)} s`;
+  return {
+    // VS Code remembers by id whether a row is open, and a run folds once it is no longer the newest.
+    id: `run ${run} ${newest}`,
+    label: `Run ${run}`,
+    description: usage.calls > 0 ? `${result} · ${tokens}` : result,
+    tooltip: lines(report.reason, report.basis, ...report.warnings, spent),
+    iconPath: outcomeIcons[outcome],
+    contextValue: "run",
+    target: { uri, run },
+    collapsibleState: iterations.length === 0 ? None : newest ? Expanded : Collapsed,
+    children: iterations.map((iteration) => iterationRow({ uri, run }, iteration)),
+  };
+}
+
+function iterationRow(run: Target, { n, decision, reason, review, flags }: Iteration): Row {
+  return {
+    ...candidate({ ...run, iteration: n }),
+    id: `iteration ${run.run} ${n}`,
+    label: `${n}. ${decision}`,
+    description: reason,
+    tooltip: lines(reason, ...flags, review && `Review: ${review}`),
+    iconPath: decision === "kept" ? icon("check", passed) : icon("close"),
+    contextValue: "iteration",
+  };
+}
+
+function candidate(target: Target): Partial<Row> {
+  return { target, command: { title: "Preview", command: "goal.ui.preview", arguments: [target] } };
+}
+
+function lines(...texts: (string | undefined)[]): string {
+  return texts.filter(Boolean).join("\n");
+}

@@ -1,0 +1,142 @@
+import { execFileSync } from "node:child_process";
+import { chromium } from "playwright-core";
+import { patience, until } from "./codeServer.mjs";
+
+export function launchBrowser() {
+  return chromium.launch({
+    executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+    args: ["--disable-gpu", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    timeout: patience,
+  });
+}
+
+/** What a user does in VS Code, and sees there. Each step waits until it can be taken. */
+export class Workbench {
+  static async open(browser, url, folder, options) {
+    const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, ...options });
+    page.setDefaultTimeout(patience);
+    await page.goto(`${url}?folder=${encodeURIComponent(folder)}`);
+    await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
+    return new Workbench(page);
+  }
+
+  constructor(page) {
+    this.page = page;
+    this.keyboard = page.keyboard;
+    this.input = page.locator(".quick-input-box input");
+    this.editor = page.locator(".editor-group-container.active .editor-instance");
+  }
+
+  #find(selector, hasText, within = this.page) {
+    return within.locator(selector, { hasText }).filter({ visible: true }).first();
+  }
+
+  status = (text) => this.#find('[id="goal-lsp.goal-lsp.status"]', text);
+  progress = (text) => this.#find('[id="status.progress"]', text);
+  toast = (text) => this.#find(".notification-list-item", text);
+  dialog = (text) => this.#find(".monaco-dialog-box", text);
+  tab = (text) => this.#find(".tab.active", text);
+  row = (text) => this.#find(".sidebar .monaco-list-row", text);
+  problem = (text) => this.#find(".markers-panel .monaco-list-row", text);
+  lens = (text) => this.#find(".codelens-decoration a", text, this.editor);
+  prompt = (text) => this.#find(".quick-input-widget", text);
+
+  /** Presses a notification's button in the notification centre, since toasts hide themselves after a while. */
+  async respond(message, button) {
+    await this.see(message);
+    await this.toast(message).getByRole("button", { name: button, exact: true }).click();
+    await this.#hideNotifications();
+  }
+
+  async see(message) {
+    await until(`a notification says ${message}`, async () => {
+      if (!(await this.page.locator(".notifications-center.visible").isVisible())) {
+        await this.page.locator('[id="status.notifications"]').click();
+      }
+      return this.toast(message).isVisible();
+    });
+  }
+
+  async #hideNotifications() {
+    await this.page.evaluate(() =>
+      document.querySelector(".notifications-center.visible .codicon-notifications-hide")?.click(),
+    );
+  }
+
+  async clearNotifications() {
+    await this.command("Notifications: Clear All Notifications");
+  }
+
+  async command(title) {
+    await this.#quickly(`>${title}`, title);
+  }
+
+  async openFile(name) {
+    await this.#quickly(name, name);
+    await this.tab(name).waitFor();
+    await this.editor.locator(".view-line").first().waitFor();
+  }
+
+  /** The palette lists what is available as it opens, so it is opened again until it has the entry. */
+  async #quickly(query, label) {
+    const entry = this.#entry(label);
+    await until(`the palette has ${label}`, async () => {
+      await this.keyboard.press("F1");
+      try {
+        await this.input.fill(query, { timeout: 5000 });
+        await entry.click({ timeout: 5000 });
+        return true;
+      } catch {
+        await this.keyboard.press("Escape");
+      }
+    });
+  }
+
+  #entry(label) {
+    return this.#find(".quick-input-list .label-name", new RegExp(`^\\s*${label.replace(/[.()]/g, "\\$&")}$`));
+  }
+
+  async pick(label) {
+    await this.#entry(label).click();
+  }
+
+  /** Answers the input box whose placeholder, title or prompt has the given text. */
+  async answer(asked, text) {
+    await this.prompt(asked)
+      .or(this.page.getByPlaceholder(asked).filter({ visible: true }))
+      .first()
+      .waitFor();
+    if (text !== undefined) {
+      await this.input.fill(text);
+    }
+    await this.input.press("Enter");
+  }
+
+  async codeAction(title) {
+    await this.focusEditor();
+    await this.keyboard.press("Control+.");
+    const action = this.#find(".action-widget .monaco-list-row", title);
+    await action.waitFor();
+    // An overlay takes clicks until the mouse has moved.
+    await action.hover({ force: true });
+    await action.click();
+  }
+
+  async focusEditor() {
+    await this.editor
+      .locator(".view-line")
+      .first()
+      .click({ position: { x: 1, y: 5 } });
+  }
+
+  async text() {
+    const lines = await this.editor
+      .locator(".view-line")
+      .evaluateAll((all) => all.sort((a, b) => a.offsetTop - b.offsetTop).map((line) => line.textContent));
+    return lines.join("\n").replaceAll("\u00a0", " ");
+  }
+
+  async hasText(expected) {
+    await until(`the editor has ${JSON.stringify(expected)}`, async () => (await this.text()) === expected);
+  }
+}
