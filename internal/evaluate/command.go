@@ -8,9 +8,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"goal-lsp/internal/findings"
 	"goal-lsp/internal/shadow"
@@ -35,11 +37,30 @@ func (k *Checker) command(o objectives.Objective, script string) shadow.Command 
 func (k *Checker) run(ctx context.Context, overlay map[string]string, command shadow.Command) (shadow.Outcome, error) {
 	outcome, err := k.Shadow.Run(ctx, overlay, command)
 	k.Escaped = append(k.Escaped, outcome.Escaped...)
-	// Relative paths keep prompts short and the same on every machine.
-	root := k.File.Root + string(filepath.Separator)
-	rootURL := url.URL{Scheme: "file", Path: filepath.ToSlash(root)}
-	outcome.Output = strings.NewReplacer(rootURL.String(), "file://", root, "").Replace(outcome.Output)
+	outcome.Output = relative(outcome.Output, k.File.Root)
 	return outcome, err
+}
+
+// midPath matches a text after which a slash continues a path.
+var midPath = regexp.MustCompile(`[\pL\pN_.)\]}~/\\-]$`)
+
+// relative takes the root off the paths that start with it, which keeps prompts short and the same on every machine.
+// With the root /app, src/app/main.ts is left alone.
+func relative(output, root string) string {
+	root += string(filepath.Separator)
+	rootURL := url.URL{Scheme: "file", Path: filepath.ToSlash(root)}
+	output = strings.NewReplacer(rootURL.String(), "file://", "file://"+root, "file://").Replace(output)
+	var out strings.Builder
+	for {
+		before, after, found := strings.Cut(output, root)
+		if out.WriteString(before); !found {
+			return out.String()
+		}
+		if midPath.MatchString(before[max(0, len(before)-utf8.UTFMax):]) {
+			out.WriteString(root)
+		}
+		output = after
+	}
 }
 
 // execute runs a criterion's command as often as it asks. A measure that yields its number is met until [limit] has seen it.

@@ -60,14 +60,15 @@ func limit(c objectives.Criterion, r objectives.Result, start []objectives.Resul
 		within, side = *r.Value >= bound, "least"
 	}
 	r.Reason = fmt.Sprintf("measured %s, wanted at %s %s", number(*r.Value), side, number(bound))
-	if !within {
+	// A share is rounded: 100% of 0.07 is not quite 0.07.
+	if onBound := c.Limit.Percent && number(*r.Value) == number(bound); !within && !onBound {
 		r.Verdict = objectives.Unmet
 	}
 	return r
 }
 
-// number prints six significant digits with no exponent.
+// number prints twelve significant digits, which hides rounding and no real difference, with no exponent.
 func number(value float64) string {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 6, 64), 64)
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 12, 64), 64)
 	return strconv.FormatFloat(rounded, 'f', -1, 64)
 }

@@ -166,7 +166,7 @@ func lineOf(tree *yaml.Node, pointer []string) int {
 	node := tree.Content[0]
 	line := node.Line
 	for _, token := range pointer {
-		if i, err := strconv.Atoi(token); err == nil && node.Kind == yaml.SequenceNode && i < len(node.Content) {
+		if i, err := strconv.Atoi(token); err == nil && node.Kind == yaml.SequenceNode && 0 <= i && i < len(node.Content) {
 			node = node.Content[i]
 			line = node.Line
 			continue
@@ -175,7 +175,7 @@ func lineOf(tree *yaml.Node, pointer []string) int {
 		for i < len(node.Content) && node.Content[i].Value != token {
 			i += 2
 		}
-		if i >= len(node.Content) {
+		if node.Kind != yaml.MappingNode || i >= len(node.Content) {
 			break
 		}
 		line, node = node.Content[i].Line, node.Content[i+1]
