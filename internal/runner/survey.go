@@ -1,0 +1,44 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"goal-lsp/agent"
+	"goal-lsp/internal/evaluate"
+	"goal-lsp/internal/llm"
+	"goal-lsp/internal/survey"
+	"goal-lsp/internal/workspace"
+	"goal-lsp/objectives"
+)
+
+// Survey evaluates team objectives on many files, and records no run. With trust, their commands need no approval.
+func (r *Runner) Survey(ctx context.Context, req survey.Request, trust bool) (survey.Report, error) {
+	approve := func(objs []objectives.Objective) error {
+		if trust {
+			return nil
+		}
+		return r.requireTrust(req.Root, objs)
+	}
+	report, err := survey.Run(ctx, req, survey.Host{Shadow: r.shadow(req.Root), Secrets: r.Settings.Secrets(), Approve: approve, Judge: r.judgeAlone})
+	report.Warnings = slices.Concat(report.Warnings, r.confinementWarnings(report.Objectives, &evaluate.Checker{Escaped: report.Escaped}))
+	return report, err
+}
+
+// judgeAlone judges one text on a budget of its own, with none of the user's notes: a check is the same for the whole team.
+func (r *Runner) judgeAlone(ctx context.Context, file workspace.File, clean string, objs []objectives.Objective, checked []objectives.Result) ([]objectives.Result, error) {
+	brief := agent.Brief{File: file.Path, Pursued: objs, Budget: r.budget(objectives.Budget{}, objs)}
+	limit := brief.Budget.Resolved().Time
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the judge gave no answer within the time budget (%v)", limit))
+	defer cancel()
+	results, err := agent.Evaluate(ctx, r.task(r.checker(file, clean), clean, func() agent.Brief { return brief }), checked)
+	switch {
+	case err != nil && ctx.Err() != nil:
+		err = context.Cause(ctx)
+	case errors.Is(err, llm.ErrNoModel):
+		err = fmt.Errorf("%w; or leave judged criteria out with --no-judge", err)
+	}
+	return results, err
+}
