@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"goal-lsp/agent"
+	"goal-lsp/internal/evaluate"
 	"goal-lsp/internal/store"
 	"goal-lsp/internal/text"
 	"goal-lsp/internal/workspace"
@@ -24,6 +25,9 @@ const maxNoteBytes = 4096
 // Set gives the file a new personal objective. Its lines refer to raw.
 func (r *Runner) Set(file workspace.File, raw string, o objectives.Objective) error {
 	if err := r.admit(file, raw); err != nil {
+		return err
+	}
+	if err := requireLines(file, raw, o.Lines); err != nil {
 		return err
 	}
 	if err := r.store.SetPersonal(file.Abs(), o, text.Clean(raw)); err != nil {
@@ -42,10 +46,23 @@ func (r *Runner) Update(file workspace.File, raw string, changes map[string]json
 	if err != nil {
 		return err
 	}
+	if _, chosen := changes["lines"]; chosen {
+		if err := requireLines(file, raw, o.Lines); err != nil {
+			return err
+		}
+	}
 	if err := r.store.UpdatePersonal(file.Abs(), o, text.Clean(raw)); err != nil || sameCriteria(o, stored.Objective) {
 		return err
 	}
 	return r.store.SetStatus(file.Abs(), store.Active, "")
+}
+
+// requireLines refuses a selection that the text does not have. An empty text has one line, as it does in an editor.
+func requireLines(file workspace.File, raw string, selection objectives.Lines) error {
+	if last := max(1, len(text.Lines(text.Clean(raw)))); selection.End > last {
+		return fmt.Errorf("lines %d-%d reach past the end of %s: select within 1-%d", selection.Start, selection.End, file.Path, last)
+	}
+	return nil
 }
 
 // Amend replaces some keys of a personal objective. A null removes a key; a budget is replaced field by field.
@@ -82,6 +99,9 @@ func (r *Runner) Note(file workspace.File, note string) error {
 	if note == "" || len(note) > maxNoteBytes {
 		return fmt.Errorf("a note needs text, of at most %d bytes", maxNoteBytes)
 	}
+	if workspace.IsSecret("", note) || evaluate.HoldsKey(note, r.Settings.Secrets()) {
+		return errors.New("the note looks like it holds a secret, and notes are sent to a model: leave the secret out")
+	}
 	return r.store.AddNote(file.Abs(), note)
 }
 
@@ -92,9 +112,16 @@ func (r *Runner) personal(file workspace.File, clean string) (*store.Personal, e
 		stored, err = r.adopt(file, clean)
 	}
 	if stored != nil {
-		stored.Objective.Lines = agent.FollowLines(stored.Objective.Lines, stored.Anchor, clean)
+		stored.Objective.Lines = followLines(stored.Objective.Lines, stored.Anchor, clean)
 	}
 	return stored, err
+}
+
+// followLines is [agent.FollowLines], with a range that still starts within the text made to end there too.
+func followLines(lines objectives.Lines, earlier, later string) objectives.Lines {
+	lines = agent.FollowLines(lines, earlier, later)
+	lines.End = max(lines.Start, min(lines.End, len(text.Lines(later))))
+	return lines
 }
 
 func (r *Runner) requirePersonal(file workspace.File, raw string) (*store.Personal, error) {

@@ -51,8 +51,8 @@ func (r *Runner) plan(req Request, clean string) (store.Run, error) {
 			plan.Guards = append(plan.Guards, o)
 		}
 	}
-	if selection := plan.Pursued[0].Lines; selection.Start > max(1, len(text.Lines(clean))) {
-		return plan, fmt.Errorf("lines %d-%d are past the end of %s: select lines that it has", selection.Start, selection.End, file.Path)
+	if err := requireLines(file, clean, plan.Pursued[0].Lines); err != nil {
+		return plan, err
 	}
 	if req.Trust {
 		return plan, nil
@@ -98,7 +98,7 @@ func (r *Runner) asLastTime(req Request, clean string, stored *store.Personal) (
 	for _, o := range last.Pursued {
 		switch {
 		case o.Name == objectives.Personal && last.OneOff:
-			o.Lines = agent.FollowLines(o.Lines, last.Original, clean)
+			o.Lines = followLines(o.Lines, last.Original, clean)
 			req.OneOff = &o
 		case o.Name != objectives.Personal || stored != nil:
 			req.Pursue = append(req.Pursue, o.Name)
