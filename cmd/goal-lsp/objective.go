@@ -2,13 +2,18 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
+	"math"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"goal-lsp/internal/text"
 	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
 )
@@ -17,9 +22,12 @@ import (
 type objectiveFlags struct {
 	cmd *cobra.Command
 
-	statement, lines                        string
+	statement, lines, spec                  string
 	criteria, checks, improvements, context []string
-	iterations                              int
+	limits                                  objectives.Budget
+
+	// useCase is the statement unless the flags give one, and then it is background.
+	useCase string
 }
 
 func addObjectiveFlags(cmd *cobra.Command) *objectiveFlags {
@@ -29,9 +37,14 @@ func addObjectiveFlags(cmd *cobra.Command) *objectiveFlags {
 	flags.StringArrayVar(&o.criteria, "criterion", nil, "yes-or-no `text` that a model judges (repeatable)")
 	flags.StringArrayVar(&o.checks, "check", nil, "shell `command` that must exit 0; it runs from the repository root (repeatable)")
 	flags.StringArrayVar(&o.improvements, "improve", nil, "open-ended `text`, pursued until the budget or patience ends")
+	flags.StringVar(&o.spec, "spec", "", "YAML `file` with any key of an objective; its commands run as if you had typed them")
 	flags.StringArrayVar(&o.context, "context", nil, "`path` or glob, from the working folder, for the models to read (repeatable)")
 	flags.StringVar(&o.lines, "lines", "", "change only lines `A-B`")
-	flags.IntVar(&o.iterations, "iterations", 0, "generate at most `N` candidates (default 5)")
+	flags.IntVar(&o.limits.Iterations, "iterations", 0, "generate at most `N` candidates (default 5)")
+	flags.IntVar(&o.limits.Calls, "calls", 0, "make at most `N` model calls (default 8 an iteration)")
+	flags.IntVar(&o.limits.Tokens, "tokens", 0, "spend at most `N` tokens (default 80000 an iteration)")
+	flags.DurationVar(&o.limits.Time, "time", 0, "stop after this `duration`, such as 10m (default 4m an iteration)")
+	flags.IntVar(&o.limits.Patience, "patience", 0, "stop after `N` iterations in a row with no progress (default 4)")
 	return o
 }
 
@@ -39,66 +52,106 @@ func (o *objectiveFlags) given(names ...string) bool {
 	return slices.ContainsFunc(names, o.cmd.Flags().Changed)
 }
 
-// budget is zero unless --iterations was given.
+// budget holds only the limits that were given.
 func (o *objectiveFlags) budget() (objectives.Budget, error) {
-	if o.given("iterations") && o.iterations < 1 {
-		return objectives.Budget{}, usageError(o.cmd, "--iterations must be at least 1")
+	for _, name := range []string{"iterations", "calls", "tokens", "patience"} {
+		if n, _ := o.cmd.Flags().GetInt(name); o.given(name) && (n < 1 || n > math.MaxInt32) {
+			return objectives.Budget{}, usageError(o.cmd, "--%s must be at least 1, and at most %d", name, math.MaxInt32)
+		}
 	}
-	return objectives.Budget{Iterations: o.iterations}, nil
+	if o.given("time") && o.limits.Time <= 0 {
+		return objectives.Budget{}, usageError(o.cmd, "--time must be more than 0")
+	}
+	return o.limits, nil
 }
 
-// objective returns what the flags describe, without its budget, or nil if they describe nothing.
+// objective returns what the flags describe, or nil if they describe nothing. Its budget is that of --spec alone.
 func (o *objectiveFlags) objective(file workspace.File) (*objectives.Objective, error) {
-	if !o.given("objective", "criterion", "check", "improve") {
+	if o.useCase == "" && !o.given("objective", "criterion", "check", "improve", "spec") {
 		if o.given("context", "lines") {
-			return nil, usageError(o.cmd, "--context and --lines need --objective, --criterion, --check or --improve")
+			return nil, usageError(o.cmd, "--context and --lines need --objective, --criterion, --check, --improve or --spec")
 		}
 		return nil, nil
 	}
-	keys, err := o.keys(file)
+	keys, err := o.specKeys()
 	if err != nil {
 		return nil, err
 	}
-	spec, _ := json.Marshal(keys) // Strings, and maps and lists of them, always encode.
+	if err := o.addKeys(keys, file); err != nil {
+		return nil, err
+	}
+	spec, _ := json.Marshal(keys) // Strings, and what was decoded from JSON, always encode.
 	parsed, err := objectives.Parse("", spec)
 	return &parsed, err
 }
 
-// keys are those of an objective file.
-func (o *objectiveFlags) keys(file workspace.File) (map[string]any, error) {
+// specKeys reads the file of --spec, so that its mistakes are reported with their places in it.
+func (o *objectiveFlags) specKeys() (map[string]any, error) {
 	keys := map[string]any{}
-	var criteria []map[string]string
+	if !o.given("spec") {
+		return keys, nil
+	}
+	file, err := os.Open(o.spec)
+	if err != nil {
+		return nil, usageError(o.cmd, "--spec: %v", err)
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, text.MaxBytes)) // Parse has a lower limit, which it names.
+	if err != nil {
+		return nil, usageError(o.cmd, "--spec: %v", err)
+	}
+	parsed, err := objectives.Parse("", data)
+	if mistakes, ok := errors.AsType[objectives.Mistakes](err); ok {
+		for i := range mistakes {
+			mistakes[i].Path = o.spec
+		}
+		return nil, mistakes
+	}
+	encoded, _ := json.Marshal(parsed)
+	return keys, json.Unmarshal(encoded, &keys)
+}
+
+// addKeys lays the flags over the keys of an objective file. Criteria and context add to those that are there.
+func (o *objectiveFlags) addKeys(keys map[string]any, file workspace.File) error {
+	add := func(key string, value any) {
+		earlier, _ := keys[key].([]any)
+		keys[key] = append(earlier, value)
+	}
 	for _, kind := range []struct {
 		flag, key string
 		texts     []string
 	}{{"criterion", "judge", o.criteria}, {"check", "run", o.checks}, {"improve", "improve", o.improvements}} {
 		for _, text := range kind.texts {
 			if isBlank(text) {
-				return nil, usageError(o.cmd, "--%s is empty", kind.flag)
+				return usageError(o.cmd, "--%s is empty", kind.flag)
 			}
-			criteria = append(criteria, map[string]string{kind.key: text})
-			keys["criteria"] = criteria
+			add("criteria", map[string]string{kind.key: text})
 		}
 	}
 	if o.given("objective") {
 		if isBlank(o.statement) {
-			return nil, usageError(o.cmd, "--objective is empty")
+			return usageError(o.cmd, "--objective is empty")
 		}
 		keys["objective"] = o.statement
+	}
+	switch background, _ := keys["description"].(string); {
+	case o.useCase == "":
+	case keys["objective"] == nil:
+		keys["objective"] = o.useCase
+	default:
+		keys["description"] = strings.TrimSpace(o.useCase + "\n" + background)
 	}
 	if o.given("lines") {
 		keys["lines"] = o.lines
 	}
-	var context []string
 	for _, path := range o.context {
 		entry, err := contextEntry(file, path)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		context = append(context, entry)
-		keys["context"] = context
+		add("context", entry)
 	}
-	return keys, nil
+	return nil
 }
 
 // contextEntry rewrites a path or glob that starts at the working folder as one that starts at the file's root.

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"goal-lsp/internal/runner"
+	"goal-lsp/internal/workspace"
 )
 
 func (c *cli) runCommand() *cobra.Command {
@@ -14,10 +15,10 @@ func (c *cli) runCommand() *cobra.Command {
 budget ends. Progress and the summary go to stderr. The diff goes to stdout,
 ready for git apply. The file changes only with --write.
 
---objective, --criterion, --check and --improve make an objective for this run
-alone. Without them the run pursues the file's personal objective, or else the
-team objectives in .goals. Every other objective that applies is a guard,
-which a candidate may not make worse.
+--objective, --criterion, --check, --improve and --spec make an objective for
+this run alone. Without them the run pursues the file's personal objective, or
+else the team objectives in .goals. Every other objective that applies is a
+guard, which a candidate may not make worse.
 
 --check runs in a mirror of the project, from the repository root (outside git:
 from the working folder). It can name the file as "$GOAL_FILE".`,
@@ -27,26 +28,45 @@ from the working folder). It can name the file as "$GOAL_FILE".`,
   goal-lsp run price.go --resume --iterations 10`,
 		Args: asInUse,
 	}
-	var req runner.Request
-	var write bool
-	described, flags := addObjectiveFlags(cmd), cmd.Flags()
-	flags.StringArrayVar(&req.Pursue, "pursue", nil, "pursue the objective of this `name` (repeatable)")
-	flags.BoolVar(&req.Resume, "resume", false, "go on from the last run's best, with a fresh budget")
-	flags.BoolVar(&req.Trust, "trust", false, "run the team objectives' commands without approval, this once")
-	flags.BoolVar(&write, "write", false, "save the best text, met or not, merged with any changes made meanwhile")
-	c.addJSONFlag(cmd)
+	flags := c.addRunFlags(cmd)
 
-	cmd.RunE = c.withRunner(func(cmd *cobra.Command, r *runner.Runner, args []string) (err error) {
-		if req.Budget, err = described.budget(); err != nil {
+	cmd.RunE = c.withRunner(func(cmd *cobra.Command, r *runner.Runner, args []string) error {
+		file, saved, err := open(args[0])
+		if err != nil {
 			return err
 		}
-		if req.File, req.Text, err = open(args[0]); err != nil {
+		req, err := flags.request(file, saved)
+		if err != nil {
 			return err
 		}
-		if req.OneOff, err = described.objective(req.File); err != nil {
-			return err
-		}
-		return c.perform(cmd.Context(), r, req, write)
+		return c.perform(cmd.Context(), r, req, flags.write)
 	})
 	return cmd
+}
+
+// runFlags are those of any command that makes a run.
+type runFlags struct {
+	*objectiveFlags
+
+	pursue               []string
+	resume, trust, write bool
+}
+
+func (c *cli) addRunFlags(cmd *cobra.Command) *runFlags {
+	f, flags := &runFlags{objectiveFlags: addObjectiveFlags(cmd)}, cmd.Flags()
+	flags.StringArrayVar(&f.pursue, "pursue", nil, "pursue the objective of this `name` (repeatable)")
+	flags.BoolVar(&f.resume, "resume", false, "go on from the last run's best, with a fresh budget")
+	flags.BoolVar(&f.trust, "trust", false, "run the team objectives' commands without approval, this once")
+	flags.BoolVar(&f.write, "write", false, "save the best text, met or not, merged with any changes made meanwhile")
+	c.addJSONFlag(cmd)
+	return f
+}
+
+func (f *runFlags) request(file workspace.File, saved string) (req runner.Request, err error) {
+	req = runner.Request{File: file, Text: saved, Pursue: f.pursue, Resume: f.resume, Trust: f.trust}
+	if req.Budget, err = f.budget(); err != nil {
+		return req, err
+	}
+	req.OneOff, err = f.objective(file)
+	return req, err
 }

@@ -30,11 +30,13 @@ No model is called and no command runs.`,
 			return err
 		}
 		if objective == nil {
-			return usageError(cmd, `say what "done" means with --objective, --criterion, --check or --improve`)
+			return usageError(cmd, `say what "done" means with --objective, --criterion, --check, --improve or --spec`)
 		}
-		if objective.Budget, err = described.budget(); err != nil {
+		budget, err := described.budget()
+		if err != nil {
 			return err
 		}
+		objective.Budget = budget.Or(objective.Budget)
 		if err := r.Set(file, saved, *objective); err != nil {
 			return err
 		}
