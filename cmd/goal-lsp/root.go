@@ -56,17 +56,23 @@ Exit codes: 0 met or success, 1 not met, 2 bad usage or input, 3 failed,
 	root.AddCommand(
 		serveCommand(c.load),
 		c.runCommand(),
+		c.newCommand(),
 		c.checkCommand(),
 		c.setCommand(),
 		c.statusCommand(),
+		c.noteCommand(),
 		c.stopCommand(),
 		c.clearCommand(),
+		c.shareCommand(),
 		c.historyCommand(),
 		c.reportCommand(),
 		c.restoreCommand(),
+		c.initCommand(),
+		c.trustCommand(),
 		c.doctorCommand(),
 		c.versionCommand(),
 	)
+	c.addCompletion(root)
 	return root
 }
 

@@ -1,10 +1,10 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"regexp"
@@ -49,6 +49,11 @@ func (r *Runner) Share(file workspace.File, raw, name string) (workspace.File, e
 	if err != nil {
 		return workspace.File{}, err
 	}
+	inScope, _ := r.catalog.InScope(file.FS(), path.Dir(file.Path))
+	if at := slices.Index(names(inScope), name); at >= 0 {
+		// A nearer objective of that name would hide the new one.
+		return workspace.File{}, nameTaken(inScope[at].Path)
+	}
 	shared, err := r.Publish(file.Root, stored.Objective.Shared(name, file.Path))
 	if err != nil {
 		return shared, err
@@ -61,21 +66,43 @@ func (r *Runner) Publish(root string, o objectives.Objective) (workspace.File, e
 	file := workspace.File{Root: root, Path: o.Path}
 	for _, ext := range []string{".yaml", ".yml"} {
 		twin := workspace.File{Root: root, Path: path.Join(path.Dir(o.Path), o.Name+ext)}
-		if _, err := os.Lstat(twin.Abs()); !errors.Is(err, fs.ErrNotExist) {
-			return file, fmt.Errorf("%s already exists: edit it, or choose another name", twin.Path)
+		if _, err := os.Lstat(twin.Abs()); err == nil {
+			return file, nameTaken(twin.Path)
 		}
 	}
 	if err := r.Approve(root, commandsOf([]objectives.Objective{o})); err != nil {
 		return file, err
 	}
-	// Through the root, a .goals that is a link cannot lead the file out of the repository.
-	dir, err := os.OpenRoot(root)
+	if err := create(file, o.YAML()); err != nil {
+		return file, fmt.Errorf("%s cannot be written (%w): check that .goals is a folder of the project that you can write to", o.Path, err)
+	}
+	return file, nil
+}
+
+// ErrNameTaken means that a team objective of that name exists.
+var ErrNameTaken = errors.New("already exists")
+
+func nameTaken(file string) error {
+	return fmt.Errorf("%s %w: edit it, or choose another name", file, ErrNameTaken)
+}
+
+// create writes a file that does not exist. It goes through the root, so that no link leads it out of the repository.
+func create(file workspace.File, content []byte) error {
+	root, err := os.OpenRoot(file.Root)
 	if err != nil {
-		return file, err
+		return err
 	}
-	defer dir.Close()
-	if err := dir.MkdirAll(path.Dir(o.Path), 0o777); err != nil {
-		return file, err
+	defer root.Close()
+	if err := root.MkdirAll(path.Dir(file.Path), 0o777); err != nil {
+		return err
 	}
-	return file, dir.WriteFile(o.Path, o.YAML(), 0o666)
+	out, err := root.OpenFile(file.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = out.Write(content)
+	if err = cmp.Or(err, out.Close()); err != nil {
+		_ = root.Remove(file.Path) // Half an objective would stop every run.
+	}
+	return err
 }

@@ -1,11 +1,13 @@
 package runner
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"goal-lsp/internal/store"
+	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
 )
 
@@ -44,6 +46,34 @@ func (r *Runner) Unapproved(root string, objs []objectives.Objective) ([]Command
 	}
 	approved, err := r.store.Approved(root)
 	return slices.DeleteFunc(commands, func(c Command) bool { return slices.Contains(approved, c) }), err
+}
+
+// A TeamCommand is a command with the objective file that names it.
+type TeamCommand struct {
+	Command
+	Source   string `json:"source"`
+	Approved bool   `json:"approved"`
+}
+
+// TeamCommands lists the commands of [Runner.RootObjectives], and of the objectives in scope in dir even if git ignores them.
+func (r *Runner) TeamCommands(ctx context.Context, root, dir string) ([]TeamCommand, objectives.Mistakes, error) {
+	objs, mistakes, err := r.RootObjectives(ctx, root)
+	if err != nil {
+		return nil, nil, err
+	}
+	near, wrong := r.catalog.InScope(workspace.File{Root: root}.FS(), dir)
+	mistakes = append(mistakes, slices.DeleteFunc(wrong, func(m objectives.Mistake) bool { return slices.Contains(mistakes, m) })...)
+	objs = append(objs, near...)
+	waiting, err := r.Unapproved(root, objs)
+	listed := []TeamCommand{}
+	for _, o := range objs {
+		for _, c := range commandsOf([]objectives.Objective{o}) {
+			if entry := (TeamCommand{c, o.Path, !slices.Contains(waiting, c)}); !slices.Contains(listed, entry) {
+				listed = append(listed, entry)
+			}
+		}
+	}
+	return listed, mistakes, err
 }
 
 func (r *Runner) requireTrust(root string, objs []objectives.Objective) error {
