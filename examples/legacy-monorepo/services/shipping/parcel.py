@@ -1,0 +1,5 @@
+def grams(label):
+    try:
+        return int(label.removesuffix("g"))
+    except:
+        return None
