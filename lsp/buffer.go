@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -12,12 +13,17 @@ import (
 	"go.lsp.dev/uri"
 
 	"goal-lsp/internal/runner"
+	"goal-lsp/internal/text"
 )
 
 const (
 	// An editor may hold its answer while a prompt is up. Its didChange comes within a few hundred milliseconds of it.
 	editTimeout = 30 * time.Second
 	echoTimeout = 2 * time.Second
+
+	// These bound the search for an edit that went astray.
+	keystrokesInFlight = 32
+	maxSeenBytes       = 64 << 20
 )
 
 // A buffer is a document as the [runner.Destination] of a delivery.
@@ -31,9 +37,29 @@ func (b buffer) Text() (string, error) {
 	return now.text, err
 }
 
-// Replace sends one versioned edit and believes only the text that comes back: Neovim answers "applied" to an edit that it dropped.
+// Replace takes an edit back if the editor made it in a text that the user had just changed, where its lines are the wrong ones.
+// Neovim does that at version 0, which it never checks, and VS Code when a keystroke comes between its check and the edit.
 func (b buffer) Replace(ctx context.Context, from, to string) error {
 	pending := newPendingEdit(from, to)
+	err := b.send(ctx, pending)
+	if !errors.Is(err, runner.ErrChanged) {
+		return err
+	}
+	typed, garbled, strayed := pending.strayed()
+	if !strayed {
+		return err
+	}
+	current, err := b.Text()
+	restored, ok := text.Merge(garbled, current, typed)
+	if err != nil || !ok || b.send(b.root, newPendingEdit(current, restored)) != nil {
+		return errors.New("the editor put the edit on the wrong lines as you typed: undo it, then apply the offer")
+	}
+	return runner.ErrChanged
+}
+
+// send makes one versioned edit and believes only the text that comes back: Neovim answers "applied" to an edit that it dropped.
+func (b buffer) send(ctx context.Context, pending *pendingEdit) error {
+	from := pending.from
 	var busy bool
 	b.change(b.document, func(now *state) {
 		if busy = now.edit != nil; !busy {
@@ -58,7 +84,7 @@ func (b buffer) Replace(ctx context.Context, from, to string) error {
 	}
 	ctx, cancel := context.WithTimeout(b.root, editTimeout)
 	defer cancel()
-	answer, err := b.client.ApplyEdit(ctx, &protocol.ApplyWorkspaceEditParams{Label: new("Goal"), Edit: b.workspaceEdit(now, to)})
+	answer, err := b.client.ApplyEdit(ctx, &protocol.ApplyWorkspaceEditParams{Label: new("Goal"), Edit: b.workspaceEdit(now, pending.edits)})
 	accepted := err == nil && answer != nil && answer.Applied
 	moved := pending.moved
 	if accepted {
@@ -87,15 +113,14 @@ func (b buffer) Replace(ctx context.Context, from, to string) error {
 	return errors.New("the editor did not take the edit")
 }
 
-func (b buffer) workspaceEdit(now state, to string) protocol.WorkspaceEdit {
-	edits := textEdits(now.text, to)
+func (b buffer) workspaceEdit(now state, edits []protocol.TextEdit) protocol.WorkspaceEdit {
 	if !b.editor.versionedEdits {
 		return protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{now.uri: edits}}
 	}
 	change := &protocol.TextDocumentEdit{}
 	change.TextDocument.URI = now.uri
 	if now.open {
-		change.TextDocument.Version = &now.version
+		change.TextDocument.Version = new(max(now.version, b.editor.oldestVersion))
 	}
 	for _, edit := range edits {
 		change.Edits = append(change.Edits, &edit)
@@ -106,13 +131,16 @@ func (b buffer) workspaceEdit(now state, to string) protocol.WorkspaceEdit {
 // A pendingEdit watches a document's texts go by for the one that an edit should give.
 type pendingEdit struct {
 	from, expected string
+	edits          []protocol.TextEdit
+	// seen holds the first few other texts. It is written under the server's mutex, while the edit is on its document.
+	seen []string
 	// landed is closed at the expected text, and moved at any text but the one that the edit was made for.
 	landed, moved chan struct{}
 	land, move    func()
 }
 
 func newPendingEdit(from, to string) *pendingEdit {
-	e := &pendingEdit{from: from, expected: essence(to), landed: make(chan struct{}), moved: make(chan struct{})}
+	e := &pendingEdit{from: from, expected: essence(to), edits: textEdits(from, to), landed: make(chan struct{}), moved: make(chan struct{})}
 	e.land, e.move = sync.OnceFunc(func() { close(e.landed) }), sync.OnceFunc(func() { close(e.moved) })
 	return e
 }
@@ -124,7 +152,21 @@ func (e *pendingEdit) observe(content string) {
 	if essence(content) == e.expected {
 		e.land()
 	}
+	if len(e.seen) < keystrokesInFlight+2*len(e.edits) && len(e.seen)*len(content) < maxSeenBytes {
+		e.seen = append(e.seen, content)
+	}
 	e.move()
+}
+
+// strayed finds a text that the user typed, and a later one that is what the edit makes of it.
+func (e *pendingEdit) strayed() (typed, garbled string, found bool) {
+	for i, typed := range e.seen[:min(len(e.seen), keystrokesInFlight)] {
+		made := essence(applyEdits(typed, e.edits))
+		if j := slices.IndexFunc(e.seen[i+1:], func(later string) bool { return essence(later) == made }); j >= 0 && made != essence(typed) {
+			return typed, e.seen[i+1+j], true
+		}
+	}
+	return "", "", false
 }
 
 // essence leaves out what editors change by themselves: line endings, and whether the last line has one.

@@ -26,6 +26,9 @@ type editor struct {
 	versionedEdits, progress, lensRefresh bool
 	// plugin means that the client prompts for objectives and shows previews itself.
 	plugin bool
+	// oldestVersion is the lowest version that the client checks an edit against. Neovim opens a buffer at 0, lets any
+	// edit for 0 through, and numbers the first change above 1.
+	oldestVersion int32
 }
 
 // admit enforces the lifecycle, in the order of arrival, and counts each request that it lets in.
@@ -53,6 +56,7 @@ func (s *server) admit(method string, isCall bool) error {
 }
 
 type initializeParams struct {
+	ClientInfo            struct{ Name string }
 	RootURI               string
 	WorkspaceFolders      []struct{ URI string }
 	InitializationOptions json.RawMessage
@@ -93,6 +97,9 @@ func (s *server) initialize(data []byte) (any, error) {
 		progress:       can.Window.WorkDoneProgress,
 		lensRefresh:    can.Workspace.CodeLens.RefreshSupport,
 		plugin:         can.Experimental.Goal.Plugin,
+	}
+	if params.ClientInfo.Name == "Neovim" {
+		s.editor.oldestVersion = 1
 	}
 	s.addFolder(params.RootURI)
 	for _, folder := range params.WorkspaceFolders {
