@@ -25,6 +25,7 @@ The exit code is 1 if a check fails. A warning leaves it 0.`,
 	}
 	known := runner.SelfChecks()
 	only := cmd.Flags().StringSlice("only", nil, "make only these `checks`: "+strings.Join(known, ", "))
+	editorSettings := cmd.Flags().String("editor-settings", "", "an editor's settings as `JSON`, to check what its server would use")
 	c.addJSONFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -37,7 +38,11 @@ The exit code is 1 if a check fails. A warning leaves it 0.`,
 			*only = known
 		}
 		// Settings that cannot be loaded are a finding here, and no refusal.
-		settings, err := c.load(config.Layer{})
+		editor, err := config.ParseLayer([]byte(*editorSettings))
+		if err != nil {
+			return c.showDiagnoses(runner.Unconfigured(err, *only))
+		}
+		settings, err := c.load(editor)
 		if err != nil {
 			return c.showDiagnoses(runner.Unconfigured(err, *only))
 		}
