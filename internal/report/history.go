@@ -57,7 +57,11 @@ func (s *Screen) History(runs []agent.Report) {
 		if r.Basis != "" {
 			s.hang("  ", prose(r.Basis)+".")
 		}
-		s.hang("  ", s.faint(dotted(when(r), fmt.Sprintf("best #%d", r.Best), cost(r))))
+		var last string
+		if r.Last > r.Best {
+			last = fmt.Sprintf("shown: last #%d", r.Last)
+		}
+		s.hang("  ", s.faint(dotted(when(r), fmt.Sprintf("best #%d", r.Best), last, cost(r))))
 	}
 }
 
