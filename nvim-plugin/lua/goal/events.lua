@@ -48,9 +48,21 @@ local function conclude(params, buf)
   message.say(prefix .. params.message, level, params.offered and ":Goal preview" or nil)
 end
 
+---Whether the user has typed since the text that the edit was made for. Neovim would drop it, and answer "applied".
+---@param change? lsp.TextDocumentEdit
+---@return boolean
+local function is_stale(change)
+  local document = change and change.textDocument or {}
+  return type(document.version) == "number"
+    and vim.lsp.util.buf_versions[vim.uri_to_bufnr(document.uri)] > document.version
+end
+
 ---Keeps the edit an undo step of its own. In Insert mode it would join what is being typed.
 ---@type lsp.Handler
 local function apply_edit(err, params, context)
+  if is_stale(vim.tbl_get(params.edit, "documentChanges", 1)) then
+    return { applied = false, failureReason = "the buffer has changed" }
+  end
   local typing, tick = vim.api.nvim_get_mode().mode:match("^[iR]"), vim.b.changedtick
   if typing then
     vim.cmd("let &g:undolevels = &g:undolevels")

@@ -4,9 +4,7 @@ local M = {}
 ---@param options? goal.Options
 function M.setup(options)
   vim.g.goal = options or {}
-  if #vim.lsp.get_clients({ name = "goal", _uninitialized = true }) > 0 then
-    require("goal.client").restart()
-  end
+  require("goal.client").restart()
 end
 
 ---Where a file stands, in a few words, or "" when it has no objective. It never waits for the server.

@@ -1,7 +1,7 @@
 -- Messages that never stop the typing: one that overflowed its line would raise the hit-enter prompt.
 local M = {}
 
----The whole of the latest message, if it had to be cut.
+---The whole of the latest message, if it had to be cut. The status shows it.
 ---@type string?
 M.overflow = nil
 
@@ -34,8 +34,8 @@ function M.say(text, level, next_step)
   local tail = next_step and "  " .. next_step or ""
   local fits = vim.api.nvim_strwidth(text .. tail) <= vim.v.echospace
   M.overflow = not fits and text or nil
-  if not fits and not next_step then
-    tail = "  :Goal status"
+  if not fits or vim.api.nvim_get_mode().mode ~= "n" then
+    require("goal.progress").linger(text, next_step, level) -- The mode's name writes over the message line.
   end
   vim.notify(M.fit(text, vim.v.echospace - vim.api.nvim_strwidth(tail)) .. tail, level or vim.log.levels.INFO)
 end

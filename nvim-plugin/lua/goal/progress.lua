@@ -6,6 +6,7 @@ local M = {}
 
 local spinner = { "◐", "◓", "◑", "◒" }
 local frame_ms = 250
+local linger_ms = 6000
 local widest = 72
 
 ---@class goal.Job
@@ -21,6 +22,10 @@ local jobs = {}
 ---The latest iteration of each live run, by URI.
 ---@type table<string, goal.Iteration>
 local iterations = {}
+
+---A message that the message line could not show.
+---@type { row: goal.Row, ends: integer }?
+local notice
 
 ---@type integer?
 local buf
@@ -43,6 +48,7 @@ local function rows(width)
     local reason = message.fit(iteration.reason, width - vim.api.nvim_strwidth(head))
     all[#all + 1] = { { head, iteration.decision == "kept" and "GoalMet" or "GoalUnmet" }, { reason, "GoalDim" } }
   end
+  all[#all + 1] = notice and notice.row
   return all
 end
 
@@ -50,35 +56,44 @@ local function draw()
   if vim.fn.getcmdwintype() ~= "" then
     return -- No window can come or go until the command-line window closes.
   end
-  local win = buf and vim.fn.bufwinid(buf) or -1
-  if buf and (#jobs == 0 or win == -1) then
+  if notice and vim.uv.now() > notice.ends then
+    notice = nil
+  end
+  local width = math.max(1, math.min(widest, vim.o.columns - 4))
+  local shown, win = rows(width), buf and vim.fn.bufwinid(buf) or -1
+  if buf and (#shown == 0 or win == -1) then
     scratch.close(buf)
     buf = nil
   end
-  if #jobs == 0 then
+  if #shown == 0 then
     timer:stop()
     return
   end
   buf = buf or vim.api.nvim_create_buf(false, true)
-  scratch.paint(buf, rows(math.min(widest, vim.o.columns - 4)))
-  local lines = vim.api.nvim_buf_get_lines(buf, 0, -1, false)
+  scratch.paint(buf, shown)
+  local widths = vim.tbl_map(vim.api.nvim_strwidth, vim.api.nvim_buf_get_lines(buf, 0, -1, false))
   ---@type vim.api.keyset.win_config
   local place = {
     relative = "editor",
     anchor = "SE",
     row = vim.o.lines - vim.o.cmdheight - (vim.o.laststatus > 0 and 1 or 0),
     col = vim.o.columns,
-    width = math.max(unpack(vim.tbl_map(vim.api.nvim_strwidth, lines))),
-    height = #lines,
+    width = math.min(width, math.max(unpack(widths))),
+    height = #shown,
   }
-  if win ~= -1 then
+  if win == -1 then
+    local look = { style = "minimal", border = "rounded", focusable = false, noautocmd = true, zindex = 40 }
+    win = vim.api.nvim_open_win(buf, false, vim.tbl_extend("error", place, look))
+    scratch.plain(win)
+  else
     vim.api.nvim_win_set_config(win, place)
-    return
   end
-  local look = { style = "minimal", border = "rounded", focusable = false, noautocmd = true, zindex = 40 }
-  win = vim.api.nvim_open_win(buf, false, vim.tbl_extend("error", place, look))
-  local options = vim.wo[win][0]
-  options.wrap, options.diff, options.scrollbind, options.cursorbind = false, false, false, false
+  scratch.fit(win, 0.5)
+end
+
+---The first frame comes after a moment, so that quick work does not flicker.
+local function animate()
+  timer:start(frame_ms, frame_ms, vim.schedule_wrap(draw))
 end
 
 ---@param gone fun(job: goal.Job): boolean
@@ -101,7 +116,8 @@ function M.update(client, token, value)
   end
   if value.kind == "begin" and require("goal.config").get().progress then
     jobs[#jobs + 1] = { client = client, token = token, title = value.title, message = "", began = vim.uv.now() }
-    timer:start(frame_ms, frame_ms, vim.schedule_wrap(draw))
+    notice = nil
+    animate()
   elseif value.kind == "end" then
     remove(is_it)
   else
@@ -109,6 +125,21 @@ function M.update(client, token, value)
     if job then
       job.message = value.message or ""
     end
+  end
+end
+
+---Shows a message in full for a few seconds.
+---@param text string
+---@param next_step? string
+---@param level? integer
+function M.linger(text, next_step, level)
+  if require("goal.config").get().progress then
+    local group = (level or 0) >= vim.log.levels.WARN and "GoalUnmet" or nil
+    notice = {
+      row = { { text, group }, { next_step and "  " .. next_step or "", "GoalActive" } },
+      ends = vim.uv.now() + linger_ms,
+    }
+    animate()
   end
 end
 

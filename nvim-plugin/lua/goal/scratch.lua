@@ -88,16 +88,22 @@ function M.fit(win, share)
   vim.api.nvim_win_set_height(win, math.max(1, math.min(needed, math.floor(vim.o.lines * share))))
 end
 
----Shows a buffer across the whole screen, with wrapped lines and bare margins.
+---Wraps a new window's lines, and drops what it inherited from a diff.
+---@param win integer
+function M.plain(win)
+  local options = vim.wo[win][0]
+  options.diff, options.scrollbind, options.cursorbind, options.foldenable = false, false, false, false
+  options.wrap, options.linebreak, options.breakindent, options.breakindentopt = true, true, true, "shift:2"
+  options.winbar, options.winfixheight = "", true
+end
+
+---Shows a buffer across the whole screen.
 ---@param buf integer
 ---@param side "above"|"below"
 ---@return integer win
 function M.panel(buf, side)
   local win = vim.api.nvim_open_win(buf, true, { split = side, win = -1, style = "minimal" })
-  local options = vim.wo[win][0]
-  options.diff, options.scrollbind, options.cursorbind, options.foldenable = false, false, false, false
-  options.wrap, options.linebreak, options.breakindent, options.breakindentopt = true, true, true, "shift:2"
-  options.winbar, options.winfixheight = "", true
+  M.plain(win)
   vim.bo[buf].filetype = "goal"
   return win
 end
