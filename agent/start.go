@@ -12,35 +12,64 @@ import (
 // begin evaluates the starting text and records it as iteration 0.
 func (l *loop) begin(ctx context.Context) error {
 	start := &attempt{Iteration: Iteration{Decision: Kept, Reason: "the starting text", Text: new(cmp.Or(l.Resume, l.Text))}}
-	holds, err := l.adopt(ctx, l.brief, start)
-	if err != nil {
+	if err := l.adopt(ctx, l.brief, start); err != nil {
 		return err
 	}
-	if !holds {
+	loss, err := l.takeAsBest(ctx, start)
+	if loss != "" {
+		l.warn("The last run's best is now worse than the file (" + loss + "), so this run started from the file.")
 		start.Text, start.Criteria = &l.Text, l.baseline
-		l.warn("The last run's best now checks worse than the file, so this run started from the file.")
+		_, err = l.takeAsBest(ctx, start)
 	}
-	l.restartFrom(start)
-	err = l.reassess(ctx, start)
 	l.report.Start = start.Criteria
 	return cmp.Or(l.record(start), err)
 }
 
-// adopt runs the brief's checks on the user's text and on the attempt, and reports whether the attempt is no worse.
-// The brief becomes the run's only once they have run.
-func (l *loop) adopt(ctx context.Context, brief Brief, a *attempt) (holds bool, err error) {
+// adopt runs the brief's checks on the user's text and on the attempt. The brief becomes the run's only once they have run.
+func (l *loop) adopt(ctx context.Context, brief Brief, a *attempt) error {
 	l.stage("checking")
 	baseline, err := l.check(ctx, brief, l.Text, nil)
 	checked := baseline
 	if err == nil && a.text() != l.Text {
 		checked, err = l.check(ctx, brief, a.text(), baseline)
 	}
-	if err != nil {
-		return false, err
+	if err == nil {
+		l.brief, l.baseline, l.context, a.Criteria = brief, baseline, l.Checker.Context(brief.Objectives(), nil), checked
 	}
-	objs := brief.Objectives()
-	l.brief, l.baseline, l.context, a.Criteria = brief, baseline, l.Checker.Context(objs, nil), checked
-	return Regression(objs, baseline, checked) == "", nil
+	return err
+}
+
+// takeAsBest judges a checked text that has not been through this brief's ratchet, and makes it the best.
+// If it is worse than the user's text, loss says how, and the caller must go back to that.
+func (l *loop) takeAsBest(ctx context.Context, a *attempt) (loss string, err error) {
+	if loss = Regression(l.brief.Objectives(), l.baseline, a.Criteria); loss != "" {
+		return loss, nil
+	}
+	l.restartFrom(a)
+	if err = l.reassess(ctx, a); err != nil || a.text() == l.Text || blank(l.Text) {
+		return "", err
+	}
+	return l.judgedLoss(ctx, a)
+}
+
+// judgedLoss says what both of the judge's opinions find that the attempt has lost of the user's text.
+func (l *loop) judgedLoss(ctx context.Context, a *attempt) (string, error) {
+	criteria := l.brief.where(func(c criterion) bool { return isJudge(c) && find(a.Criteria, c.ID).Verdict == objectives.Unmet })
+	file := &attempt{Iteration: Iteration{Text: &l.Text, Criteria: l.baseline}}
+	before, err := l.judge.verdicts(ctx, firstOpinion, criteria, l.exhibit(file))
+	if err != nil {
+		return "", err
+	}
+	var lost ruling
+	for _, wording := range []string{firstOpinion, secondOpinion} {
+		after, err := l.judge.verdicts(ctx, wording, criteria, l.exhibit(a))
+		if err != nil {
+			return "", err
+		}
+		lost = weigh(criteria, before, after).regressions()
+		criteria = l.brief.where(lost.concerns)
+	}
+	return lost.String(), nil
 }
 
 // restartFrom makes the attempt the best and forgets all that was learned by other standards.
@@ -100,21 +129,18 @@ func (l *loop) changeStandards(ctx context.Context, now Brief) error {
 		}
 	}
 	best := &attempt{Iteration: l.best.Iteration}
-	holds, err := l.adopt(ctx, now, best)
-	if err != nil {
+	if err := l.adopt(ctx, now, best); err != nil {
 		return err
 	}
-	if holds {
-		best.Criteria = slices.Concat(best.Criteria, improved)
-		l.restartFrom(best)
-		return l.reassess(ctx, best)
+	best.Criteria = slices.Concat(best.Criteria, improved)
+	loss, err := l.takeAsBest(ctx, best)
+	if loss == "" {
+		return err
 	}
 	reset := l.next()
 	reset.Text, reset.Criteria, reset.Decision, reset.Reset = &l.Text, l.baseline, Kept, true
-	reset.Reason = fmt.Sprintf("back to the file, since by the changed objective iteration %d is worse: %s",
-		best.N, Regression(now.Objectives(), l.baseline, best.Criteria))
-	l.restartFrom(reset)
-	err = l.reassess(ctx, reset)
+	reset.Reason = fmt.Sprintf("back to the file, since by the changed objective iteration %d is worse: %s", best.N, loss)
+	_, err = l.takeAsBest(ctx, reset)
 	return cmp.Or(l.record(reset), err)
 }
 

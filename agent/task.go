@@ -15,7 +15,7 @@ import (
 type Task struct {
 	// Text is the file as the user has it. Nothing worse is ever the run's best.
 	Text string
-	// Resume, when not empty, is an earlier run's best. The run starts from it unless its checks are worse than Text's.
+	// Resume, when not empty, is an earlier run's best. The run starts from it unless it is now worse than Text.
 	Resume string
 	// Brief is asked before every iteration, so that a change holds from the next one.
 	Brief func() Brief
