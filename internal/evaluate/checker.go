@@ -41,8 +41,22 @@ type Checker struct {
 	Escaped []string
 }
 
-// Ready returns an error if a command names a program that is not installed.
+// Ready returns an error if no text could meet a criterion: its schema cannot be used, or its program is not installed.
 func (k *Checker) Ready(ctx context.Context, objs []objectives.Objective) error {
+	for _, o := range objs {
+		for _, c := range o.Criteria {
+			if c.Kind != objectives.Schema {
+				continue
+			}
+			if r := validate(k.File, o, c, ""); r.Verdict == objectives.Unknown {
+				return fmt.Errorf("%s: %s; mend it, or correct its path", c.ID, r.Reason)
+			}
+		}
+	}
+	return k.findPrograms(ctx, objs)
+}
+
+func (k *Checker) findPrograms(ctx context.Context, objs []objectives.Objective) error {
 	for _, o := range objs {
 		for _, script := range o.Commands() {
 			if program := k.Shadow.Missing(ctx, k.command(o, script)); program != "" {
@@ -75,7 +89,7 @@ func (k *Checker) Check(ctx context.Context, objs []objectives.Objective, clean 
 
 // CheckAlone checks a text outside a run, where a measure's share has no starting value to refer to.
 func (k *Checker) CheckAlone(ctx context.Context, objs []objectives.Objective, clean string) ([]objectives.Result, error) {
-	if err := k.Ready(ctx, objs); err != nil {
+	if err := k.findPrograms(ctx, objs); err != nil {
 		return nil, err
 	}
 	return k.Check(ctx, objs, clean, noStart)

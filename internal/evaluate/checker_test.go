@@ -54,16 +54,16 @@ func check(t *testing.T, k *Checker, objs []objectives.Objective, text string) o
 
 // summary is "VERDICT: reason", then each mark and each finding's place.
 func summary(r objectives.Result) string {
-	s := fmt.Sprintf("%s: %s", r.Verdict, r.Reason)
+	parts := []string{string(r.Verdict) + ":", r.Reason}
 	for i, set := range []bool{r.Blind, r.TimedOut, r.Unbuilt, r.TestsFailed} {
 		if set {
-			s += []string{" [blind]", " [timed out]", " [unbuilt]", " [tests failed]"}[i]
+			parts = append(parts, []string{"[blind]", "[timed out]", "[unbuilt]", "[tests failed]"}[i])
 		}
 	}
 	for _, f := range r.Findings {
-		s += fmt.Sprintf(" @%s:%d", f.File, f.Line)
+		parts = append(parts, fmt.Sprintf("@%s:%d", f.File, f.Line))
 	}
-	return s
+	return strings.Join(parts, " ")
 }
 
 func TestCriteria(t *testing.T) {
@@ -101,11 +101,12 @@ func TestCriteria(t *testing.T) {
 // inTurn is a command that runs the next of the scripts each time, and a count of its runs.
 func inTurn(t *testing.T, scripts ...string) (criterion string, runs func() int) {
 	tally := filepath.Join(t.TempDir(), "tally")
-	command := fmt.Sprintf("echo >> '%s'; case $(($(wc -l < '%[1]s'))) in", tally)
+	var cases strings.Builder
 	for i, script := range scripts {
-		command += fmt.Sprintf(" %d) %s;;", i+1, script)
+		fmt.Fprintf(&cases, "%d) %s;; ", i+1, script)
 	}
-	return fmt.Sprintf("run: %q", command+" esac"), func() int { return len(must(os.ReadFile(tally))) }
+	command := fmt.Sprintf("echo >> '%s'; case $(($(wc -l < '%[1]s'))) in %sesac", tally, &cases)
+	return fmt.Sprintf("run: %q", command), func() int { return len(must(os.ReadFile(tally))) }
 }
 
 func TestRepeat(t *testing.T) {

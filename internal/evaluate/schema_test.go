@@ -64,5 +64,9 @@ func TestASchemaThatCannotBeUsedIsNoPass(t *testing.T) {
 		if got := summary(check(t, k, only("schema: "+name), "{}")); !strings.HasPrefix(got, "unknown: the schema "+name+" cannot be used") {
 			t.Errorf("%s: got %s", name, got)
 		}
+		if err := k.Ready(t.Context(), only("schema: "+name)); err == nil || !strings.Contains(err.Error(), name) {
+			t.Errorf("%s: a run would start: %v", name, err)
+		}
 	}
+	must(0, k.Ready(t.Context(), only("schema: s.json")))
 }
