@@ -38,7 +38,7 @@ func (b buffer) Text() (string, error) {
 }
 
 // Replace takes an edit back if the editor made it in a text that the user had just changed, where its lines are the wrong ones.
-// Neovim does that at version 0, which it never checks, and VS Code when a keystroke comes between its check and the edit.
+// An editor with no versioned edits does that, and so does VS Code when a keystroke comes between its check and the edit.
 func (b buffer) Replace(ctx context.Context, from, to string) error {
 	pending := newPendingEdit(from, to)
 	err := b.send(ctx, pending)

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf16"
 
@@ -22,8 +23,8 @@ func positionOffset(content string, at protocol.Position) int {
 		offset += next + 1
 	}
 	line, _, ended := strings.Cut(content[offset:], "\n")
-	if ended {
-		line = strings.TrimSuffix(line, "\r")
+	if body, crlf := strings.CutSuffix(line, "\r"); ended && crlf && (at.Character != utf16Length(line) || !hasMixedEndings(content)) {
+		line = body
 	}
 	units := uint32(0)
 	for i, r := range line {
@@ -32,6 +33,11 @@ func positionOffset(content string, at protocol.Position) int {
 		}
 	}
 	return offset + len(line)
+}
+
+// hasMixedEndings marks a text in which Neovim shows each CR as a character, and so counts it.
+func hasMixedEndings(content string) bool {
+	return strings.Count(content, "\r\n") < strings.Count(content, "\n")
 }
 
 func utf16Length(s string) uint32 {
@@ -54,6 +60,15 @@ func lineRange(lines []string, line int) protocol.Range {
 		Start: protocol.Position{Line: uint32(index), Character: uint32(indent)},
 		End:   protocol.Position{Line: uint32(index), Character: utf16Length(content)},
 	}
+}
+
+// applyEdits makes edits as an editor does: the last first, each at whatever its range now covers.
+func applyEdits(content string, edits []protocol.TextEdit) string {
+	for _, edit := range slices.Backward(edits) {
+		start, end := positionOffset(content, edit.Range.Start), positionOffset(content, edit.Range.End)
+		content = content[:min(start, end)] + edit.NewText + content[max(start, end):]
+	}
+	return content
 }
 
 // textEdits turns one text into another, a hunk of lines at a time.

@@ -66,8 +66,7 @@ func (s *server) didChange(data []byte) (any, error) {
 				now.lost = nil
 				now.setText(*c.Text)
 			default:
-				start, end := positionOffset(now.text, c.Range.Start), positionOffset(now.text, c.Range.End)
-				now.setText(now.text[:min(start, end)] + *c.Text + now.text[max(start, end):])
+				now.setText(applyEdits(now.text, []protocol.TextEdit{{Range: *c.Range, NewText: *c.Text}}))
 			}
 		}
 	})
