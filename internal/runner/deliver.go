@@ -85,8 +85,9 @@ func fileOf(record store.Run) workspace.File {
 }
 
 // Apply delivers a candidate, keeping what the user has changed since its run began.
+// Merging runs the commands of that run, which must be approved now.
 func (r *Runner) Apply(ctx context.Context, c Candidate, to Destination) error {
-	return r.deliver(ctx, c.record, c.Iteration, c.Text, to)
+	return r.deliver(ctx, c.record, c.Iteration, c.Text, to, false)
 }
 
 // Restore makes the text exactly the candidate's, whatever it is now.
@@ -104,13 +105,13 @@ func (r *Runner) Restore(ctx context.Context, c Candidate, to Destination) error
 // Discard withdraws what is on offer for the file. The ledger keeps it.
 func (r *Runner) Discard(file workspace.File) error { return r.store.CloseOffers(file.Abs()) }
 
-func (r *Runner) deliver(ctx context.Context, record store.Run, iteration int, candidate string, to Destination) error {
+func (r *Runner) deliver(ctx context.Context, record store.Run, iteration int, candidate string, to Destination, trusted bool) error {
 	for attempt := 1; ; attempt++ {
 		current, err := to.Text()
 		if err != nil {
 			return err
 		}
-		merged, err := r.merge(ctx, record, current, candidate)
+		merged, err := r.merge(ctx, record, current, candidate, trusted)
 		if err != nil {
 			return err
 		}
@@ -138,7 +139,7 @@ func replace(ctx context.Context, to Destination, current, clean string) error {
 
 // merge combines a candidate with what the user changed meanwhile. A text that nobody has checked is checked first,
 // and must be no worse than either of its parents.
-func (r *Runner) merge(ctx context.Context, record store.Run, current, candidate string) (string, error) {
+func (r *Runner) merge(ctx context.Context, record store.Run, current, candidate string, trusted bool) (string, error) {
 	users := text.Clean(current)
 	merged, ok := text.Merge(record.Original, users, candidate)
 	switch {
@@ -148,6 +149,11 @@ func (r *Runner) merge(ctx context.Context, record store.Run, current, candidate
 		return merged, nil
 	}
 	checker, objs := r.checker(fileOf(record), current), slices.Concat(record.Pursued, record.Guards)
+	if !trusted {
+		if err := r.requireTrust(record.Root, objs); err != nil {
+			return "", err
+		}
+	}
 	after, err := checker.Check(ctx, objs, merged, record.Report.Start)
 	if err != nil || !slices.ContainsFunc(after, func(r objectives.Result) bool { return r.Verdict != objectives.Met }) {
 		return merged, err

@@ -171,8 +171,7 @@ func (run *Run) work(ctx context.Context) (report agent.Report) {
 	}
 	defer func() {
 		if cause := recover(); cause != nil {
-			slog.Error("a run panicked", "cause", cause, "stack", string(debug.Stack()))
-			report = failed(fmt.Errorf("internal error: %v", cause))
+			report = failed(panicked(cause))
 		}
 	}()
 	r, req := run.runner, run.request
@@ -199,6 +198,11 @@ func (run *Run) work(ctx context.Context) (report agent.Report) {
 	}
 	report.Warnings = append(report.Warnings, r.confinementWarnings(objs, checker)...)
 	return report
+}
+
+func panicked(cause any) error {
+	slog.Error("a run panicked", "cause", cause, "stack", string(debug.Stack()))
+	return fmt.Errorf("internal error: %v", cause)
 }
 
 func (r *Runner) confinementWarnings(objs []objectives.Objective, checker *evaluate.Checker) []string {
@@ -277,6 +281,11 @@ func (run *Run) finish(report agent.Report) {
 }
 
 func (run *Run) deliver(ctx context.Context) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			run.result.Undelivered = panicked(cause)
+		}
+	}()
 	req, report := run.request, run.record.Report
 	if !run.record.Offered || req.Deliver == nil || !req.Deliver(report) {
 		return
@@ -286,7 +295,7 @@ func (run *Run) deliver(ctx context.Context) {
 		return
 	}
 	if err == nil {
-		err = run.runner.deliver(ctx, run.record, report.Best, best, req.To)
+		err = run.runner.deliver(ctx, run.record, report.Best, best, req.To, req.Trust)
 	}
 	run.result.Applied, run.result.Undelivered = err == nil, err
 }
