@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -50,10 +51,18 @@ func taking[T any](method func(*server, call, T) (any, error)) command {
 	return func(s *server, c call, argument []byte) (any, error) {
 		var args T
 		if err := json.Unmarshal(argument, &args); err != nil {
-			return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "bad argument: %v", err)
+			return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "bad argument: %s", explainArgument(err))
 		}
 		return method(s, c, args)
 	}
+}
+
+// explainArgument names the field, where the decoder would name our types.
+func explainArgument(err error) string {
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
+		return fmt.Sprintf("%q does not take this %s", strings.ToLower(mismatch.Field), mismatch.Value)
+	}
+	return explain(err)
 }
 
 func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCommandParams) (protocol.LSPAny, error) {
@@ -83,13 +92,20 @@ func refusalOf(err error) error {
 	if errors.As(err, new(*jsonrpc2.Error)) || errors.Is(err, context.Canceled) {
 		return err
 	}
-	refusal := jsonrpc2.NewError(codeRequestFailed, err.Error())
+	refusal := jsonrpc2.NewError(codeRequestFailed, explain(err))
 	if untrusted, ok := errors.AsType[*runner.UntrustedError](err); ok {
-		refusal.Message = fmt.Sprintf("this repository's objectives run commands that you have not approved (%s): approve them with the code action",
-			quoted(untrusted.Commands))
 		refusal.Data, _ = json.Marshal(fields{"unapproved": untrusted.Commands})
 	}
 	return refusal
+}
+
+// explain puts an error on one line, in an editor's terms.
+func explain(err error) string {
+	if untrusted, ok := errors.AsType[*runner.UntrustedError](err); ok {
+		return fmt.Sprintf("this repository's objectives run commands that you have not approved (%s): approve them with the code action",
+			quoted(untrusted.Commands))
+	}
+	return strings.ReplaceAll(err.Error(), "\n", "; ")
 }
 
 // plainJSON rewrites a value without the escapes that the YAML parser below does not take, such as surrogate pairs.

@@ -116,7 +116,7 @@ func (s *server) deliver(d *document, args candidateArguments, how func(context.
 		j.forget()
 		message := "applied"
 		if err != nil {
-			message = fmt.Sprintf("Not applied: %v.", err)
+			message = fmt.Sprintf("Not applied: %s.", explain(err))
 			s.say(protocol.MessageTypeWarning, message)
 		} else if now := s.snapshot(d); now.job(running) == nil {
 			objs, results, _ := s.runner.Verdicts(candidate) // Without them the file only shows as not evaluated.

@@ -44,6 +44,9 @@ func (s *server) start(d *document, args runArguments, resume bool) (any, error)
 	if err != nil {
 		return nil, err
 	}
+	if len(status.Objectives)+len(status.Mistakes) == 0 && args.Improve == "" && !resume {
+		return nil, noObjective(d)
+	}
 	request := runner.Request{
 		File: d.file, Text: now.text, Pursue: args.Pursue, Budget: args.Budget, Resume: resume,
 		Deliver: s.deliversItself, To: buffer{s, d},
@@ -76,6 +79,10 @@ func (s *server) start(d *document, args runArguments, resume bool) (any, error)
 	}
 	<-decided
 	return answer, refusal
+}
+
+func noObjective(d *document) error {
+	return fmt.Errorf("%s has no objective: set one first", d.file.Path)
 }
 
 // improving is the personal objective, if there is one, with an `improve` criterion.
@@ -155,7 +162,7 @@ func conclusion(result runner.Result) (protocol.MessageType, string) {
 	case report.Outcome == agent.Failed:
 		return protocol.MessageTypeError, report.Reason
 	case result.Undelivered != nil:
-		return protocol.MessageTypeWarning, fmt.Sprintf("Met, but not applied: %v.", result.Undelivered)
+		return protocol.MessageTypeWarning, fmt.Sprintf("Met, but not applied: %s.", explain(result.Undelivered))
 	case result.Applied:
 		return protocol.MessageTypeInfo, fmt.Sprintf("Met and applied: %s.", report.Basis)
 	case report.Outcome == agent.Achieved && result.Shown == result.Original:
