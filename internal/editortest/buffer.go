@@ -110,7 +110,9 @@ func (b *Buffer) change(edit TextEdit) error {
 		return err
 	}
 	b.text = edited
-	b.version++
+	if b.version++; b.version == 1 && b.editor.options.Neovim {
+		b.version = 3
+	}
 	b.editor.queue(Fields{"method": "textDocument/didChange", "params": Fields{
 		"textDocument":   Fields{"uri": b.URI, "version": b.version},
 		"contentChanges": []Fields{{"range": edit.Range, "text": edit.NewText}},

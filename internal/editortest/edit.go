@@ -77,7 +77,7 @@ func (e *Editor) applyEdit(data []byte, answer func(applied bool)) {
 			return
 		}
 	}
-	if v := document.Version; v != nil && *v != b.version && (*v != 0 || !e.options.Neovim) {
+	if v := document.Version; v != nil && b.rejects(*v) {
 		answer(e.options.Neovim)
 		return
 	}
@@ -94,6 +94,13 @@ func (e *Editor) applyEdit(data []byte, answer func(applied bool)) {
 	if !e.options.Neovim {
 		answer(true)
 	}
+}
+
+func (b *Buffer) rejects(version int) bool {
+	if b.editor.options.Neovim {
+		return version != 0 && version < b.version
+	}
+	return version != b.version
 }
 
 // URI spells the URI of a path under the root.

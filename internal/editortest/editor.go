@@ -27,9 +27,11 @@ type Options struct {
 	Settings any
 	// Plugin declares that the editor prompts and shows previews itself.
 	Plugin bool
-	// Neovim numbers a buffer from 0, never checks version 0, drops a stale edit but answers that it applied it,
-	// and reports the last part of an edit only after its answer.
+	// Neovim numbers a buffer 0, 3, 4 and so on, never checks version 0, drops a stale edit but answers that
+	// it applied it, and reports the last part of an edit only after its answer.
 	Neovim bool
+	// IgnoresEdits answers that it applied an edit, and does nothing.
+	IgnoresEdits bool
 	// Bare declares no capabilities at all.
 	Bare bool
 }
@@ -107,6 +109,9 @@ func (e *Editor) Initialize() (answer json.RawMessage, err error) {
 		clear(capabilities)
 	}
 	params := Fields{"processId": nil, "rootUri": e.URI("."), "capabilities": capabilities, "initializationOptions": e.options.Settings}
+	if e.options.Neovim {
+		params["clientInfo"] = Fields{"name": "Neovim"}
+	}
 	if err := e.Call("initialize", params, &answer); err != nil {
 		return nil, err
 	}

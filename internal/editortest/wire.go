@@ -151,8 +151,8 @@ func (e *Editor) receive(m Message) {
 				e.lost = err
 			}
 			e.diagnostics[params.URI] = params.Diagnostics
-		case !willing:
-			answer(Fields{"applied": false})
+		case !willing, m.Method == "workspace/applyEdit" && e.options.IgnoresEdits:
+			answer(Fields{"applied": willing})
 		case m.Method == "workspace/applyEdit":
 			e.applyEdit(m.Params, func(applied bool) { answer(Fields{"applied": applied}) })
 		case m.Method == "window/showDocument":
