@@ -203,6 +203,7 @@ function M.invoke(invocation)
     table.insert(number and call.numbers or call.words, number or word)
   end
 
+  require("goal.progress").dismiss()
   local subcommand = subcommands[name]
   if name == "" then
     require("goal.actions").menu(call.buf, call.lines)

@@ -1,6 +1,6 @@
 local M = {}
 
----Optional: the same as setting `vim.g.goal`. A server that is already up is restarted with the options.
+---Optional: the same as setting `vim.g.goal`. The server is restarted with the options.
 ---@param options? goal.Options
 function M.setup(options)
   vim.g.goal = options or {}

@@ -52,6 +52,18 @@ local function rows(width)
   return all
 end
 
+---The screen row under the corner: the last statusline, or the one over the plugin's panel.
+---@return integer
+local function floor()
+  for _, win in ipairs(vim.api.nvim_tabpage_list_wins(0)) do
+    local top = vim.api.nvim_win_get_position(win)[1]
+    if top > 1 and vim.bo[vim.api.nvim_win_get_buf(win)].filetype == "goal" then
+      return top - 1
+    end
+  end
+  return vim.o.lines - vim.o.cmdheight - (vim.o.laststatus > 0 and 1 or 0)
+end
+
 local function draw()
   if vim.fn.getcmdwintype() ~= "" then
     return -- No window can come or go until the command-line window closes.
@@ -76,9 +88,9 @@ local function draw()
   local place = {
     relative = "editor",
     anchor = "SE",
-    row = vim.o.lines - vim.o.cmdheight - (vim.o.laststatus > 0 and 1 or 0),
+    row = floor(),
     col = vim.o.columns,
-    width = math.min(width, math.max(unpack(widths))),
+    width = math.min(width, math.max(unpack(widths)) + 1),
     height = #shown,
   }
   if win == -1 then
@@ -141,6 +153,12 @@ function M.linger(text, next_step, level)
     }
     animate()
   end
+end
+
+---Takes down the lingering message, which would cover what the user has asked for since.
+function M.dismiss()
+  notice = nil
+  draw()
 end
 
 ---@param uri string

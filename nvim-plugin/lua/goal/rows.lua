@@ -23,7 +23,13 @@ local function criterion_row(criterion, verdict)
   if verdict and verdict.stale then
     reason = reason .. " (stale)"
   end
-  return { { "  " .. mark[1] .. " ", mark[2] }, { criterion.text }, { "  " .. reason, "GoalDim" } }
+  local kind = criterion.kind == "judge" and "" or criterion.kind .. " "
+  return {
+    { "  " .. mark[1] .. " ", mark[2] },
+    { kind, "GoalActive" },
+    { criterion.text },
+    { "  " .. reason, "GoalDim" },
+  }
 end
 
 ---@param source integer
@@ -43,8 +49,7 @@ function M.run(source, report, stage)
     {
       { ("Run %d "):format(report.run), "GoalTitle" },
       { report.outcome, outcomes[report.outcome] or "GoalUnmet" },
-      { "  " .. (live and (stage or "") or report.outcome == "met" and report.basis or report.reason) },
-      { live and "" or spent, "GoalDim" },
+      { live and "  " .. (stage or "") or spent, "GoalDim" },
       open = function()
         require("goal.report").open(source, report.run)
       end,
@@ -62,6 +67,9 @@ function M.run(source, report, stage)
         require("goal.preview").open(source, { run = report.run, iteration = iteration.n })
       end,
     }
+  end
+  if not live then
+    rows[#rows + 1] = { { "  " .. (report.outcome == "met" and report.basis or report.reason), "GoalDim" } }
   end
   for _, warning in ipairs(report.warnings) do
     rows[#rows + 1] = { { "  ! " .. warning, "GoalUnmet" } }
