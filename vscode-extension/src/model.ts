@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import { homedir } from "node:os";
+import { join } from "node:path";
 import * as vscode from "vscode";
 import { offer } from "./messages";
 import type { Server } from "./server";
@@ -124,7 +125,8 @@ function testConnection(settings: Settings, choice: ModelChoice, cancelled: vsco
     ...process.env,
     OPENAI_BASE_URL: choice.baseUrl,
     GOAL_MODEL: choice.model,
-    ...(choice.key && { OPENAI_API_KEY: choice.key }),
+    // The config file could name another key, so the doctor looks for it where there is none.
+    ...(choice.key && { OPENAI_API_KEY: choice.key, XDG_CONFIG_HOME: join(__dirname, "none") }),
   };
   return new Promise<string | undefined>((resolve) => {
     const args = ["doctor", "--json", "--only", "model"];
@@ -139,7 +141,13 @@ function faultsIn(output: string, otherwise = "goal-lsp doctor printed no result
   try {
     const { checks }: { checks: { status: string; detail: string; mend?: string }[] } = JSON.parse(output);
     const faults = checks.filter(({ status }) => status === "fail");
-    return faults.map(({ detail, mend }) => `${detail}\n${mend ?? ""}`.trim()).join("\n\n");
+    // Advice about the key's variable is for a shell, and would mislead someone who has just typed the key.
+    const variable = " in OPENAI_API_KEY";
+    return faults
+      .map(({ detail, mend }) =>
+        detail.includes(variable) || !mend ? detail.replace(variable, "") : `${detail}: ${mend}`,
+      )
+      .join("\n\n");
   } catch {
     return otherwise;
   }

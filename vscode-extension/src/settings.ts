@@ -60,6 +60,10 @@ export class Settings {
     const { secrets } = this.context;
     await (key ? secrets.store(secretName(baseUrl), key) : secrets.delete(secretName(baseUrl)));
     const settings = vscode.workspace.getConfiguration("goal");
+    if (baseUrl !== this.baseUrl && userValue("apiKeyEnv")) {
+      // That variable holds the old address's key.
+      await settings.update("apiKeyEnv", undefined, vscode.ConfigurationTarget.Global);
+    }
     await settings.update("baseUrl", baseUrl, vscode.ConfigurationTarget.Global);
     await settings.update("model", model, vscode.ConfigurationTarget.Global);
   }

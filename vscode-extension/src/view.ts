@@ -1,4 +1,5 @@
 import * as path from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { fileName } from "./candidates";
 import type { CurrentFile, Standing } from "./current";
@@ -11,6 +12,7 @@ export interface Row extends vscode.TreeItem {
   /** What the row's buttons act on. */
   target?: Target;
   children?: Row[];
+  folded?: boolean;
 }
 
 const maxFindings = 20;
@@ -47,16 +49,26 @@ export function registerView(current: CurrentFile): vscode.Disposable {
     treeDataProvider: {
       onDidChangeTreeData: changes.event,
       getChildren: (row) => (row ? row.children : rows),
-      getTreeItem: (row) => ({ collapsibleState: row.children?.length ? Expanded : None, ...row }),
+      getTreeItem: treeItem,
     },
   });
   const following = current.onDidChange((standing) => {
-    rows = standing && "status" in standing ? rowsOf(standing) : [];
     view.title = standing ? fileName(standing.uri) : "Goals";
     view.message = standing && "error" in standing ? standing.error : undefined;
-    changes.fire();
+    const next = standing && "status" in standing ? rowsOf(standing) : [];
+    // A redraw closes the tooltip that the user may be reading.
+    if (!isDeepStrictEqual(next, rows)) {
+      rows = next;
+      changes.fire();
+    }
   });
   return vscode.Disposable.from(view, following);
+}
+
+/** VS Code remembers by id whether a row is open, so a row that gains children or folds takes a new id. */
+function treeItem(row: Row): vscode.TreeItem {
+  const collapsibleState = !row.children?.length ? None : row.folded ? Collapsed : Expanded;
+  return { ...row, id: `${row.id} ${collapsibleState}`, collapsibleState };
 }
 
 function rowsOf({ uri, status, runs }: Extract<Standing, { status: Status }>): Row[] {
@@ -120,7 +132,7 @@ function criterionRow(uri: string, status: Status, { id, kind, text }: Criterion
   const result = status.verdicts.find((verdict) => verdict.id === id);
   const remarks = [
     result ? result.verdict : "not evaluated",
-    result && (kind === "judge" || kind === "improve") && "judged",
+    result?.verdict === "met" && (kind === "judge" || kind === "improve") && "judged",
     result?.blind && "blind",
     result?.stale && "stale",
   ];
@@ -139,13 +151,14 @@ function criterionRow(uri: string, status: Status, { id, kind, text }: Criterion
 }
 
 function findingRow(uri: string, status: Status, { file = status.file, line, message }: Finding): vscode.TreeItem {
+  const row = { label: message, iconPath: icon("dash") };
   if (line === 0) {
-    return { label: message };
+    return row;
   }
   const place = vscode.Uri.joinPath(vscode.Uri.parse(uri), path.posix.relative(`/${status.file}`, `/${file}`));
   const selection = new vscode.Range(line - 1, 0, line - 1, 0);
   return {
-    label: message,
+    ...row,
     description: `${path.posix.basename(file)}:${line}`,
     command: { title: "Open", command: "vscode.open", arguments: [place, { selection }] },
   };
@@ -157,15 +170,14 @@ function runRow(uri: string, report: Report, newest: boolean): Row {
   const result = outcome === "met" ? `met, ${report.proven ? "proven" : "not proven"}` : outcome;
   const spent = `${count(usage.calls, "call")}, ${tokens}, ${(report.duration_ms / 1000).toFixed(1)} s`;
   return {
-    // VS Code remembers by id whether a row is open, and a run folds once it is no longer the newest.
-    id: `run ${run} ${newest}`,
+    id: `run ${run}`,
     label: `Run ${run}`,
     description: usage.calls > 0 ? `${result} · ${tokens}` : result,
     tooltip: lines(report.reason, report.basis, ...report.warnings, spent),
     iconPath: outcomeIcons[outcome],
     contextValue: "run",
     target: { uri, run },
-    collapsibleState: iterations.length === 0 ? None : newest ? Expanded : Collapsed,
+    folded: !newest,
     children: iterations.map((iteration) => iterationRow({ uri, run }, iteration)),
   };
 }

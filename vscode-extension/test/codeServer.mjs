@@ -5,12 +5,13 @@ import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 
-export const patience = 90_000;
+export const patience = 60_000;
 
 const prefix = fileURLToPath(new URL("../../.tools/code-server", import.meta.url));
 
 const quietSettings = {
   "chat.disableAIFeatures": true,
+  "editor.cursorBlinking": "solid",
   "editor.minimap.enabled": false,
   "editor.quickSuggestions": { other: "off", comments: "off", strings: "off" },
   "extensions.autoCheckUpdates": false,

@@ -64,19 +64,22 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
   process.on(signal, () => process.exit(1));
 }
 
-let failed;
+let failed = false;
 
 /** Each step builds on the last, so after a failure the rest fail at once. */
 function step(name, body) {
   test(name, async () => {
-    assert.equal(failed, undefined, `not tried, since an earlier step failed: ${failed}`);
+    if (failed) {
+      throw "not tried, since an earlier step failed";
+    }
     try {
       await body();
     } catch (error) {
-      failed = name;
+      failed = true;
       const path = join(tmpdir(), "goal-vscode-failure.png");
       await code.page.screenshot({ path });
-      throw new Error(`${error.message}\nThe window is pictured in ${path}`, { cause: error });
+      console.error(`The window is pictured in ${path}`);
+      throw error;
     }
   });
 }

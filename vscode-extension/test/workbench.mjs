@@ -10,6 +10,14 @@ export function launchBrowser() {
   });
 }
 
+/** Waits a while, and no longer: the caller tries again. */
+function appears(locator) {
+  return locator.waitFor({ timeout: 8000 }).then(
+    () => true,
+    () => false,
+  );
+}
+
 /** What a user does in VS Code, and sees there. Each step waits until it can be taken. */
 export class Workbench {
   static async open(browser, url, folder, options) {
@@ -17,6 +25,8 @@ export class Workbench {
     page.setDefaultTimeout(patience);
     await page.goto(`${url}?folder=${encodeURIComponent(folder)}`);
     await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
+    // With no GPU, a spinner keeps a core busy.
+    await page.addStyleTag({ content: ".codicon, .codicon::before, .progress-bit { animation: none !important }" });
     return new Workbench(page);
   }
 
@@ -82,14 +92,15 @@ export class Workbench {
     const entry = this.#entry(label);
     await until(`the palette has ${label}`, async () => {
       await this.keyboard.press("F1");
-      try {
-        await this.input.fill(query, { timeout: 5000 });
-        await entry.click({ timeout: 5000 });
-        return true;
-      } catch {
-        await this.keyboard.press("Escape");
+      if (await appears(this.input)) {
+        await this.input.fill(query);
+        if (await appears(entry)) {
+          return true;
+        }
       }
+      await this.keyboard.press("Escape");
     });
+    await entry.click();
   }
 
   #entry(label) {
@@ -114,9 +125,12 @@ export class Workbench {
 
   async codeAction(title) {
     await this.focusEditor();
-    await this.keyboard.press("Control+.");
     const action = this.#find(".action-widget .monaco-list-row", title);
-    await action.waitFor();
+    // The request that VS Code makes on its own after a click can overtake this one.
+    await until(`the code actions have ${title}`, async () => {
+      await this.keyboard.press("Control+.");
+      return appears(action);
+    });
     // An overlay takes clicks until the mouse has moved.
     await action.hover({ force: true });
     await action.click();
