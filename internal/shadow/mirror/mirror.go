@@ -32,7 +32,9 @@ type Config struct {
 
 // Pool hands out slots and remembers their manifests. The zero value is ready, and safe for concurrent use.
 type Pool struct {
-	manifests sync.Map // slot folder to *manifest, which only the slot's holder touches
+	// manifests maps a free slot's folder to its *manifest. The holder takes it out and puts it back,
+	// since a file lock alone does not order memory between goroutines.
+	manifests sync.Map
 }
 
 // Mirror is an up-to-date copy of the project, held exclusively until Release.
@@ -46,6 +48,8 @@ type Mirror struct {
 	slot   *slot
 	real   listing // the project as it was synced
 	saved  sync.WaitGroup
+	pool   *Pool
+	known  *manifest
 }
 
 // Acquire takes a free slot and makes it equal to the project, less the absent files, with overlay laid over it.
@@ -55,17 +59,18 @@ func (p *Pool) Acquire(ctx context.Context, config Config, overlay map[string]st
 	if err != nil {
 		return nil, fmt.Errorf("the checks' cache folder is unusable (%w); set XDG_CACHE_HOME to a writable folder", err)
 	}
-	m := &Mirror{Dir: filepath.Join(held.dir, "work", folderName(config.Root)), config: config, slot: held}
-	remembered, _ := p.manifests.LoadOrStore(held.dir, &manifest{})
-	known, _ := remembered.(*manifest)
-	known.refresh(held.dir)
-	changed, err := m.update(ctx, known, overlay, absent)
+	m := &Mirror{Dir: filepath.Join(held.dir, "work", folderName(config.Root)), config: config, slot: held, pool: p, known: &manifest{}}
+	if remembered, ok := p.manifests.LoadAndDelete(held.dir); ok {
+		m.known, _ = remembered.(*manifest)
+	}
+	m.known.refresh(held.dir)
+	changed, err := m.update(ctx, m.known, overlay, absent)
 	if err != nil {
 		m.Release()
 		return nil, err
 	}
 	if changed {
-		m.saved.Go(func() { known.save(held.dir) })
+		m.saved.Go(func() { m.known.save(held.dir) })
 	}
 	return m, nil
 }
@@ -110,6 +115,7 @@ func (m *Mirror) update(ctx context.Context, known *manifest, overlay map[string
 // Release gives the slot back.
 func (m *Mirror) Release() {
 	m.saved.Wait()
+	m.pool.manifests.Store(m.slot.dir, m.known)
 	m.slot.release()
 }
 
