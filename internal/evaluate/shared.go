@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"goal-lsp/internal/findings"
 	"goal-lsp/internal/shadow"
@@ -24,6 +25,11 @@ type Rewind struct {
 	Restored map[string]string
 	// Absent is sorted.
 	Absent []string
+}
+
+func (r Rewind) lacks(name string) bool {
+	_, absent := slices.BinarySearch(r.Absent, name)
+	return absent
 }
 
 // A Shared is one command that answers for several files and criteria, all with the same [Invocation].
@@ -69,16 +75,13 @@ func (s *Shared) Decide(ctx context.Context, o objectives.Objective, c objective
 }
 
 // resolver takes a printed path as relative to the command's folder, the files' one folder or the root.
-// Failing that, it may be the end of just one of the files' paths.
+// Failing that, it may be the end of the path of just one file in their folders, as go test's bare names are.
 func (s *Shared) resolver(o objectives.Objective) func(string) (string, bool) {
 	dirs := []string{o.Dir(), path.Dir(s.Files[0]), "."}
-	byName := map[string][]string{}
-	for _, file := range s.Files {
-		byName[path.Base(file)] = append(byName[path.Base(file)], file)
-		if path.Dir(file) != dirs[1] {
-			dirs[1] = "."
-		}
+	if slices.ContainsFunc(s.Files, func(file string) bool { return path.Dir(file) != dirs[1] }) {
+		dirs[1] = "."
 	}
+	byName := sync.OnceValue(s.neighbours)
 	return func(printed string) (string, bool) {
 		if printed = path.Clean(filepath.ToSlash(printed)); path.IsAbs(printed) {
 			return "", false
@@ -88,7 +91,7 @@ func (s *Shared) resolver(o objectives.Objective) func(string) (string, bool) {
 				return name, true
 			}
 		}
-		ends := slices.DeleteFunc(slices.Clone(byName[path.Base(printed)]), func(file string) bool { return !strings.HasSuffix(file, "/"+printed) })
+		ends := slices.DeleteFunc(slices.Clone(byName()[path.Base(printed)]), func(file string) bool { return !strings.HasSuffix(file, "/"+printed) })
 		if len(ends) != 1 {
 			return "", false
 		}
@@ -96,13 +99,37 @@ func (s *Shared) resolver(o objectives.Objective) func(string) (string, bool) {
 	}
 }
 
+// neighbours lists, by base name, the files and the others in their folders.
+func (s *Shared) neighbours() map[string][]string {
+	all := slices.Clone(s.Files)
+	listed := map[string]bool{}
+	for _, file := range s.Files {
+		dir := path.Dir(file)
+		if listed[dir] {
+			continue
+		}
+		listed[dir] = true
+		entries, _ := os.ReadDir(filepath.Join(s.Root, dir)) // A rewind's folder may be gone.
+		for _, entry := range entries {
+			if name := path.Join(dir, entry.Name()); !entry.IsDir() && !s.Rewind.lacks(name) {
+				all = append(all, name)
+			}
+		}
+	}
+	slices.Sort(all)
+	byName := map[string][]string{}
+	for _, file := range slices.Compact(all) {
+		byName[path.Base(file)] = append(byName[path.Base(file)], file)
+	}
+	return byName
+}
+
 func (s *Shared) exists(name string) bool {
 	if _, restored := s.Rewind.Restored[name]; restored {
 		return true
 	}
-	_, absent := slices.BinarySearch(s.Rewind.Absent, name)
 	info, err := os.Stat(filepath.Join(s.Root, name))
-	return !absent && err == nil && !info.IsDir()
+	return !s.Rewind.lacks(name) && err == nil && !info.IsDir()
 }
 
 // Limit holds a measured value to its limit, and leaves any other result as it is. A share refers to start, and is skipped without one.
