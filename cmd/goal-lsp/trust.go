@@ -53,9 +53,11 @@ changes needs it again.`,
 		if err != nil {
 			return err
 		}
-		if !c.json {
-			c.stdout.Commands(commands)
+		screen := c.stdout
+		if c.json {
+			screen = c.stderr
 		}
+		screen.Commands(commands)
 		switch {
 		case *revoke:
 			c.stderr.Say("No command is approved in %s now.", root)
@@ -65,6 +67,8 @@ changes needs it again.`,
 			c.stderr.Say("\nEvery command is approved.")
 		case *list:
 			c.stderr.Steps(again)
+		case screen.Err() != nil:
+			return exit{exitFailed, errors.New("the commands could not be shown, so none was approved")}
 		default:
 			if err := c.approve(r, root, commands); err != nil {
 				return err
@@ -83,11 +87,8 @@ changes needs it again.`,
 	return cmd
 }
 
-// approve approves the commands that were listed, and marks them so. If the list could not be printed, it approves none.
+// approve approves the commands that were listed, and marks them so.
 func (c *cli) approve(r *runner.Runner, root string, listed []runner.TeamCommand) error {
-	if c.stdout.Err() != nil {
-		return exit{exitFailed, errors.New("the commands could not be shown, so none was approved")}
-	}
 	var commands []runner.Command
 	for i := range listed {
 		commands, listed[i].Approved = append(commands, listed[i].Command), true
