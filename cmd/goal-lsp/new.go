@@ -50,7 +50,7 @@ name the file as "$GOAL_FILE".`,
 			return err
 		}
 		if flags.resume {
-			if status, err := r.Status(file, ""); err != nil || status.Offer == nil {
+			if status, err := r.Status(file, ""); err != nil || status.LastRun == nil {
 				return cmp.Or(err, errors.New("no unsaved run has this use case: go on with a saved file by `goal-lsp run FILE --resume`"))
 			}
 		}

@@ -108,7 +108,12 @@ func (c *cli) advise(r *runner.Runner, req runner.Request, result runner.Result)
 	if run.Last > run.Best {
 		steps = append(steps, step("To save the last", "restore", run.Run, run.Last, "--write"))
 	}
-	if run.Outcome != agent.Achieved {
+	switch {
+	case run.Outcome == agent.Achieved:
+	case req.Header != "" && !result.Applied:
+		// Only `new` knows the heading that the unsaved file must keep.
+		steps = append(steps, report.Step{Purpose: "To go on", Command: "the same command, with --resume"})
+	default:
 		steps = append(steps, resumption(req, run.Outcome))
 	}
 	c.stderr.Steps(steps...)
