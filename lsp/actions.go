@@ -49,7 +49,7 @@ func (s *server) CodeAction(_ context.Context, params *protocol.CodeActionParams
 		return nil, nil
 	}
 	m := &menu{server: s, document: d, now: now, status: status, params: params}
-	if status.Running() || now.job(running) != nil {
+	if status.Running() || now.run() != nil {
 		m.fix("Stop the run", "goal.stop", fields{})
 		return m.actions, nil
 	}

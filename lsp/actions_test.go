@@ -105,7 +105,7 @@ func TestAnotherServersDiagnosticBecomesTheObjective(t *testing.T) {
 	b := p.open("calc.sh")
 	b.choose("Fix “wrong operator", editortest.Line(3), editortest.Diagnostic{Range: editortest.Line(3), Source: "lint", Message: "wrong operator\nuse +"})
 	b.editor.finished(agent.Achieved, false)
-	contains(t, p.model.prompts("generator")[0], "wrong operator use + (line 3)")
+	contains(t, p.model.prompts()[0], "wrong operator use + (line 3)")
 }
 
 func TestAPresetKeepsToTheSelection(t *testing.T) {

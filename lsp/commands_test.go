@@ -108,7 +108,7 @@ func TestEvaluateGivesVerdictsAndNoEdit(t *testing.T) {
 	}](b.editor, "goal/evaluated")
 	equal(t, "the result", []any{len(result.Criteria), result.Message}, []any{2, "0 of 2 met"})
 	b.expectDiagnostics("3 personal/objective: It subtracts.", "3 personal/tests", "7 personal/tests")
-	equal(t, "generations and runs", []int{len(p.model.prompts("generator")), len(b.history())}, []int{0, 0})
+	equal(t, "generations and runs", []int{len(p.model.prompts()), len(b.history())}, []int{0, 0})
 
 	b.replace("", "# One.\n# Two.\n")
 	b.expectDiagnostics("5 personal/objective: It subtracts. (stale", "5 personal/tests: add is wrong (stale", "9 personal/tests")

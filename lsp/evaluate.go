@@ -24,7 +24,7 @@ func (s *server) evaluate(c call, _ struct{}) (any, error) {
 		return nil, fmt.Errorf("%s has no objective that can be read: %s", d.file.Path, status.Mistakes[0])
 	case len(status.Objectives) == 0:
 		return nil, noObjective(d)
-	case now.job(running) != nil:
+	case now.run() != nil:
 		return nil, fmt.Errorf("a run is evaluating %s already: wait for it, or stop it", d.file.Path)
 	}
 	s.stopJobs(d, evaluating, onSave)

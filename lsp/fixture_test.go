@@ -299,11 +299,11 @@ const (
 	requestFailed  = -32803
 )
 
-func refused(t testing.TB, err error, code int, words string) *editortest.Error {
+func refused(t testing.TB, err error, code int, words string) (data string) {
 	t.Helper()
 	refusal, ok := errors.AsType[*editortest.Error](err)
 	if !ok || refusal.Code != code || !strings.Contains(refusal.Message, words) || strings.Contains(refusal.Message, "\n") {
 		t.Fatalf("got %v, want one line with %q (%d)", err, words, code)
 	}
-	return refusal
+	return string(refusal.Data)
 }

@@ -145,7 +145,7 @@ func TestTwoEditorsAndTheCommandLineShareAProject(t *testing.T) {
 	held.release()
 	second.choose("Resume", top)
 	second.editor.finished(agent.Achieved, true)
-	contains(t, p.model.prompts("generator")[2], "From the shell.")
+	contains(t, p.model.prompts()[2], "From the shell.")
 	equal(t, "the buffers", []string{first.Text(), second.Text()}, []string{broken, fixed})
 
 	must(t, shell.Clear(t.Context(), file))

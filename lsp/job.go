@@ -97,8 +97,9 @@ func (j *job) send(value any) {
 	j.notify(protocol.MethodProgress, &protocol.ProgressParams{Token: j.token, Value: encoded})
 }
 
-func (now state) job(kind jobKind) *job {
-	if i := slices.IndexFunc(now.jobs, func(j *job) bool { return j.kind == kind }); i >= 0 {
+// run returns the job that is a run, or nil.
+func (now state) run() *job {
+	if i := slices.IndexFunc(now.jobs, func(j *job) bool { return j.kind == running }); i >= 0 {
 		return now.jobs[i]
 	}
 	return nil
@@ -126,7 +127,7 @@ func (s *server) endJobs(ctx context.Context, d *document) (ran bool, err error)
 			return false, ctx.Err()
 		}
 	}
-	return now.job(running) != nil, nil
+	return now.run() != nil, nil
 }
 
 func (s *server) WorkDoneProgressCancel(_ context.Context, params *protocol.WorkDoneProgressCancelParams) error {

@@ -72,10 +72,10 @@ func signal(event chan<- struct{}) {
 	}
 }
 
-// prompts lists what a role has been asked.
-func (m *model) prompts(role string) (all []string) {
+// prompts lists what the generator has been asked.
+func (m *model) prompts() (all []string) {
 	for _, request := range m.Requests() {
-		if request.Model == role {
+		if request.Model == "generator" {
 			all = append(all, request.User)
 		}
 	}
@@ -90,7 +90,7 @@ func (m *model) answer(request modeltest.Request) modeltest.Response {
 	case "reviewer":
 		return modeltest.Response{Text: "Look at the operator."}
 	}
-	turn := len(m.prompts("generator")) - 1
+	turn := len(m.prompts()) - 1
 	m.mu.Lock()
 	queue := m.queue
 	m.mu.Unlock()

@@ -118,7 +118,7 @@ func (s *server) deliver(d *document, args candidateArguments, how func(context.
 		if err != nil {
 			message = fmt.Sprintf("Not applied: %s.", explain(err))
 			s.say(protocol.MessageTypeWarning, message)
-		} else if now := s.snapshot(d); now.job(running) == nil {
+		} else if now := s.snapshot(d); now.run() == nil {
 			objs, results, _ := s.runner.Verdicts(candidate) // Without them the file only shows as not evaluated.
 			s.publishNow(s.setVerdicts(d, s.verdicts(d, candidate.Text, objs, results))...)
 		}

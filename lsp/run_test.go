@@ -101,7 +101,7 @@ func TestARestartKeepsTheObjectiveTheHistoryAndTheOffer(t *testing.T) {
 	b.do("goal.note", fields{"text": "Doubling multiplies by two."})
 	b.choose("Resume", top)
 	b.editor.finished(agent.Achieved, true)
-	contains(t, p.model.prompts("generator")[1], "Doubling multiplies by two.", "$1 + $2")
+	contains(t, p.model.prompts()[1], "Doubling multiplies by two.", "$1 + $2")
 	equal(t, "the buffer", b.Text(), fixed)
 	now = b.status()
 	equal(t, "the objective", []any{now.Objectives[0].Status, now.Objectives[0].IterationsUsed, len(now.Notes)}, []any{"done", 2, 0})

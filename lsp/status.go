@@ -70,7 +70,7 @@ func (s *server) statusCommand(c call, _ struct{}) (any, error) {
 	for _, preset := range objectives.Presets() {
 		answer.Presets = append(answer.Presets, presetAnswer{preset.ID, preset.Title, preset.NeedsCommand})
 	}
-	if j := now.job(running); j != nil {
+	if j := now.run(); j != nil {
 		s.change(d, func(*state) { answer.Progress = j.progress })
 	}
 	return answer, nil

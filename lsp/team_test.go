@@ -23,7 +23,7 @@ func TestTeamCommandsRunOnlyOnceTrusted(t *testing.T) {
 	b.expectDiagnostics("1 calc: Not checked on save until you approve `" + check)
 	must(t, b.Save())
 	for _, command := range []string{"goal.run", "goal.evaluate"} {
-		contains(t, string(refused(t, b.Command(command, nil, nil), requestFailed, check).Data), `"unapproved"`, "sh test.sh")
+		contains(t, refused(t, b.Command(command, nil, nil), requestFailed, check), `"unapproved"`, "sh test.sh")
 	}
 	equal(t, "evaluations and runs", len(b.editor.Messages("goal/evaluated"))+len(b.history()), 0)
 
