@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"goal-lsp/internal/shadow"
@@ -30,12 +31,13 @@ func project(t testing.TB, objective string, files int) (Request, Host) {
 		}
 	}
 	write(".goals/style.yaml", objective)
-	body := "package p\n"
+	var body strings.Builder
+	body.WriteString("package p\n")
 	for i := range 98 {
-		body += fmt.Sprintf("func f%d(a, b int) int { return a*%d + b }\n", i, i)
+		fmt.Fprintf(&body, "func f%d(a, b int) int { return a*%d + b }\n", i, i)
 	}
 	for i := range files {
-		write(fmt.Sprintf("services/s%d/p%d/f%d.go", i/100, i/10, i), body+"func g() { panic(1) }\n")
+		write(fmt.Sprintf("services/s%d/p%d/f%d.go", i/100, i/10, i), body.String()+"func g() { panic(1) }\n")
 	}
 	if output, err := exec.Command("git", "init", "-q", root).CombinedOutput(); err != nil {
 		t.Fatalf("git init: %v: %s", err, output)
