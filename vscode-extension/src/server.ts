@@ -69,8 +69,13 @@ export class Server {
   /** Restarts if the settings have changed. With a run going, that waits until it ends. */
   reconfigure(): Promise<void> {
     return this.enqueue(async () => {
-      if (this.liveRuns.size === 0 && !isDeepStrictEqual(await this.settings.launch(), this.launched)) {
+      if (isDeepStrictEqual(await this.settings.launch(), this.launched)) {
+        return;
+      }
+      if (this.liveRuns.size === 0) {
         await this.start();
+      } else {
+        void offer("info", "the new settings take effect when the run ends.");
       }
     });
   }

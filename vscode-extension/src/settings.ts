@@ -21,9 +21,13 @@ export interface ModelChoice {
 
 /** The user's own settings. A workspace's are never read, so a repository cannot choose where code or keys go. */
 export class Settings {
+  /** A model is saved in several writes, and no server may start with half of them. */
+  private saving: Promise<unknown> = Promise.resolve();
+
   constructor(private readonly context: vscode.ExtensionContext) {}
 
   async launch(): Promise<Launch> {
+    await this.saving;
     const options: Launch["options"] = {};
     for (const id of Object.keys(this.context.extension.packageJSON.contributes.configuration.properties)) {
       const name = id.slice("goal.".length);
@@ -56,7 +60,13 @@ export class Settings {
     return (baseUrl && (await this.context.secrets.get(secretName(baseUrl)))) || "";
   }
 
-  async saveModel({ baseUrl, model, key }: ModelChoice): Promise<void> {
+  saveModel(choice: ModelChoice): Promise<void> {
+    const saved = this.write(choice);
+    this.saving = Promise.allSettled([saved]);
+    return saved;
+  }
+
+  private async write({ baseUrl, model, key }: ModelChoice): Promise<void> {
     const { secrets } = this.context;
     await (key ? secrets.store(secretName(baseUrl), key) : secrets.delete(secretName(baseUrl)));
     const settings = vscode.workspace.getConfiguration("goal");

@@ -21,6 +21,7 @@ const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 const icon = (id: string, color?: string) => new vscode.ThemeIcon(id, color ? new vscode.ThemeColor(color) : undefined);
 const passed = "testing.iconPassed";
 const failed = "testing.iconFailed";
+const muted = "descriptionForeground";
 const doubtful = "list.warningForeground";
 
 const verdictIcons: Record<Verdict, vscode.ThemeIcon> = {
@@ -36,8 +37,8 @@ const outcomeIcons: Record<Outcome, vscode.ThemeIcon> = {
   blocked: icon("circle-slash", doubtful),
   exhausted: icon("debug-pause", doubtful),
   stalled: icon("debug-pause", doubtful),
-  cancelled: icon("debug-stop"),
-  interrupted: icon("debug-disconnect"),
+  cancelled: icon("debug-stop", muted),
+  interrupted: icon("debug-disconnect", muted),
   failed: icon("error", failed),
 };
 
@@ -101,12 +102,13 @@ function attentionRows(uri: string, { mistakes, unapproved, offer }: Status): Ro
     });
   }
   if (offer) {
-    const what = offer.last ? "The last candidate" : offer.outcome === "met" ? "The met version" : "The best so far";
+    const what = offer.last ? "the last candidate" : offer.outcome === "met" ? "the met version" : "the best so far";
     rows.push({
       ...candidate({ uri, run: offer.run, iteration: offer.iteration }),
       id: "offer",
-      label: `${what} is on offer`,
-      description: `run ${offer.run}, iteration ${offer.iteration}`,
+      label: "On offer",
+      description: what,
+      tooltip: `Run ${offer.run}, iteration ${offer.iteration}`,
       iconPath: icon("diff", "charts.blue"),
       contextValue: "offer",
     });
@@ -130,6 +132,7 @@ function objectiveRow(uri: string, status: Status, objective: Objective): Row {
 
 function criterionRow(uri: string, status: Status, { id, kind, text }: Criterion): Row {
   const result = status.verdicts.find((verdict) => verdict.id === id);
+  const mark = result ? verdictIcons[result.verdict] : icon("circle-large-outline");
   const remarks = [
     result ? result.verdict : "not evaluated",
     result?.verdict === "met" && (kind === "judge" || kind === "improve") && "judged",
@@ -145,7 +148,7 @@ function criterionRow(uri: string, status: Status, { id, kind, text }: Criterion
     label: text,
     description,
     tooltip: lines(text, `${id}: ${description}`, result?.reason),
-    iconPath: result ? verdictIcons[result.verdict] : icon("circle-large-outline"),
+    iconPath: result?.stale ? icon(mark.id, muted) : mark,
     children: shown.map((finding, i) => ({ id: `finding ${id} ${i}`, ...findingRow(uri, status, finding) })),
   };
 }
@@ -166,13 +169,13 @@ function findingRow(uri: string, status: Status, { file = status.file, line, mes
 
 function runRow(uri: string, report: Report, newest: boolean): Row {
   const { run, outcome, usage, iterations } = report;
-  const tokens = count(usage.prompt_tokens + usage.completion_tokens, "token");
+  const tokens = usage.prompt_tokens + usage.completion_tokens;
   const result = outcome === "met" ? `met, ${report.proven ? "proven" : "not proven"}` : outcome;
-  const spent = `${count(usage.calls, "call")}, ${tokens}, ${(report.duration_ms / 1000).toFixed(1)} s`;
+  const spent = `${count(usage.calls, "call")}, ${count(tokens, "token")}, ${(report.duration_ms / 1000).toFixed(1)} s`;
   return {
     id: `run ${run}`,
     label: `Run ${run}`,
-    description: usage.calls > 0 ? `${result} · ${tokens}` : result,
+    description: tokens > 0 ? `${result} · ${count(tokens, "token")}` : result,
     tooltip: lines(report.reason, report.basis, ...report.warnings, spent),
     iconPath: outcomeIcons[outcome],
     contextValue: "run",

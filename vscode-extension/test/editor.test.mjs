@@ -1,7 +1,7 @@
 // Drives the built VSIX in real VS Code. The steps share one window and run in order.
 // GOAL_SCREENSHOTS names a folder for pictures of the way.
 import assert from "node:assert/strict";
-import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, before, test } from "node:test";
@@ -90,6 +90,12 @@ async function picture(name) {
   }
 }
 
+function serverStarts() {
+  const logs = join(home, "code/logs");
+  const ours = readdirSync(logs, { recursive: true }).filter((name) => name.endsWith("Goal.log"));
+  return ours.flatMap((name) => read(join(logs, name)).match(/Starting/g) ?? []).length;
+}
+
 async function generation() {
   await until("the model is asked for a candidate", () => model.waiting.length > 0);
   return model.waiting.shift();
@@ -145,22 +151,22 @@ step("a run with no model offers to set one up, which tests the key and keeps it
   await code.answer("The API's address");
   await code.answer("API key", key);
   await code.pick("scripted-large");
-  await code.see("scripted-large answered");
+  await code.dismiss("scripted-large answered");
   const saved = read(join(home, "code/Machine/settings.json")) + read(join(home, "code/User/settings.json"));
   assert.ok(saved.includes("scripted-large") && !saved.includes(key), saved);
-  await code.clearNotifications();
 });
 
 step("the run goes on, and shows its progress and diagnostics", async () => {
   await code.status("generating · 2 of 3 met").waitFor();
   await code.progress("1/5 generating").waitFor();
-  await code.command("View: Focus Problems (Errors, Warnings, Infos)");
+  await code.page.locator('[id="status.problems"]').click();
   await code.problem("personal/tests").waitFor();
   await code.editor.locator(".squiggly-warning").first().waitFor({ state: "attached" });
   await picture("running");
 });
 
 const typed = "# typed meanwhile\n";
+const wrong = broken.replace("return 0", "return 2  # <script>document.body.remove()</script>");
 const fixed = broken.replace("return 0", "return 1");
 
 step("a note reaches the next iteration, and typing survives the applied result", async () => {
@@ -168,7 +174,7 @@ step("a note reaches the next iteration, and typing survives the applied result"
   await code.command("Goal: Send a note…");
   await code.answer("A hint", "zero factorial is one");
   await code.row("zero factorial is one").waitFor();
-  first.reply(broken.replace("return 0", "return 2  # <script>document.body.remove()</script>"));
+  first.reply(wrong);
 
   const second = await generation();
   assert.match(second.prompt, /zero factorial is one/);
@@ -184,16 +190,17 @@ step("a note reaches the next iteration, and typing survives the applied result"
   await code.row("met, proven").waitFor();
   await code.page.getByText("No problems have been detected").first().waitFor();
   await code.see("Met and applied");
+  await code.toast("2/5").waitFor({ state: "detached" });
   await picture("applied");
   assert.equal(read("factorial.py"), broken);
-  await code.clearNotifications();
+  await code.dismiss("Met and applied");
 });
 
 step("one undo takes the result back, and leaves the typing", async () => {
   await code.focusEditor();
   await code.keyboard.press("Control+z");
   await code.hasText(broken + typed);
-  await code.command("View: Close Panel");
+  await code.keyboard.press("Control+j");
 });
 
 step("a click on an iteration opens its diff, and Apply delivers it", async () => {
@@ -207,6 +214,13 @@ step("a click on an iteration opens its diff, and Apply delivers it", async () =
   await code.page.locator(".editor-actions").getByRole("button", { name: "Apply" }).click();
   await code.hasText(fixed + typed);
   await code.page.locator(".tab", { hasText: "↔" }).waitFor({ state: "detached" });
+});
+
+step("a candidate that conflicts replaces the text only once the user agrees", async () => {
+  await code.row("1. discarded").hover();
+  await code.row("1. discarded").getByRole("button", { name: "Apply" }).click();
+  await code.dialog("Replace all of factorial.py").getByRole("button", { name: "Replace" }).click();
+  await code.hasText(wrong);
 });
 
 step("the report opens in a webview, where the model's code stays text", async () => {
@@ -243,13 +257,12 @@ step("a run stops from the Goals view, and from its progress", async () => {
   await code.respond("generating", "Cancel");
   await code.row(/Run 4.*cancelled/).waitFor();
   await until("the model's call is dropped", () => model.waiting.length === 0);
-  await code.clearNotifications();
 });
 
 step("an unproven result is offered, previewed and applied to a file with CRLF and emoji", async () => {
   await code.lens("Resume").click();
   (await generation()).reply(greeted);
-  await code.row("The met version is on offer").waitFor();
+  await code.row(/On offer.*the met version/).waitFor();
   await code.hasText(greeting);
   await picture("offer");
   await code.respond("Met, and on offer", "Preview");
@@ -283,14 +296,43 @@ step("an exhausted run resumes with more budget, and its offer survives a restar
   (await generation()).reply("apples\npears\ndates\n");
   await code.row(/Run 7.*exhausted/).waitFor();
 
+  const before = serverStarts();
   await code.command("Goal: Restart server");
-  await code.command("Goal: Show log");
-  await code.page.locator(".panel .view-line", { hasText: "Starting" }).nth(2).waitFor();
-  await code.row("The best so far is on offer").hover();
+  await until("the server starts again", () => serverStarts() > before);
+  await code.row(/On offer.*the best so far/).hover();
   await picture("exhausted");
-  await code.row("The best so far is on offer").getByRole("button", { name: "Discard" }).click();
-  await code.row("on offer").waitFor({ state: "detached" });
+  await code
+    .row(/On offer.*the best so far/)
+    .getByRole("button", { name: "Discard" })
+    .click();
+  await code.row("On offer").waitFor({ state: "detached" });
   await code.hasText("apples\n");
+});
+
+step("a preset is set on the selection from the editor's menu", async () => {
+  await code.openFile("factorial.py");
+  await code.focusEditor();
+  for (const keys of ["ArrowDown", "Shift+ArrowDown", "Shift+ArrowDown"]) {
+    await code.keyboard.press(keys);
+  }
+  await code.editorMenu("Goal", "Set objective…");
+  await code.prompt("Objective for lines 2–3 of factorial.py").waitFor();
+  await code.pick("Make the tests pass");
+  await code.answer("The command that must pass");
+  await until("the run waits for the model", () => model.waiting.length === 1);
+});
+
+step("a changed setting waits for the run to end, and a bad one is explained", async () => {
+  const settings = "code/Machine/settings.json";
+  const changed = { ...JSON.parse(read(join(home, settings))), "goal.judge.baseUrl": "nowhere" };
+  writeFiles(home, { [settings]: JSON.stringify(changed) });
+  await code.dismiss("the new settings take effect when the run ends");
+  (await generation()).reply(fixed);
+  await code.hasText(fixed);
+  await code.see("judge.base_url must be an http or https address");
+  await picture("bad-setting");
+  await code.respond("the server did not start", "Show log");
+  await code.page.locator(".panel .view-line", { hasText: "judge.base_url" }).first().waitFor();
 });
 
 step("the workspace chose neither the binary nor the endpoint", () => {

@@ -20,6 +20,8 @@ function appears(locator) {
 
 /** What a user does in VS Code, and sees there. Each step waits until it can be taken. */
 export class Workbench {
+  #centre;
+
   static async open(browser, url, folder, options) {
     const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, ...options });
     page.setDefaultTimeout(patience);
@@ -33,6 +35,7 @@ export class Workbench {
   constructor(page) {
     this.page = page;
     this.keyboard = page.keyboard;
+    this.#centre = page.locator(".notifications-center.visible");
     this.input = page.locator(".quick-input-box input");
     this.editor = page.locator(".editor-group-container.active .editor-instance");
   }
@@ -43,7 +46,7 @@ export class Workbench {
 
   status = (text) => this.#find('[id="goal-lsp.goal-lsp.status"]', text);
   progress = (text) => this.#find('[id="status.progress"]', text);
-  toast = (text) => this.#find(".notification-list-item", text);
+  toast = (text) => this.#find(".notification-list-item", text, this.#centre);
   dialog = (text) => this.#find(".monaco-dialog-box", text);
   tab = (text) => this.#find(".tab.active", text);
   row = (text) => this.#find(".sidebar .monaco-list-row", text);
@@ -51,30 +54,38 @@ export class Workbench {
   lens = (text) => this.#find(".codelens-decoration a", text, this.editor);
   prompt = (text) => this.#find(".quick-input-widget", text);
 
-  /** Presses a notification's button in the notification centre, since toasts hide themselves after a while. */
-  async respond(message, button) {
-    await this.see(message);
-    await this.toast(message).getByRole("button", { name: button, exact: true }).click();
-    await this.#hideNotifications();
-  }
-
+  /** Toasts hide themselves after a while, so notifications are read in their centre. */
   async see(message) {
     await until(`a notification says ${message}`, async () => {
-      if (!(await this.page.locator(".notifications-center.visible").isVisible())) {
+      if (!(await this.#centre.isVisible())) {
         await this.page.locator('[id="status.notifications"]').click();
       }
       return this.toast(message).isVisible();
     });
   }
 
-  async #hideNotifications() {
-    await this.page.evaluate(() =>
-      document.querySelector(".notifications-center.visible .codicon-notifications-hide")?.click(),
-    );
+  async respond(message, button) {
+    await this.see(message);
+    await this.toast(message).getByRole("button", { name: button, exact: true }).click();
+    await this.#closeCentre("hide");
   }
 
-  async clearNotifications() {
-    await this.command("Notifications: Clear All Notifications");
+  async dismiss(message) {
+    await this.see(message);
+    await this.#closeCentre("clear-all");
+  }
+
+  /** The centre may have closed itself, and a real click would take the focus from a prompt. */
+  async #closeCentre(button) {
+    await this.#centre.locator(`.codicon-notifications-${button}`).evaluateAll(([found]) => found?.click());
+  }
+
+  async editorMenu(submenu, title) {
+    const item = (name) => this.page.getByRole("menuitem", { name, exact: true });
+    await this.keyboard.press("Shift+F10");
+    await item(submenu).hover();
+    await item(title).hover();
+    await this.keyboard.press("Enter");
   }
 
   async command(title) {
