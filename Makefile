@@ -1,6 +1,6 @@
 # conda-forge packages that lint and the tests need, and the programs used from them.
-PACKAGES := golangci-lint=2.12.2 shellcheck nvim
-PROGRAMS := golangci-lint shellcheck nvim
+PACKAGES := golangci-lint=2.12.2 shellcheck selene=0.29 stylua=2.5 lua-language-server=3.17 nvim helix tmux
+PROGRAMS := golangci-lint shellcheck selene stylua lua-language-server nvim hx tmux
 ifeq ($(shell uname -s),Linux)
 PACKAGES += bubblewrap
 PROGRAMS += bwrap
@@ -11,31 +11,57 @@ TOOLS := $(CURDIR)/.tools
 export PATH := $(TOOLS)/bin:$(PATH)
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PREFIX ?= $(HOME)/.local
+ARCHIVE = goal-lsp-$(shell go env GOOS)-$(shell go env GOARCH).tar.gz
 
-.PHONY: build tools lint test demo clean
+.PHONY: build install dist tools lint test demo bench bench-quality clean
 
 build:
 	@scripts/require.sh go $(firstword $(CC))
 	CGO_ENABLED=1 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o bin/goal-lsp ./cmd/goal-lsp
 
+install: build
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install bin/goal-lsp "$(DESTDIR)$(PREFIX)/bin/goal-lsp"
+
+dist: build
+	@scripts/require.sh node npm
+	$(MAKE) -C vscode-extension package
+	tar -czf dist/$(ARCHIVE) LICENSE -C bin goal-lsp
+
 tools:
 	@scripts/require.sh go $(firstword $(CC)) git python3 node npm cargo
 	@scripts/install-env.sh .tools/env $(PACKAGES)
+	@scripts/install-env.sh .tools/code-server code-server=4.114
 	@mkdir -p .tools/bin
 	@ln -sf $(PROGRAMS:%=../env/bin/%) .tools/bin/
 	@scripts/require.sh $(PROGRAMS:%=.tools/bin/%)
 
-lint: tools
+# The examples are left out of the check: their objectives fail on purpose.
+lint: tools build
 	.tools/bin/golangci-lint run ./...
-	.tools/bin/shellcheck --external-sources .ci/run scripts/*.sh
 	CGO_ENABLED=0 GOOS=windows go vet ./...
 	CGO_ENABLED=0 GOOS=darwin go vet ./...
+	.tools/bin/shellcheck --external-sources .ci/run scripts/*.sh
+	$(MAKE) -C nvim-plugin lint
+	$(MAKE) -C vscode-extension lint
+	GOAL_DB=:memory: bin/goal-lsp check .ci $(filter-out examples bin dist,$(wildcard *))
 
 test: lint
 	go test -race ./...
+	$(MAKE) -C nvim-plugin test
+	$(MAKE) -C vscode-extension test
 
 demo: build
 	@scripts/demo.sh
 
+# DATA is the folder of tasks that docs/benchmarks.md describes.
+bench: tools build
+	$(MAKE) -C bench cost DATA="$(abspath $(DATA))"
+
+bench-quality: tools
+	go run ./bench/quality -data "$(DATA)" -results .tools/quality.jsonl $(FLAGS)
+
 clean:
+	$(MAKE) -C vscode-extension clean
 	rm -rf bin dist .tools
