@@ -214,3 +214,11 @@ func (e *Editor) Diagnostics(uri string) []Diagnostic {
 	defer e.mu.Unlock()
 	return e.diagnostics[uri]
 }
+
+// Forget drops the messages so far, so that a long test can measure the server's memory and not its own.
+func (e *Editor) Forget() {
+	e.update(func() {
+		e.messages = nil
+		clear(e.taken)
+	})
+}

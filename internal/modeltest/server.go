@@ -77,6 +77,13 @@ func (s *Server) Requests() []Request {
 	return slices.Clone(s.requests)
 }
 
+// Forget drops the requests so far.
+func (s *Server) Forget() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.requests = nil
+}
+
 func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
 	request, err := decode(r)
 	if err != nil {
