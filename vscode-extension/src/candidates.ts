@@ -4,7 +4,10 @@ import { confirm } from "./messages";
 import type { Target } from "./protocol";
 import type { Server } from "./server";
 
-const scheme = "goal-candidate";
+/** The diff of a pending text has Apply and Discard in its title; that of a past change has neither. */
+const pending = "goal-candidate";
+const past = "goal-change";
+const isOurs = ({ scheme }: vscode.Uri) => scheme === pending || scheme === past;
 
 /** Names a read-only document: one of the texts that goal.preview gives for a candidate. */
 interface Side extends Target {
@@ -13,7 +16,7 @@ interface Side extends Target {
 
 /** The file, and the candidate if any, that an editor's document stands for. */
 export function targetOf(document: vscode.Uri): Target | undefined {
-  if (document.scheme === scheme) {
+  if (isOurs(document)) {
     const { uri, run, iteration }: Side = JSON.parse(document.query);
     return { uri, run, iteration };
   }
@@ -33,11 +36,12 @@ export class Candidates implements vscode.TextDocumentContentProvider {
 
   register(): vscode.Disposable {
     return vscode.Disposable.from(
-      vscode.workspace.registerTextDocumentContentProvider(scheme, this),
+      vscode.workspace.registerTextDocumentContentProvider(pending, this),
+      vscode.workspace.registerTextDocumentContentProvider(past, this),
       // A preview is the candidate merged with the buffer, so it follows the typing.
       vscode.workspace.onDidChangeTextDocument(({ document }) => {
         for (const { uri } of vscode.workspace.textDocuments) {
-          if (uri.scheme === scheme && targetOf(uri)?.uri === document.uri.toString()) {
+          if (uri.scheme === pending && targetOf(uri)?.uri === document.uri.toString()) {
             this.changes.fire(uri);
           }
         }
@@ -55,7 +59,10 @@ export class Candidates implements vscode.TextDocumentContentProvider {
     const { run, iteration, conflict, diff } = await this.server.send("goal.preview", target);
     const file = vscode.Uri.parse(target.uri);
     const side = (text: Side["text"]) =>
-      file.with({ scheme, query: JSON.stringify({ uri: target.uri, run, iteration, text } satisfies Side) });
+      file.with({
+        scheme: text === "text" ? pending : past,
+        query: JSON.stringify({ uri: target.uri, run, iteration, text } satisfies Side),
+      });
     // Once the buffer has the candidate, what is left to see is the change that it made.
     const [left, right, remark] =
       diff === ""
@@ -90,8 +97,6 @@ export class Candidates implements vscode.TextDocumentContentProvider {
 function closeDiffs(uri: string): Thenable<boolean> {
   const { tabGroups } = vscode.window;
   const isPreview = ({ input }: vscode.Tab) =>
-    input instanceof vscode.TabInputTextDiff &&
-    input.modified.scheme === scheme &&
-    targetOf(input.modified)?.uri === uri;
+    input instanceof vscode.TabInputTextDiff && isOurs(input.modified) && targetOf(input.modified)?.uri === uri;
   return tabGroups.close(tabGroups.all.flatMap((group) => group.tabs.filter(isPreview)));
 }

@@ -87,7 +87,7 @@ export class Server {
   private async ready(): Promise<Client> {
     await this.queue;
     if (!this.client || this.client.state === State.Stopped) {
-      throw new Error("the server is not running: use “Goal: Show log”, then “Goal: Restart server”");
+      throw new Error("The server is not running. Use “Goal: Show log”, then “Goal: Restart server”.");
     }
     return this.client;
   }

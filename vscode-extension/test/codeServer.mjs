@@ -5,7 +5,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 
-export const patience = 60_000;
+export const patience = 180_000;
 
 const prefix = fileURLToPath(new URL("../../.tools/code-server", import.meta.url));
 

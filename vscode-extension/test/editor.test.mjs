@@ -214,6 +214,13 @@ step("a click on an iteration opens its diff, and Apply delivers it", async () =
   await code.page.locator(".editor-actions").getByRole("button", { name: "Apply" }).click();
   await code.hasText(fixed + typed);
   await code.page.locator(".tab", { hasText: "↔" }).waitFor({ state: "detached" });
+
+  await code.row("2. kept").click();
+  await code.tab("iteration 2 (in the file)").waitFor();
+  await code.editor
+    .locator(".original .view-line", { hasText: /return\s0/ })
+    .first()
+    .waitFor();
 });
 
 step("a candidate that conflicts replaces the text only once the user agrees", async () => {
