@@ -23,6 +23,10 @@ var (
 	buildFailed  = regexp.MustCompile(`^FAIL\t.* \[(build|setup) failed\]$|^ImportError while loading conftest |: undefined reference to `)
 	rustRejected = regexp.MustCompile(`^error: could not compile `)
 	deniedLint   = regexp.MustCompile("^\\s*= note: `(-D |#\\[(deny|forbid))")
+
+	// scriptRejected is how dash, bash and Perl refuse a script. Bash's other syntax errors are of arithmetic, at run time.
+	scriptRejected = regexp.MustCompile(`^[^\s:][^:]*: (\d+: ([^:]+: )?Syntax error: |` +
+		`line \d+: (syntax error near unexpected token|syntax error: unexpected end of file|unexpected EOF while looking))|^syntax error at .+ line \d+`)
 )
 
 // didNotBuild reads the verdicts of build tools. Cargo words a denied lint as it does a compile error.

@@ -46,6 +46,8 @@ func Parse(output string, resolve func(path string) (rootRelative string, ok boo
 	crashes := slices.Concat(pythonCrashes(t), nodeCrashes(t))
 	reports := diagnostics(t)
 	unbuilt := slices.ContainsFunc(slices.Concat(failures, crashes, reports), isUnbuilt) || didNotBuild(t)
+	// Beside a failed test, a rejected script is one that the test ran.
+	unbuilt = unbuilt || !testsFailed && t.has(scriptRejected)
 	if len(failures) > 0 {
 		// Stacks and log lines belong to the named tests, and would count them twice.
 		// A compile error is another package's, whose tests did not run.

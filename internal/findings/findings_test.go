@@ -189,3 +189,21 @@ func BenchmarkParse(b *testing.B) {
 		})
 	}
 }
+
+func TestAScriptThatItsInterpreterRejectsDoesNotBuild(t *testing.T) {
+	const rejected = "sh: 2: ./cart.sh: Syntax error: \")\" unexpected\n"
+	for output, want := range map[string]bool{
+		rejected: true,
+		"my cart.sh: 2: Syntax error: Unterminated quoted string":                            true,
+		"./cart.sh: line 2: syntax error near unexpected token `)'":                          true,
+		"cart.sh: line 2: syntax error: unexpected end of file":                              true,
+		"cart.sh: line 1: unexpected EOF while looking for matching `\"'":                    true,
+		`syntax error at cart.pl line 1, near "1)"`:                                          true,
+		`cart.sh: line 1: 1 +: syntax error: operand expected (error token is "+")`:          false,
+		"--- FAIL: TestCart (0.00s)\n" + rejected + "FAIL\nFAIL\texample.test/cart\t0.01s\n": false,
+	} {
+		if got := Parse(output, resolve).Unbuilt; got != want {
+			t.Errorf("%q: unbuilt is %t", output, got)
+		}
+	}
+}
