@@ -42,15 +42,16 @@ func (b buffer) Text() (string, error) {
 func (b buffer) Replace(ctx context.Context, from, to string) error {
 	pending := newPendingEdit(from, to)
 	err := b.send(ctx, pending)
-	if !errors.Is(err, runner.ErrChanged) {
+	if err != nil && !errors.Is(err, runner.ErrChanged) {
 		return err
 	}
 	typed, garbled, strayed := pending.strayed()
-	if !strayed {
+	// An edit that gave the expected text may still have overwritten a keystroke in one of its lines.
+	if !strayed || err == nil && !pending.isTyping(from, typed) {
 		return err
 	}
 	current, err := b.Text()
-	restored, ok := text.Merge(garbled, current, typed)
+	restored, ok := text.Merge(garbled, current, typed.text)
 	if err != nil || !ok || b.send(b.root, newPendingEdit(current, restored)) != nil {
 		return errors.New("the editor put the edit on the wrong lines as you typed: undo it, then apply the offer")
 	}
@@ -132,11 +133,17 @@ func (b buffer) workspaceEdit(now state, edits []protocol.TextEdit) protocol.Wor
 type pendingEdit struct {
 	from, expected string
 	edits          []protocol.TextEdit
-	// seen holds the first few other texts. It is written under the server's mutex, while the edit is on its document.
-	seen []string
+	// seen holds the first few other texts, up to the expected one. It is written under the server's mutex, while the edit is on its document.
+	seen []sighting
 	// landed is closed at the expected text, and moved at any text but the one that the edit was made for.
 	landed, moved chan struct{}
 	land, move    func()
+}
+
+// A sighting is one text of a document. It is whole if it ended a didChange, and so was no step within one change.
+type sighting struct {
+	text  string
+	whole bool
 }
 
 func newPendingEdit(from, to string) *pendingEdit {
@@ -145,28 +152,50 @@ func newPendingEdit(from, to string) *pendingEdit {
 	return e
 }
 
-func (e *pendingEdit) observe(content string) {
+func (e *pendingEdit) observe(content string, whole bool) {
 	if e == nil || content == e.from {
 		return
+	}
+	select {
+	case <-e.landed:
+		return
+	default:
 	}
 	if essence(content) == e.expected {
 		e.land()
 	}
 	if len(e.seen) < keystrokesInFlight+2*len(e.edits) && len(e.seen)*len(content) < maxSeenBytes {
-		e.seen = append(e.seen, content)
+		e.seen = append(e.seen, sighting{content, whole})
 	}
 	e.move()
 }
 
 // strayed finds a text that the user typed, and a later one that is what the edit makes of it.
-func (e *pendingEdit) strayed() (typed, garbled string, found bool) {
+func (e *pendingEdit) strayed() (typed sighting, garbled string, found bool) {
 	for i, typed := range e.seen[:min(len(e.seen), keystrokesInFlight)] {
-		made := essence(applyEdits(typed, e.edits))
-		if j := slices.IndexFunc(e.seen[i+1:], func(later string) bool { return essence(later) == made }); j >= 0 && made != essence(typed) {
-			return typed, e.seen[i+1+j], true
+		made, later := essence(applyEdits(typed.text, e.edits)), e.seen[i+1:]
+		j := slices.IndexFunc(later, func(s sighting) bool { return essence(s.text) == made })
+		if j < 0 || made == essence(typed.text) {
+			continue
 		}
+		// The edit makes the same of every keystroke in a line that it replaces, and the last has them all.
+		for _, next := range later[:min(j, keystrokesInFlight)] {
+			if e.isTyping(typed.text, next) && essence(applyEdits(next.text, e.edits)) == made {
+				typed = next
+			}
+		}
+		return typed, later[j].text, true
 	}
-	return "", "", false
+	return sighting{}, "", false
+}
+
+// isTyping tells a keystroke from a part of the edit: it brings a line that neither the earlier text nor the edit has.
+func (e *pendingEdit) isTyping(before string, after sighting) bool {
+	known := map[string]bool{"": true}
+	for line := range strings.SplitSeq(essence(before)+"\n"+e.expected, "\n") {
+		known[line] = true
+	}
+	return after.whole && slices.ContainsFunc(strings.Split(essence(after.text), "\n"), func(line string) bool { return !known[line] })
 }
 
 // essence leaves out what editors change by themselves: line endings, and whether the last line has one.

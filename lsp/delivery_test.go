@@ -80,6 +80,33 @@ func TestAnEditThatLandsOnTheWrongLinesIsTakenBack(t *testing.T) {
 	equal(t, "the buffer", b.Text(), "# Mine.\n"+fixed)
 }
 
+func TestAnEditThatOverwritesKeystrokesIsTakenBack(t *testing.T) {
+	t.Parallel()
+	for _, line := range []string{"$2))", "3))"} {
+		b, held := newProject(t).halfway(editortest.Options{Bare: true})
+		b.editor.BeforeEdit(sync.OnceValue(func() bool { return b.Replace(line, line+" #") == nil && b.Replace(") #", ") # Mine") == nil }))
+		held.release()
+		contains(t, b.editor.finished(agent.Achieved, false).Message, "conflicts with your changes")
+		equal(t, "the buffer", b.Text(), strings.Replace(broken, line, line+" # Mine", 1))
+	}
+}
+
+// VS Code makes an edit as several changes within its lines, and reports them together.
+func TestTheStepsOfAnEditAreNotKeystrokes(t *testing.T) {
+	t.Parallel()
+	b, held := newProject(t).halfway(editortest.Options{IgnoresEdits: true})
+	b.editor.BeforeEdit(func() bool {
+		b.editor.Notify("textDocument/didChange", fields{
+			"textDocument":   fields{"uri": b.URI, "version": 2},
+			"contentChanges": []fields{{"text": strings.Replace(half, "* 3", "* ", 1)}, {"text": fixed}},
+		})
+		return true
+	})
+	held.release()
+	b.editor.finished(agent.Achieved, true)
+	equal(t, "the number of edits", len(b.editor.Messages("workspace/applyEdit")), 1)
+}
+
 func TestTypingAtEveryEditKeepsTheOffer(t *testing.T) {
 	eachEditor(t, func(t *testing.T, options editortest.Options) {
 		b, held := newProject(t).halfway(options)

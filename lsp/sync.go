@@ -31,7 +31,7 @@ func (s *server) didOpen(data []byte) (any, error) {
 	s.change(d, func(now *state) {
 		now.uri, now.version = uri.URI(opened.URI), opened.Version
 		now.open, now.closed, now.lost, now.status = true, false, nil, ""
-		now.setText(opened.Text)
+		now.setText(opened.Text, true)
 	})
 	s.outdate(d)
 	return nil, nil
@@ -58,15 +58,16 @@ func (s *server) didChange(data []byte) (any, error) {
 			return
 		}
 		now.version = params.TextDocument.Version
-		for _, c := range params.ContentChanges {
+		for i, c := range params.ContentChanges {
+			last := i == len(params.ContentChanges)-1
 			switch {
 			case c.Text == nil:
 				now.lost = errors.New("a change had no text")
 			case c.Range == nil:
 				now.lost = nil
-				now.setText(*c.Text)
+				now.setText(*c.Text, last)
 			default:
-				now.setText(applyEdits(now.text, []protocol.TextEdit{{Range: *c.Range, NewText: *c.Text}}))
+				now.setText(applyEdits(now.text, []protocol.TextEdit{{Range: *c.Range, NewText: *c.Text}}), last)
 			}
 		}
 	})
@@ -74,9 +75,9 @@ func (s *server) didChange(data []byte) (any, error) {
 	return nil, nil
 }
 
-func (now *state) setText(content string) {
+func (now *state) setText(content string, whole bool) {
 	now.text = content
-	now.edit.observe(content)
+	now.edit.observe(content, whole)
 }
 
 // loseSync keeps the server from editing a buffer whose text it no longer knows.
