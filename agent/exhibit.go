@@ -2,6 +2,7 @@ package agent
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +16,9 @@ const (
 	// A selection in a long file is shown with the file's head and these many lines on each side.
 	headLines, marginLines = 30, 40
 )
+
+// ornament matches the rules and carets in a check's output, which cost tokens and tell a model nothing.
+var ornament = regexp.MustCompile(`(?m)^[ \t]*(?:[\^~]+|[=_-]{20,})\n`)
 
 // An exhibit is one text with all that a model may be told about it.
 type exhibit struct {
@@ -109,7 +113,10 @@ func (c criterion) evidence(r objectives.Result) evidence {
 			shown.Output += fmt.Sprintf("line %d: %s\n", f.Line, f.Message)
 		}
 	}
-	shown.Output = text.Clip(strings.TrimSpace(shown.Output), outputBytes)
+	shown.Output = text.Clip(strings.TrimSpace(ornament.ReplaceAllString(shown.Output, "")), outputBytes)
+	if status, quote, _ := strings.Cut(shown.Reason, ": "); quote != "" && strings.Contains(shown.Output, quote) {
+		shown.Reason = status
+	}
 	return shown
 }
 

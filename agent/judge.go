@@ -55,7 +55,8 @@ func (j judge) verdicts(ctx context.Context, wording string, criteria []criterio
 		case found:
 			results = append(results, c.judged(answer, e.text))
 		case err != nil:
-			results = append(results, c.result(objectives.Unknown, "not judged: "+err.Error()))
+			_, reason := outcomeOf(ctx, err)
+			results = append(results, c.result(objectives.Unknown, "not judged: "+reason))
 		default:
 			results = append(results, c.result(objectives.Unknown, "the judge gave no readable verdict"))
 		}

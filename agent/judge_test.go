@@ -100,6 +100,26 @@ func TestReviewPolicies(t *testing.T) {
 	}
 }
 
+func TestNoReviewIsBoughtThatNoAttemptCouldRead(t *testing.T) {
+	for tokens, want := range map[string]string{"220": "generate generate", "221": "generate review generate"} {
+		w := &world{start: "x", replies: list("y", "t")}
+		w.pursue(t, criteria(tests)+"\nbudget: {tokens: "+tokens+"}", "").run(t)
+		if got := strings.Join(w.calls, " "); got != want {
+			t.Errorf("with %s tokens: got %q, want %q", tokens, got, want)
+		}
+	}
+}
+
+func TestEvidenceIsGivenOnceAndPlain(t *testing.T) {
+	got := criterion{}.evidence(objectives.Result{
+		Reason: "exit 1: AssertionError: 0 != 1",
+		Output: strings.Repeat("=", 70) + "\n  assert f(0) == 1\n         ^^^^\n--- want\n-\nAssertionError: 0 != 1\n",
+	})
+	if want := (evidence{Reason: "exit 1", Output: "assert f(0) == 1\n--- want\n-\nAssertionError: 0 != 1"}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
 func TestWhoIsToldWhat(t *testing.T) {
 	w := &world{start: "t:First h:Secret m=100", review: "always", replies: list("t:First,Second h:Secret m=100", "t:First h:Secret,Other m=777", "t h m=1 objective")}
 	w.pursue(t, "description: the-description\nobjective: the-statement\nguidance: the-guidance\n"+

@@ -30,6 +30,8 @@ type meter struct {
 	model  Model
 	budget objectives.Budget
 	usage  Usage
+	// lastTokens is what the last call cost, and the estimate for the next.
+	lastTokens int
 }
 
 func (m *meter) ask(ctx context.Context, prompt Prompt) (Reply, error) {
@@ -42,6 +44,7 @@ func (m *meter) ask(ctx context.Context, prompt Prompt) (Reply, error) {
 			return Reply{}, err
 		}
 		reply, err := m.model.Complete(ctx, prompt)
+		m.lastTokens = reply.PromptTokens + reply.CompletionTokens
 		m.usage.Calls++
 		m.usage.PromptTokens += reply.PromptTokens
 		m.usage.CompletionTokens += reply.CompletionTokens
@@ -72,7 +75,7 @@ func (m *meter) afford(calls int) error {
 	switch {
 	case m.usage.Calls+calls > m.budget.Calls:
 		return budgetError{"calls", m.budget.Calls}
-	case m.usage.Tokens() >= m.budget.Tokens:
+	case m.usage.Tokens()+(calls-1)*m.lastTokens >= m.budget.Tokens:
 		return budgetError{"tokens", m.budget.Tokens}
 	}
 	return nil
