@@ -31,10 +31,10 @@ printf '\nfactorial.py has a bug, and its tests fail:\n\n'
 sed 's/^/    /' factorial.py
 
 check='python3 -m unittest'
-printf "\n\$ goal-lsp run factorial.py --check '%s' --iterations 8\n" "$check"
+printf "\n\$ goal-lsp run factorial.py --check '%s' --iterations 8 --patience 8\n" "$check"
 status=0
 GOAL_DB="$scratch/goals.db" XDG_CACHE_HOME="$scratch/cache" \
-  "$repo/bin/goal-lsp" run factorial.py --check "$check" --iterations 8 || status=$?
+  "$repo/bin/goal-lsp" run factorial.py --check "$check" --iterations 8 --patience 8 || status=$?
 
 echo
 case $status in

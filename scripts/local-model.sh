@@ -2,11 +2,12 @@
 # Serves a small open model from a private Ollama on loopback. Source this file, then call
 # start_local_model, and stop_local_model on the way out.
 
-# Best first. All four use the ChatML template in import_model.
+# Best first. All use the ChatML template in import_model.
 local_models=(
   Qwen/Qwen2.5-Coder-1.5B-Instruct
   Qwen/Qwen2.5-Coder-0.5B-Instruct
   Qwen/Qwen2.5-0.5B-Instruct
+  HuggingFaceTB/SmolLM2-360M-Instruct
   HuggingFaceTB/SmolLM2-135M-Instruct
 )
 local_server_pid=
@@ -72,7 +73,12 @@ download_model() {
     echo "$1 is not available: $(grep -E -m1 '^[[:alnum:]_.]*Error: ' "$scratch/download.log")"
     return 1
   fi
-  echo "Downloading $1 from huggingface.co: $(grep -Eo '[0-9]+ files .*totalling [0-9.]*[0-9][A-Z]?' <<<"$plan")."
+  plan=$(grep -Eo '[0-9]+ files .*totalling [0-9.]*[0-9][A-Z]?' <<<"$plan")
+  if [[ $plan == '0 files'* ]]; then
+    echo "Taking $1 from your Hugging Face cache."
+  else
+    echo "Downloading $1 from huggingface.co: $plan."
+  fi
   "${download[@]}" >/dev/null
 }
 
