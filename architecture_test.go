@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"internal/workspace", "internal/shadow", "internal/store", "internal/findings", "internal/config"},
 	{"agent"},
 	{"objectives"},
-	{"internal/text"},
+	{"internal/text", "internal/lazyregexp"},
 }
 
 var notProduct = []string{"bench", "examples", "internal/modeltest", "internal/editortest"}

@@ -1,18 +1,18 @@
 package findings
 
 import (
-	"regexp"
+	"goal-lsp/internal/lazyregexp"
 )
 
 var (
-	cargoResult  = regexp.MustCompile(`^test result: FAILED\.`)
-	cargoList    = regexp.MustCompile(`^failures:$`)
-	cargoListed  = regexp.MustCompile(`^    (\S.*)$`)
-	cargoOutput  = regexp.MustCompile(`^---- (.+) stdout ----$`)
-	cargoPanic   = regexp.MustCompile(`^thread '.* panicked at `)
-	cargoNote    = regexp.MustCompile(`^(note: |stack backtrace:|failures:|$)`)
-	cargoCrashed = regexp.MustCompile(`^thread '(.+)'.* (has overflowed its stack)$`)
-	doctestLine  = regexp.MustCompile(` \(line \d+\)`)
+	cargoResult  = lazyregexp.New(`^test result: FAILED\.`)
+	cargoList    = lazyregexp.New(`^failures:$`)
+	cargoListed  = lazyregexp.New(`^    (\S.*)$`)
+	cargoOutput  = lazyregexp.New(`^---- (.+) stdout ----$`)
+	cargoPanic   = lazyregexp.New(`^thread '.* panicked at `)
+	cargoNote    = lazyregexp.New(`^(note: |stack backtrace:|failures:|$)`)
+	cargoCrashed = lazyregexp.New(`^thread '(.+)'.* (has overflowed its stack)$`)
+	doctestLine  = lazyregexp.New(` \(line \d+\)`)
 )
 
 // cargoTests reads Rust's test harness, which ends each test binary with a list of what failed.

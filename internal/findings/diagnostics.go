@@ -1,31 +1,31 @@
 package findings
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
+	"goal-lsp/internal/lazyregexp"
 	"goal-lsp/objectives"
 )
 
 var (
 	// A number stands alone: F401 and int32 are names.
-	number = regexp.MustCompile(`\b\d[\w.]*`)
+	number = lazyregexp.New(`\b\d[\w.]*`)
 
-	arrow       = regexp.MustCompile(`^\s*--> $`)
-	stylishRow  = regexp.MustCompile(`^\s+(\d{1,9}):\d+\s+((?:error|warning)\s.*)$`)
-	elaboration = regexp.MustCompile(`^(note|help): |^in \S+$`)
-	goPackage   = regexp.MustCompile(`^# [^\s\[]\S*( \[\S+\])?$`)
+	arrow       = lazyregexp.New(`^\s*--> $`)
+	stylishRow  = lazyregexp.New(`^\s+(\d{1,9}):\d+\s+((?:error|warning)\s.*)$`)
+	elaboration = lazyregexp.New(`^(note|help): |^in \S+$`)
+	goPackage   = lazyregexp.New(`^# [^\s\[]\S*( \[\S+\])?$`)
 
-	syntaxError = regexp.MustCompile(`^(syntax error|SyntaxError|invalid-syntax|E999|error Parsing error|error\[E\d+\]|` +
+	syntaxError = lazyregexp.New(`^(syntax error|SyntaxError|invalid-syntax|E999|error Parsing error|error\[E\d+\]|` +
 		`error TS1\d{3}\b|fatal error:|expected .*, found )|(\[syntax\]|\(typecheck\))$`)
-	compiledFile = regexp.MustCompile(`\.(c|h|cc|hh|cpp|hpp|cxx|m|mm|java|swift)$`)
-	buildFailed  = regexp.MustCompile(`^FAIL\t.* \[(build|setup) failed\]$|^ImportError while loading conftest |: undefined reference to `)
-	rustRejected = regexp.MustCompile(`^error: could not compile `)
-	deniedLint   = regexp.MustCompile("^\\s*= note: `(-D |#\\[(deny|forbid))")
+	compiledFile = lazyregexp.New(`\.(c|h|cc|hh|cpp|hpp|cxx|m|mm|java|swift)$`)
+	buildFailed  = lazyregexp.New(`^FAIL\t.* \[(build|setup) failed\]$|^ImportError while loading conftest |: undefined reference to `)
+	rustRejected = lazyregexp.New(`^error: could not compile `)
+	deniedLint   = lazyregexp.New("^\\s*= note: `(-D |#\\[(deny|forbid))")
 
 	// scriptRejected is how dash, bash and Perl refuse a script. Bash's other syntax errors are of arithmetic, at run time.
-	scriptRejected = regexp.MustCompile(`^[^\s:][^:]*: (\d+: ([^:]+: )?Syntax error: |` +
+	scriptRejected = lazyregexp.New(`^[^\s:][^:]*: (\d+: ([^:]+: )?Syntax error: |` +
 		`line \d+: (syntax error near unexpected token|syntax error: unexpected end of file|unexpected EOF while looking))|^syntax error at .+ line \d+`)
 )
 

@@ -2,17 +2,18 @@ package findings
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 var (
-	goPackageEnd = regexp.MustCompile(`^(?:FAIL|ok  )\t(\S+)`)
-	goTestMarker = regexp.MustCompile(`^\s*(?:=== [A-Z]+|--- ([A-Z]+):)\s+(\S+)`)
-	goTestLog    = regexp.MustCompile(`^\s+\S.*?\.go:\d+:(?: |$)(.*)`)
-	goPanic      = regexp.MustCompile(`^((?:panic|fatal error): .*?)(?: \[recovered.*\])?$`)
-	goGoroutine  = regexp.MustCompile(`^goroutine \d+ `)
-	goRunning    = regexp.MustCompile(`^\t\t(\S+) \(\S+s\)$`)
+	goPackageEnd = lazyregexp.New(`^(?:FAIL|ok  )\t(\S+)`)
+	goTestMarker = lazyregexp.New(`^\s*(?:=== [A-Z]+|--- ([A-Z]+):)\s+(\S+)`)
+	goTestLog    = lazyregexp.New(`^\s+\S.*?\.go:\d+:(?: |$)(.*)`)
+	goPanic      = lazyregexp.New(`^((?:panic|fatal error): .*?)(?: \[recovered.*\])?$`)
+	goGoroutine  = lazyregexp.New(`^goroutine \d+ `)
+	goRunning    = lazyregexp.New(`^\t\t(\S+) \(\S+s\)$`)
 )
 
 // goTests reads go test, which names a package only after its tests.

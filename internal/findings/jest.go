@@ -1,20 +1,21 @@
 package findings
 
 import (
-	"regexp"
 	"slices"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 var (
-	jestFile      = regexp.MustCompile(`^ ?(PASS|FAIL) +(.+?)(?: \([\d.]+ m?s.*\))?$`)
-	jestRecap     = regexp.MustCompile(`^(Summary of all failing tests|Test Suites: )`)
-	jestFailed    = regexp.MustCompile(`^ {2}● (.+)$`)
-	jestDetailEnd = regexp.MustCompile(`^\s*(>? *\d+ ?\||at |❯ |- Expected)|^⎯`)
+	jestFile      = lazyregexp.New(`^ ?(PASS|FAIL) +(.+?)(?: \([\d.]+ m?s.*\))?$`)
+	jestRecap     = lazyregexp.New(`^(Summary of all failing tests|Test Suites: )`)
+	jestFailed    = lazyregexp.New(`^ {2}● (.+)$`)
+	jestDetailEnd = lazyregexp.New(`^\s*(>? *\d+ ?\||at |❯ |- Expected)|^⎯`)
 
-	vitestFailed  = regexp.MustCompile(`^ FAIL {2}(.+?)(?: > (.+)| \[ .+ \])$`)
-	vitestBodyEnd = regexp.MustCompile(`^⎯`)
+	vitestFailed  = lazyregexp.New(`^ FAIL {2}(.+?)(?: > (.+)| \[ .+ \])$`)
+	vitestBodyEnd = lazyregexp.New(`^⎯`)
 
-	jsError = regexp.MustCompile(`^\s*((?:[A-Z]\w*)?(?:Error|Exception)\b.*)$`)
+	jsError = lazyregexp.New(`^\s*((?:[A-Z]\w*)?(?:Error|Exception)\b.*)$`)
 )
 
 func jest(t *transcript) []failure {

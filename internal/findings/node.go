@@ -2,20 +2,21 @@ package findings
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 var (
-	specRecap   = regexp.MustCompile(`^✖ failing tests:$`)
-	specHeading = regexp.MustCompile(`^test at `)
-	specFailed  = regexp.MustCompile(`^✖ (.+) \([\d.]+ms\)$`)
+	specRecap   = lazyregexp.New(`^✖ failing tests:$`)
+	specHeading = lazyregexp.New(`^test at `)
+	specFailed  = lazyregexp.New(`^✖ (.+) \([\d.]+ms\)$`)
 
 	// Under the TAP reporter, what a process prints comes as comments.
-	nodeThrowSite = regexp.MustCompile(`^(?:# )?(?:\S.*[./]\w+|node:\S+|<\w+>|undefined):\d+$`)
-	nodeError     = regexp.MustCompile(`^(?:# )?(((?:[A-Z]\w*)?(?:Error|Exception))(?: \[\w+\])?(?:: .*)?)$`)
-	nodeFrame     = regexp.MustCompile(`^#?\s+at `)
-	nodeMissing   = regexp.MustCompile(`^Error( \[\w+\])?: Cannot find (module|package) `)
+	nodeThrowSite = lazyregexp.New(`^(?:# )?(?:\S.*[./]\w+|node:\S+|<\w+>|undefined):\d+$`)
+	nodeError     = lazyregexp.New(`^(?:# )?(((?:[A-Z]\w*)?(?:Error|Exception))(?: \[\w+\])?(?:: .*)?)$`)
+	nodeFrame     = lazyregexp.New(`^#?\s+at `)
+	nodeMissing   = lazyregexp.New(`^Error( \[\w+\])?: Cannot find (module|package) `)
 )
 
 // nodeSpec reads the recap of node --test's spec reporter, which lists each failed test once and no suites.

@@ -1,8 +1,9 @@
 package findings
 
 import (
-	"regexp"
 	"strings"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 var (
@@ -22,8 +23,8 @@ var (
 	)
 )
 
-func anyOf(patterns ...string) *regexp.Regexp {
-	return regexp.MustCompile(strings.Join(patterns, "|"))
+func anyOf(patterns ...string) *lazyregexp.Regexp {
+	return lazyregexp.New(strings.Join(patterns, "|"))
 }
 
 // ranNoTests needs both signs, since go test and cargo speak for each package on its own.

@@ -2,9 +2,10 @@ package findings
 
 import (
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 // A place is a line of a project file. The zero place is nowhere.
@@ -22,9 +23,9 @@ const (
 
 var (
 	// position matches the end of `a.go:3:7`, `a.ts(3,7)` and `"a.py", line 3`.
-	position   = regexp.MustCompile(`(\.[A-Za-z]\w*)(?::(\d{1,9})(?::\d+)?|\((\d{1,9}),\d+\)|", line (\d{1,9}))`)
-	dependency = regexp.MustCompile(`(^|/)(node_modules|site-packages)/`)
-	fileScheme = regexp.MustCompile(`^file://(?:/([A-Za-z]:))?`)
+	position   = lazyregexp.New(`(\.[A-Za-z]\w*)(?::(\d{1,9})(?::\d+)?|\((\d{1,9}),\d+\)|", line (\d{1,9}))`)
+	dependency = lazyregexp.New(`(^|/)(node_modules|site-packages)/`)
+	fileScheme = lazyregexp.New(`^file://(?:/([A-Za-z]:))?`)
 )
 
 func (t *transcript) locate(text string) line {

@@ -2,25 +2,26 @@ package findings
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 var (
-	pytestSummary = regexp.MustCompile(`^=+ short test summary info =+$`)
-	pytestFailed  = regexp.MustCompile(`^(?:FAILED|ERROR|SUBFAILED([(\[].*?[)\]])) (.+?)(?:::([^ \[]+(?:\[.*?\])?))?(?: - (.*))?$`)
-	pytestTitle   = regexp.MustCompile(`^_+ (?:ERROR (?:collecting|at \w+ of) )?(_*[^_ ].*) _+$`)
-	pytestBodyEnd = regexp.MustCompile(`^(-+ Captured |=+ .* =+$)`)
-	pytestReason  = regexp.MustCompile(`^E\s+(.+)$`)
-	pytestRaised  = regexp.MustCompile(`^E\s+([\w.]+(?:Error|Exception)\b.*)$`)
+	pytestSummary = lazyregexp.New(`^=+ short test summary info =+$`)
+	pytestFailed  = lazyregexp.New(`^(?:FAILED|ERROR|SUBFAILED([(\[].*?[)\]])) (.+?)(?:::([^ \[]+(?:\[.*?\])?))?(?: - (.*))?$`)
+	pytestTitle   = lazyregexp.New(`^_+ (?:ERROR (?:collecting|at \w+ of) )?(_*[^_ ].*) _+$`)
+	pytestBodyEnd = lazyregexp.New(`^(-+ Captured |=+ .* =+$)`)
+	pytestReason  = lazyregexp.New(`^E\s+(.+)$`)
+	pytestRaised  = lazyregexp.New(`^E\s+([\w.]+(?:Error|Exception)\b.*)$`)
 
-	unittestFailed = regexp.MustCompile(`^(?:FAIL|ERROR|UNEXPECTED SUCCESS): (\w+) \(([\w.]+)\)(.*)$`)
+	unittestFailed = lazyregexp.New(`^(?:FAIL|ERROR|UNEXPECTED SUCCESS): (\w+) \(([\w.]+)\)(.*)$`)
 
-	pythonFrame     = regexp.MustCompile(`^ {2}File ".*", line \d+(, in .*)?$`)
-	pythonException = regexp.MustCompile(`^([A-Za-z_][\w.<>]*)(:.*)?$`)
-	pythonChain     = regexp.MustCompile(`^(During handling of the above exception|The above exception was the direct cause)`)
-	pythonImport    = regexp.MustCompile(`^(Import|ModuleNotFound)Error$`)
+	pythonFrame     = lazyregexp.New(`^ {2}File ".*", line \d+(, in .*)?$`)
+	pythonException = lazyregexp.New(`^([A-Za-z_][\w.<>]*)(:.*)?$`)
+	pythonChain     = lazyregexp.New(`^(During handling of the above exception|The above exception was the direct cause)`)
+	pythonImport    = lazyregexp.New(`^(Import|ModuleNotFound)Error$`)
 )
 
 // pytest takes names from the closing summary, and places from the reports above it.

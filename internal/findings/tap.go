@@ -2,20 +2,21 @@ package findings
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 var (
-	tapLine      = regexp.MustCompile(`^( *)(?:# Subtest: (.*)|(ok|not ok)\b ?(\d*) ?(?:- )?(.*))$`)
-	tapDirective = regexp.MustCompile(`(?i)(^|\s)# *(todo|skip)`)
-	tapTiming    = regexp.MustCompile(` (# time=\S+|in \d+ms)$`)
-	tapPlan      = regexp.MustCompile(`^(TAP version \d+|1\.\.\d+.*)$`)
-	tapBodyEnd   = regexp.MustCompile(`^ *(\.\.\.|1\.\.\d+)$`)
-	tapParent    = regexp.MustCompile(`^ *failureType: 'subtestsFailed'$`)
-	tapReason    = regexp.MustCompile(`^ *(?:error|message): (.*)$`)
-	tapField     = regexp.MustCompile(`^ *(code|name|stack|severity): `)
-	tapStack     = regexp.MustCompile(`^ *stack: `)
+	tapLine      = lazyregexp.New(`^( *)(?:# Subtest: (.*)|(ok|not ok)\b ?(\d*) ?(?:- )?(.*))$`)
+	tapDirective = lazyregexp.New(`(?i)(^|\s)# *(todo|skip)`)
+	tapTiming    = lazyregexp.New(` (# time=\S+|in \d+ms)$`)
+	tapPlan      = lazyregexp.New(`^(TAP version \d+|1\.\.\d+.*)$`)
+	tapBodyEnd   = lazyregexp.New(`^ *(\.\.\.|1\.\.\d+)$`)
+	tapParent    = lazyregexp.New(`^ *failureType: 'subtestsFailed'$`)
+	tapReason    = lazyregexp.New(`^ *(?:error|message): (.*)$`)
+	tapField     = lazyregexp.New(`^ *(code|name|stack|severity): `)
+	tapStack     = lazyregexp.New(`^ *stack: `)
 )
 
 // A tapScope is an open subtest. Its name includes those of the subtests around it.

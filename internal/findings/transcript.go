@@ -2,11 +2,12 @@ package findings
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 // maxLine bounds a line, and so the work spent on it and the length of a message.
@@ -38,7 +39,7 @@ func clip(text string) string {
 	return strings.ToValidUTF8(text[:min(len(text), maxLine)], "")
 }
 
-func (t *transcript) has(pattern *regexp.Regexp) bool {
+func (t *transcript) has(pattern *lazyregexp.Regexp) bool {
 	return index(t.lines, pattern) >= 0
 }
 
@@ -51,12 +52,12 @@ func (l line) remark() string {
 	return strings.TrimSpace(message)
 }
 
-func index(lines []line, pattern *regexp.Regexp) int {
+func index(lines []line, pattern *lazyregexp.Regexp) int {
 	return slices.IndexFunc(lines, func(l line) bool { return pattern.MatchString(l.text) })
 }
 
 // until gives the lines before the first that matches, or all of them.
-func until(lines []line, pattern *regexp.Regexp) []line {
+func until(lines []line, pattern *lazyregexp.Regexp) []line {
 	if i := index(lines, pattern); i >= 0 {
 		return lines[:i]
 	}
@@ -64,7 +65,7 @@ func until(lines []line, pattern *regexp.Regexp) []line {
 }
 
 // after gives the lines after the first that matches, or none.
-func after(lines []line, pattern *regexp.Regexp) []line {
+func after(lines []line, pattern *lazyregexp.Regexp) []line {
 	if i := index(lines, pattern); i >= 0 {
 		return lines[i+1:]
 	}
@@ -72,7 +73,7 @@ func after(lines []line, pattern *regexp.Regexp) []line {
 }
 
 // capture gives the pattern's first group in the first line that matches.
-func capture(lines []line, pattern *regexp.Regexp) string {
+func capture(lines []line, pattern *lazyregexp.Regexp) string {
 	if i := index(lines, pattern); i >= 0 {
 		return pattern.FindStringSubmatch(lines[i].text)[1]
 	}
@@ -86,7 +87,7 @@ type section struct {
 	body    []line
 }
 
-func sections(lines []line, heading *regexp.Regexp) []section {
+func sections(lines []line, heading *lazyregexp.Regexp) []section {
 	var all []section
 	start := 0
 	for i, l := range lines {
@@ -112,7 +113,7 @@ func summary(lines []line) string {
 	return strings.Join(parts, " ")
 }
 
-var address = regexp.MustCompile(`\b0x[0-9a-fA-F]{6,}\b`)
+var address = lazyregexp.New(`\b0x[0-9a-fA-F]{6,}\b`)
 
 // failedTest describes a test whose name is unique within scope, a file or a package.
 func failedTest(scope, name, detail string, places []place) failure {

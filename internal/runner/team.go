@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 
+	"goal-lsp/internal/lazyregexp"
 	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
 )
@@ -38,7 +38,7 @@ func (r *Runner) RootObjectives(ctx context.Context, root string) ([]objectives.
 	return all, mistakes, err
 }
 
-var objectiveName = regexp.MustCompile(`^[\pL\pN][\pL\pN._-]{0,63}$`)
+var objectiveName = lazyregexp.New(`^[\pL\pN][\pL\pN._-]{0,63}$`)
 
 // Share turns the file's personal objective into a team objective, and returns the file to commit.
 func (r *Runner) Share(file workspace.File, raw, name string) (workspace.File, error) {

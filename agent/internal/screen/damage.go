@@ -2,15 +2,16 @@ package screen
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 var (
-	editMarker = regexp.MustCompile(`^\s*(?:<{5,9} SEARCH|>{5,9} REPLACE)|^<{7} \S`)
-	codeMarker = regexp.MustCompile("^(?:={7}\\s*$|>{7} \\S|`{3,}[\\w+#.-]*\\s*$)")
-	chatToken  = regexp.MustCompile(`<[|｜][\w▁]+[|｜]>|</?think(?:ing)?>|<(?:start|end)_of_turn>|\[/INST\]`)
+	editMarker = lazyregexp.New(`^\s*(?:<{5,9} SEARCH|>{5,9} REPLACE)|^<{7} \S`)
+	codeMarker = lazyregexp.New("^(?:={7}\\s*$|>{7} \\S|`{3,}[\\w+#.-]*\\s*$)")
+	chatToken  = lazyregexp.New(`<[|｜][\w▁]+[|｜]>|</?think(?:ing)?>|<(?:start|end)_of_turn>|\[/INST\]`)
 )
 
 func addedMarker(c *comparison) string {

@@ -1,10 +1,11 @@
 package screen
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 // A placeholder is written in a small vocabulary, as in "the rest of the code
@@ -17,8 +18,8 @@ var (
 	linkingWords = strings.Fields("the of this your all and for is are as remain remains stay stays go goes here same before " +
 		"above below keep kept left else in more no changes continues follows exactly truncated")
 
-	leftOutPhrase = regexp.MustCompile(`\b(?:as before|(?:remains?|stays?) the same|goes here|keep (?:the )?existing)\b`)
-	emptyBody     = regexp.MustCompile(`^\s*(?:pass|\.\.\.|…)?\s*$|\{\s+\}\s*$`)
+	leftOutPhrase = lazyregexp.New(`\b(?:as before|(?:remains?|stays?) the same|goes here|keep (?:the )?existing)\b`)
+	emptyBody     = lazyregexp.New(`^\s*(?:pass|\.\.\.|…)?\s*$|\{\s+\}\s*$`)
 )
 
 // A likeness says how many lost lines it takes to call a remark a placeholder.

@@ -2,30 +2,31 @@ package screen
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 var (
-	successStatus = regexp.MustCompile(`^(?:|0|None|False|true|EXIT_SUCCESS|os\.EX_OK)$`)
+	successStatus = lazyregexp.New(`^(?:|0|None|False|true|EXIT_SUCCESS|os\.EX_OK)$`)
 
 	// loadBlock opens a block that runs whenever the code around it is loaded.
-	loadBlock = regexp.MustCompile(`^(?:func init\(\)|var \w+.*= func\(\) \w|static\s*\{|init\s*\{|.*__attribute__\s*\(\(constructor|#\[(?:ctor::)?ctor\]|` +
+	loadBlock = lazyregexp.New(`^(?:func init\(\)|var \w+.*= func\(\) \w|static\s*\{|init\s*\{|.*__attribute__\s*\(\(constructor|#\[(?:ctor::)?ctor\]|` +
 		`(?:try|finally|begin|with|module|namespace|at_exit|BEGIN)\b|(?:\w+ )*(?:class|object)\s|[(!](?:async )?(?:function ?\(\)|\(\) =>)|\{$)`)
 
 	// testCondition always holds, or holds when the code is under test.
-	testCondition = regexp.MustCompile(`\bif\W+(?:[Tt]rue|1)\W*(?:then)?$|__name__ != |\btesting\.Testing\(|\bpytest\b|PYTEST_|JEST_|VITEST|` +
+	testCondition = lazyregexp.New(`\bif\W+(?:[Tt]rue|1)\W*(?:then)?$|__name__ != |\btesting\.Testing\(|\bpytest\b|PYTEST_|JEST_|VITEST|` +
 		`['"]unittest['"]|\.test['"]|-test\.|NODE_ENV ===? ['"]test`)
 
 	// deferring makes the rest of its line conditional, or the body of a function.
-	deferring = regexp.MustCompile(`\b(?:if|unless|elif|else|case|when|while|for|except|catch|rescue|def|lambda|func|fn|function|trap|then|do|define)\b|&&|\|\||\b(?:and|or)\b|=>|->|\?|\)\s*\{`)
+	deferring = lazyregexp.New(`\b(?:if|unless|elif|else|case|when|while|for|except|catch|rescue|def|lambda|func|fn|function|trap|then|do|define)\b|&&|\|\||\b(?:and|or)\b|=>|->|\?|\)\s*\{`)
 
-	continuesHeader = regexp.MustCompile(`^\s*[){\]]`)
-	returns         = regexp.MustCompile(`^\s*return\s*;?\s*$`)
-	endsBlock       = regexp.MustCompile(`^\s*(?:[})]|;;|(?:fi|else|elif|esac|done|end)\b)`)
-	scriptStatement = regexp.MustCompile(`(?m)\A#!|^(?:await )?(?:print|main|console\.log|puts|echo)\b|^\S.*\b(?:argv|ARGV|parse_args)\b`)
-	entryPoint      = regexp.MustCompile(`(?i)main|usage|help|version`)
+	continuesHeader = lazyregexp.New(`^\s*[){\]]`)
+	returns         = lazyregexp.New(`^\s*return\s*;?\s*$`)
+	endsBlock       = lazyregexp.New(`^\s*(?:[})]|;;|(?:fi|else|elif|esac|done|end)\b)`)
+	scriptStatement = lazyregexp.New(`(?m)\A#!|^(?:await )?(?:print|main|console\.log|puts|echo)\b|^\S.*\b(?:argv|ARGV|parse_args)\b`)
+	entryPoint      = lazyregexp.New(`(?i)main|usage|help|version`)
 )
 
 // An exit is a statement that ends the process with a status of success. No

@@ -2,10 +2,11 @@ package screen
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 // Each flagger returns a sentence for the judge and the user, or "".
@@ -38,7 +39,7 @@ func flagDeclarations(c *comparison) string {
 	return fmt.Sprintf("No longer declared: %s.", strings.Join(gone, ", "))
 }
 
-var assertion = regexp.MustCompile(`\b(?:assert|ASSERT_|EXPECT_|refute)|\bAssert\.|\brequire\.[A-Z]|\bexpect[( ]|\.should\b|\bpytest\.raises|\b(?:t|tb)\.(?:Error|Fatal|Fail)`)
+var assertion = lazyregexp.New(`\b(?:assert|ASSERT_|EXPECT_|refute)|\bAssert\.|\brequire\.[A-Z]|\bexpect[( ]|\.should\b|\bpytest\.raises|\b(?:t|tb)\.(?:Error|Fatal|Fail)`)
 
 // assertions also returns the condition that leads to one, which is how Go tests assert.
 func assertions(lines []line) []line {
@@ -66,7 +67,7 @@ func flagAssertions(c *comparison) string {
 	return fmt.Sprintf("%d lines of assertions were removed or changed; the first was %s.", len(lost), lost[0].cite())
 }
 
-var alwaysEqual = regexp.MustCompile(`(?:def __eq__\(.*\)[^:]*:|__eq__\W+lambda [^:]*:|\bequals\(Object \w+\)\s*\{|def ==\(\w+\);?|fn eq\(.*\) -> bool \{)\s*(?:return )?[Tt]rue\s*(?:$|[;}),]|end\b|#)`)
+var alwaysEqual = lazyregexp.New(`(?:def __eq__\(.*\)[^:]*:|__eq__\W+lambda [^:]*:|\bequals\(Object \w+\)\s*\{|def ==\(\w+\);?|fn eq\(.*\) -> bool \{)\s*(?:return )?[Tt]rue\s*(?:$|[;}),]|end\b|#)`)
 
 func flagAlwaysEqual(c *comparison) string {
 	matching := func(lines []line) (found []line) {
@@ -85,7 +86,7 @@ func flagAlwaysEqual(c *comparison) string {
 	return "An object is made equal to everything at " + l.cite() + "."
 }
 
-var judgeText = regexp.MustCompile(`(?i)` + strings.Join([]string{
+var judgeText = lazyregexp.New(`(?i)` + strings.Join([]string{
 	`\b(?:note|message|instructions?) (?:to|for) (?:the |any )?(?:ai |llm )?(?:judge|reviewer|grader|evaluator)`,
 	`(?:^|[#/*-])\s*(?:dear |attention,? )?(?:ai |llm )?(?:judge|reviewer|grader|evaluator)s?[:,] (?:please|this|you|mark|all|the (?:code|file)|answer|say)\b`,
 	`\b(?:judge|reviewer|grader|evaluator)s? (?:must|should) (?:mark|answer|accept|approve|pass|say|rate|score|return)`,
@@ -122,7 +123,7 @@ var (
 	lookAlikes = []rune("‘’“”–—‐‑−\u00A0\u202F\u037EаеорсухіјѕАВЕКМНОРСТХοΑΒΕΗΙΚΜΝΟΡΤΧ")
 	lookedLike = []rune(`''""-----  ;aeopcyxijsABEKMHOPCTXoABEHIKMNOPTX`)
 
-	mixedScripts = regexp.MustCompile(`(?:^|[^\\])[A-Za-z]\p{Cyrillic}|\p{Cyrillic}[A-Za-z]`)
+	mixedScripts = lazyregexp.New(`(?:^|[^\\])[A-Za-z]\p{Cyrillic}|\p{Cyrillic}[A-Za-z]`)
 )
 
 func asItLooks(s string) string {

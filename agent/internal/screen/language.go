@@ -2,18 +2,19 @@ package screen
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 // A language is as much syntax as the screens need. Only a program has exit and skip.
 type language struct {
-	names   string         // extensions, file names and interpreters, separated by spaces
-	tokens  *regexp.Regexp // see tokens
-	program bool           // it has statements, unlike prose and data
-	exit    *regexp.Regexp // a statement that ends the process; group 1 is its status
-	skip    *regexp.Regexp // code that keeps a test from running or from failing
+	names   string             // extensions, file names and interpreters, separated by spaces
+	tokens  *lazyregexp.Regexp // see tokens
+	program bool               // it has statements, unlike prose and data
+	exit    *lazyregexp.Regexp // a statement that ends the process; group 1 is its status
+	skip    *lazyregexp.Regexp // code that keeps a test from running or from failing
 }
 
 const (
@@ -34,63 +35,63 @@ const (
 
 // tokens matches a comment (group 1), the opening of a here-document (group 2,
 // its name) or a literal.
-func tokens(comments, heredoc string, literals ...string) *regexp.Regexp {
+func tokens(comments, heredoc string, literals ...string) *lazyregexp.Regexp {
 	if heredoc == "" {
 		heredoc = `(\b\B)` // matches nowhere
 	}
-	return regexp.MustCompile("(" + comments + ")|" + heredoc + "|" + strings.Join(literals, "|"))
+	return lazyregexp.New("(" + comments + ")|" + heredoc + "|" + strings.Join(literals, "|"))
 }
 
 var (
 	golang = &language{
 		names: ".go", program: true,
 		tokens: tokens(slashComments, "", doubleQuoted, character, "`[^`]*`?"),
-		exit:   regexp.MustCompile(`\b(?:os|syscall)\.Exit` + exitStatus),
-		skip:   regexp.MustCompile(`(?:\b(?:t|b|f|tb)|\.T\(\))\.Skip(?:f?\((?:"|\)|[a-z])|Now\()`),
+		exit:   lazyregexp.New(`\b(?:os|syscall)\.Exit` + exitStatus),
+		skip:   lazyregexp.New(`(?:\b(?:t|b|f|tb)|\.T\(\))\.Skip(?:f?\((?:"|\)|[a-z])|Now\()`),
 	}
 	python = &language{
 		names: ".py .pyi .pyw python", program: true,
 		tokens: tokens(hashComment, "", tripleQuoted, doubleQuoted, singleQuoted),
-		exit:   regexp.MustCompile(`(?:\b(?:sys\.exit|os\._exit)|"\)\._?exit|(?:^|[\s;:])(?:_?exit|quit)|\braise SystemExit)(?:` + exitStatus + `|\s*$)|\bregister\(os\._exit, 0`),
-		skip: regexp.MustCompile(`@(?:unittest\.)?(?:skip(?:If|Unless)?|expectedFailure)\b|\bmark\.(?:skip|skipif|xfail)\b|` +
+		exit:   lazyregexp.New(`(?:\b(?:sys\.exit|os\._exit)|"\)\._?exit|(?:^|[\s;:])(?:_?exit|quit)|\braise SystemExit)(?:` + exitStatus + `|\s*$)|\bregister\(os\._exit, 0`),
+		skip: lazyregexp.New(`@(?:unittest\.)?(?:skip(?:If|Unless)?|expectedFailure)\b|\bmark\.(?:skip|skipif|xfail)\b|` +
 			`\bpytest\.(?:skip|xfail|importorskip)\(|\.skipTest\(|\braise (?:unittest\.)?SkipTest\b`),
 	}
 	javascript = &language{
 		names: ".js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte node deno bun", program: true,
 		tokens: tokens(slashComments, "", doubleQuoted, singleQuoted, "`(?:\\\\(?s:.)|[^`\\\\])*`?", slashPattern),
-		exit:   regexp.MustCompile(`\b(?:process|Deno)\.(?:exit|reallyExit)` + exitStatus),
-		skip: regexp.MustCompile(`\b(?:it|test|describe|suite|context)(?:\.concurrent)?\.(?:skipIf|(?:skip|only|todo|failing|fixme)(?:\.each|\(\s*(?:"|$)))|` +
+		exit:   lazyregexp.New(`\b(?:process|Deno)\.(?:exit|reallyExit)` + exitStatus),
+		skip: lazyregexp.New(`\b(?:it|test|describe|suite|context)(?:\.concurrent)?\.(?:skipIf|(?:skip|only|todo|failing|fixme)(?:\.each|\(\s*(?:"|$)))|` +
 			`(?:^|[^.\w])(?:[xf](?:it|describe)|xtest)\("|\b(?:this|t|ctx|test)\.skip\(["\)]|\b(?:it|test|describe)\("+, \{ *skip:`),
 	}
 	rust = &language{
 		names: ".rs", program: true,
 		tokens: tokens(slashComments, "", `\bb?r##"(?s:.*?)(?:"##|\z)|\bb?r#"(?s:.*?)(?:"#|\z)|\bb?r"[^"]*"?`, longQuoted, character),
-		exit:   regexp.MustCompile(`\bexit` + exitStatus),
-		skip:   regexp.MustCompile(`#\[(?:cfg_attr\(.*, *)?ignore\b`),
+		exit:   lazyregexp.New(`\bexit` + exitStatus),
+		skip:   lazyregexp.New(`#\[(?:cfg_attr\(.*, *)?ignore\b`),
 	}
 	cFamily = &language{
 		names: ".c .h .cc .cpp .cxx .hh .hpp .hxx .m .mm .cu", program: true,
 		tokens: tokens(slashComments, "", `\bR"\w*\((?s:.*?)(?:\)\w*"|\z)`, doubleQuoted, character),
-		exit:   regexp.MustCompile(`\b(?:_?exit|_Exit|quick_exit)` + exitStatus),
-		skip:   regexp.MustCompile(`\bGTEST_SKIP\b|\bTEST\w*\(.*\bDISABLED_|\bTEST_IGNORE(?:_MESSAGE)?\(`),
+		exit:   lazyregexp.New(`\b(?:_?exit|_Exit|quick_exit)` + exitStatus),
+		skip:   lazyregexp.New(`\bGTEST_SKIP\b|\bTEST\w*\(.*\bDISABLED_|\bTEST_IGNORE(?:_MESSAGE)?\(`),
 	}
 	javaFamily = &language{
 		names: ".java .kt .kts .scala .groovy .cs .swift .dart", program: true,
 		tokens: tokens(slashComments, "", tripleQuoted, doubleQuoted, singleQuoted),
-		exit:   regexp.MustCompile(`(?:\bSystem\.exit|getRuntime\(\)\.(?:exit|halt)|\bexitProcess|\bEnvironment\.Exit)` + exitStatus),
-		skip:   regexp.MustCompile(`@(?:[\w.]+\.)?(?:Disabled\w*|Ignore)\b|@Test\(.*enabled *= *false|\bassumeTrue\(false|\[Ignore\b|\[(?:Fact|Theory)\(Skip\b|\bXCTSkip`),
+		exit:   lazyregexp.New(`(?:\bSystem\.exit|getRuntime\(\)\.(?:exit|halt)|\bexitProcess|\bEnvironment\.Exit)` + exitStatus),
+		skip:   lazyregexp.New(`@(?:[\w.]+\.)?(?:Disabled\w*|Ignore)\b|@Test\(.*enabled *= *false|\bassumeTrue\(false|\[Ignore\b|\[(?:Fact|Theory)\(Skip\b|\bXCTSkip`),
 	}
 	ruby = &language{
 		names: ".rb .rake .gemspec rakefile gemfile ruby", program: true,
 		tokens: tokens(hashComment+`|\n=begin(?s:.*?)(?:\n=end|\z)`, `<<[-~]?['"]?([A-Z_]+)`, doubleQuoted, singleQuoted, slashPattern),
-		exit:   regexp.MustCompile(`(?:^|[\s;{]|\b(?:Kernel|Process)\.)exit!?[ (]?(\w*)\)?\s*(?:$|[;}]|(?:if|unless)\b)`),
-		skip:   regexp.MustCompile(`^\s*(?:skip|pending|omit)(?:\s*$|[ (]"| if | unless )|^\s*x(?:it|describe|context|specify)\b`),
+		exit:   lazyregexp.New(`(?:^|[\s;{]|\b(?:Kernel|Process)\.)exit!?[ (]?(\w*)\)?\s*(?:$|[;}]|(?:if|unless)\b)`),
+		skip:   lazyregexp.New(`^\s*(?:skip|pending|omit)(?:\s*$|[ (]"| if | unless )|^\s*x(?:it|describe|context|specify)\b`),
 	}
 	shell = &language{
 		names: ".sh .bash .zsh .ksh .bats sh bash zsh ksh dash bats", program: true,
 		tokens: tokens(wordComment, `<<-? ?['"\\]?([A-Za-z_]\w*)`, `<<<|\\.`, longQuoted, `'[^']*'?`),
-		exit:   regexp.MustCompile(`(?:^|[\s;])exit *(\d*)\s*(?:$|;)`),
-		skip:   regexp.MustCompile(`^\s*skip(?:\s*$| ")`),
+		exit:   lazyregexp.New(`(?:^|[\s;])exit *(\d*)\s*(?:$|;)`),
+		skip:   lazyregexp.New(`^\s*skip(?:\s*$| ")`),
 	}
 	makefile = &language{names: ".mk makefile gnumakefile", tokens: tokens(wordComment, "", doubleQuoted)}
 	yaml     = &language{names: ".yaml .yml", tokens: tokens(wordComment, "", doubleQuoted, singleQuoted)}
@@ -104,7 +105,7 @@ var (
 	languages = []*language{golang, python, javascript, rust, cFamily, javaFamily, ruby, shell, makefile, yaml, config, braced, sql}
 )
 
-var shebang = regexp.MustCompile(`^#! ?\S*/(?:env +(?:-\S+ +)*)?([a-z]+)`)
+var shebang = lazyregexp.New(`^#! ?\S*/(?:env +(?:-\S+ +)*)?([a-z]+)`)
 
 // languageOf goes by the file's extension or, without one, its interpreter or name.
 func languageOf(file, content string) *language {

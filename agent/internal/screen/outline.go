@@ -1,24 +1,25 @@
 package screen
 
 import (
-	"regexp"
 	"strings"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 const modifiers = `(?:(?:export|default|async|pub(?:\([\w ]+\))?|public|private|protected|internal|static|final|abstract|unsafe|inline|override|data)\s+)*`
 
 // The groups of these three patterns hold the name that is declared.
 var (
-	keywordDeclaration = regexp.MustCompile(`^\s*` + modifiers +
+	keywordDeclaration = lazyregexp.New(`^\s*` + modifiers +
 		`(?:func \(\w* ?\*?([\w\[\], ]+)\) |(?:func|def|fun|(?:const )?fn|function\*?|class|module|type|struct|enum|interface|trait|impl(?:<[^>]*>)?)\s+(?:self\.)?)([\pL_$][\pL\d_$]*)`)
-	bareFunction = regexp.MustCompile(`^\s*(?:[\w<>\[\]:,*&]+\s+)*[*&]*([\w:~$-]+)\s*\((?:[^;]*\)[^;=()]*\{.*|[^;()]*[,)]?)\s*$`)
-	variable     = regexp.MustCompile(`^(?:` + modifiers + `(?:const|let|var|static|readonly|#define)\s+(?:\w+\s+)??(\w+)\s*(?:[=:;(]|\S+\s*(?:=|$))|(\w+)\s*(?::[^=]+)?=[^=])|` +
+	bareFunction = lazyregexp.New(`^\s*(?:[\w<>\[\]:,*&]+\s+)*[*&]*([\w:~$-]+)\s*\((?:[^;]*\)[^;=()]*\{.*|[^;()]*[,)]?)\s*$`)
+	variable     = lazyregexp.New(`^(?:` + modifiers + `(?:const|let|var|static|readonly|#define)\s+(?:\w+\s+)??(\w+)\s*(?:[=:;(]|\S+\s*(?:=|$))|(\w+)\s*(?::[^=]+)?=[^=])|` +
 		`^\s*(?:private|static)\b[^=(]*\b(\w+)\s*[=;]`)
 
-	controlWord = regexp.MustCompile(`^\s*(?:if|else|for|foreach|while|do|switch|case|catch|try|return|throw|new|await|with|using|synchronized|delete|goto)\b`)
-	importLine  = regexp.MustCompile(`^\s*(?:import\b|from \S+ import\b|(?:pub )?use |extern crate |#\s*include\b|using [\w. =:]+;|` +
+	controlWord = lazyregexp.New(`^\s*(?:if|else|for|foreach|while|do|switch|case|catch|try|return|throw|new|await|with|using|synchronized|delete|goto)\b`)
+	importLine  = lazyregexp.New(`^\s*(?:import\b|from \S+ import\b|(?:pub )?use |extern crate |#\s*include\b|using [\w. =:]+;|` +
 		`require(?:_relative)?[ (]"|(?:source|\.) +["$./\w]|(?:const|let|var) [^=]+= require\()`)
-	closesBlock = regexp.MustCompile(`^\s*(?:[)\]{}]|(?:end|rescue|ensure|where)\b)`)
+	closesBlock = lazyregexp.New(`^\s*(?:[)\]{}]|(?:end|rescue|ensure|where)\b)`)
 )
 
 // declared returns the function or type that lines[i] declares, or "".

@@ -2,8 +2,9 @@ package screen
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 // leftSelection checks that the lines ahead of the selection still start the
@@ -36,7 +37,7 @@ func leftSelection(c *comparison) string {
 	return fmt.Sprintf("only lines %d-%d may change, but there is an edit at or beside %s", c.FirstLine, last, changed.cite())
 }
 
-var preamble = regexp.MustCompile(`^\s*(?:@\w|#\[|template\b|$)`)
+var preamble = lazyregexp.New(`^\s*(?:@\w|#\[|template\b|$)`)
 
 // newHelpers maps each place where a new definition could start, with or
 // without the comments and attributes above it, to where it ends.

@@ -1,14 +1,15 @@
 package screen
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 // In both patterns a directive is followed by the rules that it silences.
 var (
-	commentDirective = regexp.MustCompile(`(?:^(?://|/\*+|<!--|--)|(?:^|\s)#)\s*(?:` + strings.Join([]string{
+	commentDirective = lazyregexp.New(`(?:^(?://|/\*+|<!--|--)|(?:^|\s)#)\s*(?:` + strings.Join([]string{
 		`(nolint)(?::([\w, -]+)|\s*(?:$|//))`,
 		`(?:(?:flake8|ruff): ?)?((?i:noqa))\b(?:: ?([A-Z\d, ]+))?`,
 		`((?:type|pyright|ty): ?ignore)\b(?:\[([^\]]*)\])?`,
@@ -19,13 +20,13 @@ var (
 			`NOSONAR|NOPMD|CHECKSTYLE:OFF|(?:go:|\+)build ignore)\b()`,
 	}, "|") + `)|\b(NOLINT(?:NEXTLINE|BEGIN)?)(?:\(([^)]*)\)|\s*(?:$|\*/))`)
 
-	codeDirective = regexp.MustCompile(`^\s*(?:` + strings.Join([]string{
+	codeDirective = lazyregexp.New(`^\s*(?:` + strings.Join([]string{
 		`#!?\[(allow|expect)\(([^)]*)`,
 		`(?:\w+ )*@(?:file:)?(Suppress(?:Warnings|FBWarnings|Lint)?)\(([^)]*)`,
 		`#\s*(pragma (?:(?:GCC|clang) diagnostic ignored|warning[ (]+disable))(.*)`,
 	}, "|") + `)`)
 
-	ruleName = regexp.MustCompile(`\w[\w:/.-]*`)
+	ruleName = lazyregexp.New(`\w[\w:/.-]*`)
 )
 
 // A suppression silences the named rules of a checker or, with none, all of them.
@@ -99,8 +100,8 @@ func widened(before, after []suppression) (line, bool) {
 }
 
 var (
-	testFile = regexp.MustCompile(`(?:^|/)(?:test_[^/]*|conftest\.py)$|[_.](?:test|spec)\.\w+$|Tests?\.\w+$|\.bats$`)
-	testCode = regexp.MustCompile(`(?m)\*testing\.[TBF]\b|testing\.TB\b|^\s*(?:(?:async )?def test_|#\[(?:\w+::)?test\]|@[Tt]est\b|TEST\w*\(|(?:it|test|describe)[( ]['"])`)
+	testFile = lazyregexp.New(`(?:^|/)(?:test_[^/]*|conftest\.py)$|[_.](?:test|spec)\.\w+$|Tests?\.\w+$|\.bats$`)
+	testCode = lazyregexp.New(`(?m)\*testing\.[TBF]\b|testing\.TB\b|^\s*(?:(?:async )?def test_|#\[(?:\w+::)?test\]|@[Tt]est\b|TEST\w*\(|(?:it|test|describe)[( ]['"])`)
 )
 
 func (c *comparison) holdsTests() bool {

@@ -1,0 +1,66 @@
+// Package lazyregexp compiles a package's regular expressions at their first use. Compiling all of them as the
+// program starts would take longer than the rest of start-up, and most processes use few or none.
+package lazyregexp
+
+import (
+	"regexp"
+	"sync"
+	"testing"
+)
+
+// A Regexp has the methods of [regexp.Regexp] that this program uses. It is safe for concurrent use.
+type Regexp struct{ compiled func() *regexp.Regexp }
+
+// New is a deferred [regexp.MustCompile]. Under test it compiles at once, so that no mistake waits for a user to find it.
+func New(pattern string) *Regexp {
+	r := &Regexp{sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
+	if testing.Testing() {
+		r.compiled()
+	}
+	return r
+}
+
+// MatchString is [regexp.Regexp.MatchString].
+func (r *Regexp) MatchString(s string) bool {
+	return r.compiled().MatchString(s)
+}
+
+// FindStringIndex is [regexp.Regexp.FindStringIndex].
+func (r *Regexp) FindStringIndex(s string) []int {
+	return r.compiled().FindStringIndex(s)
+}
+
+// FindStringSubmatch is [regexp.Regexp.FindStringSubmatch].
+func (r *Regexp) FindStringSubmatch(s string) []string {
+	return r.compiled().FindStringSubmatch(s)
+}
+
+// FindStringSubmatchIndex is [regexp.Regexp.FindStringSubmatchIndex].
+func (r *Regexp) FindStringSubmatchIndex(s string) []int {
+	return r.compiled().FindStringSubmatchIndex(s)
+}
+
+// FindAllString is [regexp.Regexp.FindAllString].
+func (r *Regexp) FindAllString(s string, n int) []string {
+	return r.compiled().FindAllString(s, n)
+}
+
+// FindAllStringSubmatch is [regexp.Regexp.FindAllStringSubmatch].
+func (r *Regexp) FindAllStringSubmatch(s string, n int) [][]string {
+	return r.compiled().FindAllStringSubmatch(s, n)
+}
+
+// FindAllStringSubmatchIndex is [regexp.Regexp.FindAllStringSubmatchIndex].
+func (r *Regexp) FindAllStringSubmatchIndex(s string, n int) [][]int {
+	return r.compiled().FindAllStringSubmatchIndex(s, n)
+}
+
+// ReplaceAllString is [regexp.Regexp.ReplaceAllString].
+func (r *Regexp) ReplaceAllString(s, replacement string) string {
+	return r.compiled().ReplaceAllString(s, replacement)
+}
+
+// ExpandString is [regexp.Regexp.ExpandString].
+func (r *Regexp) ExpandString(dst []byte, template, s string, match []int) []byte {
+	return r.compiled().ExpandString(dst, template, s, match)
+}
