@@ -12,6 +12,7 @@ const prefix = fileURLToPath(new URL("../../.tools/code-server", import.meta.url
 const quietSettings = {
   "chat.disableAIFeatures": true,
   "editor.cursorBlinking": "solid",
+  "editor.hover.enabled": "off",
   "editor.minimap.enabled": false,
   "editor.quickSuggestions": { other: "off", comments: "off", strings: "off" },
   "extensions.autoCheckUpdates": false,
@@ -24,6 +25,7 @@ const quietSettings = {
   "telemetry.telemetryLevel": "off",
   "update.mode": "none",
   "workbench.enableExperiments": false,
+  "workbench.hover.delay": 3_600_000,
   "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",

@@ -247,6 +247,16 @@ step("the report opens in a webview, where the model's code stays text", async (
     .click();
 });
 
+step("an evaluation's finding opens its line, and the objective is cleared", async () => {
+  await code.command("Goal: Evaluate");
+  await code.row("test_zero").click();
+  await code.tab("test_factorial.py").waitFor();
+  await code.page.getByText("Ln 8, Col 1").waitFor();
+  await code.openFile("factorial.py");
+  await code.command("Goal: Clear objective");
+  await code.row("Set an objective…").waitFor();
+});
+
 step("a run stops from the Goals view, and from its progress", async () => {
   await code.openFile("greet é.py");
   await code.command("Goal: Set objective…");
@@ -279,6 +289,13 @@ step("an unproven result is offered, previewed and applied to a file with CRLF a
   await code.keyboard.press("Control+s");
   await until("the file is saved", () => read("greet é.py").includes("world"));
   assert.equal(read("greet é.py"), crlf(greeted));
+});
+
+step("an objective is shared with the team", async () => {
+  await code.command("Goal: Share objective with the team…");
+  await code.answer(".goals/NAME.yaml", "greeting");
+  await code.tab("greeting.yaml").waitFor();
+  assert.match(read(".goals/greeting.yaml"), /It greets the world/);
 });
 
 step("a team objective's command runs only once it is approved", async () => {

@@ -94,7 +94,7 @@ export class Workbench {
 
   async openFile(name) {
     await this.#quickly(name, name);
-    await this.tab(name).waitFor();
+    await this.tab().getByText(name, { exact: true }).waitFor();
     await this.editor.locator(".view-line").first().waitFor();
   }
 
