@@ -1,0 +1,35 @@
+TOOLS := $(abspath ../.tools)
+PEERS := $(TOOLS)/peers
+export PATH := $(TOOLS)/bin:$(PATH)
+
+# Aider pins its own dependencies; peers/package-lock.json pins micro-agent and its.
+AIDER := 0.86.2
+EFM := v0.0.57
+GOPLS := v0.23.0
+
+.PHONY: cost peers
+
+cost: peers
+	$(if $(DATA),,$(error give the tasks that docs/benchmarks.md describes, as DATA=FOLDER))
+	$(MAKE) -C .. build
+	cd .. && go run ./bench/cost -data '$(DATA)' -only '$(ONLY)'
+
+peers: $(PEERS)/aider-$(AIDER).installed $(PEERS)/micro-agent.installed $(PEERS)/go-$(EFM)-$(GOPLS).installed
+
+$(PEERS)/aider-%.installed:
+	@../scripts/require.sh python3
+	python3 -m venv --clear '$(PEERS)/aider'
+	'$(PEERS)/aider/bin/pip' install --quiet --disable-pip-version-check aider-chat==$(AIDER)
+	@touch '$@'
+
+$(PEERS)/micro-agent.installed: peers/package.json peers/package-lock.json
+	@../scripts/require.sh node npm
+	@mkdir -p '$(PEERS)/micro-agent'
+	cp $^ peers/.npmrc '$(PEERS)/micro-agent'
+	cd '$(PEERS)/micro-agent' && npm ci --ignore-scripts
+	@touch '$@'
+
+$(PEERS)/go-%.installed:
+	GOBIN='$(PEERS)/bin' go install -ldflags '-s -w' github.com/mattn/efm-langserver@$(EFM)
+	GOBIN='$(PEERS)/bin' go install -ldflags '-s -w' golang.org/x/tools/gopls@$(GOPLS)
+	@touch '$@'
