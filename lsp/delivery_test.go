@@ -30,6 +30,10 @@ func TestTypingDuringARunIsMerged(t *testing.T) {
 		b.editor.finished(agent.Achieved, true)
 		equal(t, "the buffer", b.Text(), "# Mine 🎉\n"+fixed)
 		equal(t, "the number of edits", len(b.editor.Messages("workspace/applyEdit")), 1)
+		var status struct{ Verdicts []struct{ Stale bool } }
+		if err := b.Command("goal.status", nil, &status); err != nil || len(status.Verdicts) != 1 || status.Verdicts[0].Stale {
+			t.Errorf("the check that passed on the merged text is not fresh: %+v, %v", status, err)
+		}
 	})
 }
 

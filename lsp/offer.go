@@ -105,14 +105,14 @@ func (s *server) restore(c call, args candidateArguments) (any, error) {
 }
 
 // deliver answers at once, since a merged text has to be checked first, and announces the end.
-func (s *server) deliver(d *document, args candidateArguments, how func(context.Context, runner.Candidate, runner.Destination) error) (any, error) {
+func (s *server) deliver(d *document, args candidateArguments, how func(context.Context, runner.Candidate, runner.Destination) (runner.Delivery, error)) (any, error) {
 	_, candidate, err := s.candidate(d, args)
 	if err != nil {
 		return nil, err
 	}
 	return fields{"run": candidate.Run, "iteration": candidate.Iteration}, s.spawn(d, delivering, func(j *job) {
 		j.report("applying")
-		err := how(j.ctx, candidate, buffer{s, d})
+		delivery, err := how(j.ctx, candidate, buffer{s, d})
 		j.forget()
 		message := "applied"
 		if err != nil {
@@ -120,7 +120,7 @@ func (s *server) deliver(d *document, args candidateArguments, how func(context.
 			s.say(protocol.MessageTypeWarning, message)
 		} else if now := s.snapshot(d); now.run() == nil {
 			objs, results, _ := s.runner.Verdicts(candidate) // Without them the file only shows as not evaluated.
-			s.publishNow(s.setVerdicts(d, s.verdicts(d, candidate.Text, objs, results))...)
+			s.publishNow(s.setVerdicts(d, s.deliveredVerdicts(d, candidate.Text, objs, results, delivery))...)
 		}
 		j.end(message)
 		s.announce("goal/delivered", d, fields{"run": candidate.Run, "iteration": candidate.Iteration, "applied": err == nil, "message": message})

@@ -133,7 +133,7 @@ func (s *server) finish(j *job, result runner.Result, before []verdict) {
 	j.forget()
 	verdicts := before
 	if result.Applied {
-		verdicts = s.verdicts(d, result.Shown, result.Objectives, report.Criteria)
+		verdicts = s.deliveredVerdicts(d, result.Shown, result.Objectives, report.Criteria, result.Delivery)
 	} else if start, err := s.runner.Candidate(report.Run, new(0)); err == nil && start.Text == result.Original {
 		results := report.Start
 		if report.Best == 0 {

@@ -72,6 +72,9 @@ func (s *server) statusCommand(c call, _ struct{}) (any, error) {
 	}
 	if j := now.run(); j != nil {
 		s.change(d, func(*state) { answer.Progress = j.progress })
+		if status.Offer != nil && status.Offer.Run == status.LastRun.Run && s.deliversItself(*status.LastRun) {
+			answer.Offer = nil // It is on its way into the buffer.
+		}
 	}
 	return answer, nil
 }

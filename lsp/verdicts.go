@@ -59,6 +59,18 @@ func (s *server) verdicts(d *document, clean string, objs []objectives.Objective
 	return all
 }
 
+// deliveredVerdicts are those on a candidate, with the checks that were run again on its merge in place of its own.
+func (s *server) deliveredVerdicts(d *document, candidate string, objs []objectives.Objective, results []objectives.Result, delivery runner.Delivery) []verdict {
+	all := s.verdicts(d, candidate, objs, results)
+	for _, fresh := range s.verdicts(d, delivery.Text, objs, delivery.Checked) {
+		if i := slices.IndexFunc(all, func(v verdict) bool { return v.ID == fresh.ID }); i >= 0 {
+			fresh.Guard, fresh.Blind = all[i].Guard, fresh.Blind || all[i].Blind
+			all[i] = fresh
+		}
+	}
+	return all
+}
+
 // changeVerdicts hands change a copy of the document's verdicts, under the mutex, and keeps what it returns.
 // It returns the other documents in which the old or the new have findings.
 func (s *server) changeVerdicts(d *document, change func([]verdict) []verdict) (others []*document) {

@@ -73,7 +73,7 @@ func (c *cli) restore(ctx context.Context, r *runner.Runner, candidate runner.Ca
 		if done.Backup != "" {
 			c.stderr.Say("%s had changes that no run has seen. A copy is at %s", typed(file), done.Backup)
 		}
-		if err := r.Restore(ctx, candidate, runner.Disk{File: file}); err != nil {
+		if _, err := r.Restore(ctx, candidate, runner.Disk{File: file}); err != nil {
 			return err
 		}
 	}

@@ -84,49 +84,56 @@ func fileOf(record store.Run) workspace.File {
 	return workspace.File{Root: record.Root, Path: record.Report.File}
 }
 
+// A Delivery is the clean text that a candidate became in the file.
+type Delivery struct {
+	Text string
+	// Checked holds the checks' verdicts on Text if it is a merge, which the run never saw.
+	Checked []objectives.Result
+}
+
 // Apply delivers a candidate, keeping what the user has changed since its run began.
 // Merging runs the commands of that run, which must be approved now.
-func (r *Runner) Apply(ctx context.Context, c Candidate, to Destination) error {
+func (r *Runner) Apply(ctx context.Context, c Candidate, to Destination) (Delivery, error) {
 	return r.deliver(ctx, c.record, c.Iteration, c.Text, to, false)
 }
 
 // Restore makes the text exactly the candidate's, whatever it is now.
-func (r *Runner) Restore(ctx context.Context, c Candidate, to Destination) error {
+func (r *Runner) Restore(ctx context.Context, c Candidate, to Destination) (Delivery, error) {
 	current, err := to.Text()
+	if err == nil {
+		err = replace(ctx, to, current, c.Text)
+	}
 	if err != nil {
-		return err
+		return Delivery{}, err
 	}
-	if err := replace(ctx, to, current, c.Text); err != nil {
-		return err
-	}
-	return r.delivered(c.record, c.Iteration, c.Text)
+	return Delivery{Text: c.Text}, r.delivered(c.record, c.Iteration, c.Text)
 }
 
 // Discard withdraws what is on offer for the file. The ledger keeps it.
 func (r *Runner) Discard(file workspace.File) error { return r.store.CloseOffers(file.Abs()) }
 
-func (r *Runner) deliver(ctx context.Context, record store.Run, iteration int, candidate string, to Destination, trusted bool) error {
+func (r *Runner) deliver(ctx context.Context, record store.Run, iteration int, candidate string, to Destination, trusted bool) (Delivery, error) {
 	for attempt := 1; ; attempt++ {
 		current, err := to.Text()
 		if err != nil {
-			return err
+			return Delivery{}, err
 		}
 		merged, err := r.merge(ctx, record, current, candidate, trusted)
 		if err != nil {
-			return err
+			return Delivery{}, err
 		}
-		err = replace(ctx, to, current, merged)
+		err = replace(ctx, to, current, merged.Text)
 		if errors.Is(err, ErrChanged) && attempt < mergeAttempts {
 			continue
 		}
 		if err != nil {
-			return err
+			return Delivery{}, err
 		}
 		// The text has landed, and to say otherwise would be the greater wrong.
-		if err := r.delivered(record, iteration, merged); err != nil {
+		if err := r.delivered(record, iteration, merged.Text); err != nil {
 			slog.Warn("a delivery was not recorded", "err", err)
 		}
-		return nil
+		return merged, nil
 	}
 }
 
@@ -139,35 +146,35 @@ func replace(ctx context.Context, to Destination, current, clean string) error {
 
 // merge combines a candidate with what the user changed meanwhile. A text that nobody has checked is checked first,
 // and must be no worse than either of its parents.
-func (r *Runner) merge(ctx context.Context, record store.Run, current, candidate string, trusted bool) (string, error) {
+func (r *Runner) merge(ctx context.Context, record store.Run, current, candidate string, trusted bool) (Delivery, error) {
 	users := text.Clean(current)
 	merged, ok := text.Merge(record.Original, users, candidate)
 	switch {
 	case !ok:
-		return "", errors.New("it conflicts with your changes since the run began")
+		return Delivery{}, errors.New("it conflicts with your changes since the run began")
 	case merged == candidate:
-		return merged, nil
+		return Delivery{Text: merged}, nil
 	}
 	checker, objs := r.checker(fileOf(record), current), slices.Concat(record.Pursued, record.Guards)
 	if !trusted {
 		if err := r.requireTrust(record.Root, objs); err != nil {
-			return "", err
+			return Delivery{}, err
 		}
 	}
 	after, err := checker.Check(ctx, objs, merged, record.Report.Start)
 	if err != nil || !slices.ContainsFunc(after, func(r objectives.Result) bool { return r.Verdict != objectives.Met }) {
-		return merged, err
+		return Delivery{merged, after}, err
 	}
 	for _, parent := range []string{candidate, users} {
 		before, err := checker.Check(ctx, objs, parent, record.Report.Start)
 		if err != nil {
-			return "", err
+			return Delivery{}, err
 		}
 		if regression := agent.Regression(objs, before, after); regression != "" {
-			return "", fmt.Errorf("merged with your changes, %s", regression)
+			return Delivery{}, fmt.Errorf("merged with your changes, %s", regression)
 		}
 	}
-	return merged, nil
+	return Delivery{merged, after}, nil
 }
 
 // delivered notes that the file now has a run's iteration, as part of the given text.

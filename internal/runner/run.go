@@ -56,6 +56,7 @@ type Result struct {
 	// Original is the user's text at the start, and Shown the text of [agent.Report.Shown]. Both are clean.
 	Original, Shown string
 	Applied         bool
+	Delivery        Delivery
 	// Undelivered says why a text that was to be delivered is still on offer.
 	Undelivered error
 }
@@ -295,7 +296,7 @@ func (run *Run) deliver(ctx context.Context) {
 		return
 	}
 	if err == nil {
-		err = run.runner.deliver(ctx, run.record, report.Best, best, req.To, req.Trust)
+		run.result.Delivery, err = run.runner.deliver(ctx, run.record, report.Best, best, req.To, req.Trust)
 	}
 	run.result.Applied, run.result.Undelivered = err == nil, err
 }
