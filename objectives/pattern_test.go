@@ -52,6 +52,8 @@ func TestPrefilterSearchesOnlyCandidateLines(t *testing.T) {
 		`\bprint\s*\(.*`:  {"three\nprint (x) \nfive"},
 		`[ \t]+$`:         {"print (x) "},
 		`.{20,}`:          {"the longest line of all"},
+		`.{20,}|five`:     {"five", "the longest line of all"},
+		`the \w+ x`:       nil,
 		`(?s)BEGIN.*END`:  nil,
 		`\Aone`:           {text},
 		`[^\x00-\x7f]*\b`: {text},

@@ -12,8 +12,12 @@ import (
 // keystroke, and the regexp package reads all of a text unless the pattern starts with a literal.
 // The nil prefilter narrows nothing.
 type prefilter struct {
-	// Every match holds one of the needles. They are in lower case when folds is set.
+	// branches stand in for the rest, for a choice in which some alternative has no needles.
+	branches []*prefilter
+
+	// Every match holds one of the needles, and one of each set in others. All are in lower case when folds is set.
 	needles []string
+	others  [][]string
 	folds   bool
 	// A match is at least minLength bytes long.
 	minLength int
@@ -26,7 +30,26 @@ type prefilter struct {
 type window struct{ start, end int }
 
 func newPrefilter(tree *syntax.Regexp) *prefilter {
+	for tree.Op == syntax.OpCapture {
+		tree = tree.Sub[0]
+	}
 	f := &prefilter{needles: requiredLiterals(tree), minLength: minLength(tree)}
+	if tree.Op == syntax.OpAlternate && f.needles == nil {
+		for _, sub := range tree.Sub {
+			f.branches = append(f.branches, newPrefilter(sub))
+		}
+		if slices.Contains(f.branches, nil) {
+			return nil
+		}
+		return f
+	}
+	if tree.Op == syntax.OpConcat {
+		for _, sub := range tree.Sub {
+			if set := requiredLiterals(sub); set != nil && !slices.Equal(set, f.needles) {
+				f.others = append(f.others, set)
+			}
+		}
+	}
 	f.crossings = f.addCrossings(tree)
 	anchored := contains(tree, func(re *syntax.Regexp) bool { return re.Op == syntax.OpBeginText || re.Op == syntax.OpEndText })
 	if anchored || f.minLength == 0 || f.needles == nil && f.crossings > 0 {
@@ -37,8 +60,10 @@ func newPrefilter(tree *syntax.Regexp) *prefilter {
 		f.needles, f.folds = []string{""}, false // Every line is a candidate, if it is long enough.
 	}
 	if f.folds {
-		for i, needle := range f.needles {
-			f.needles[i] = lowerASCII(needle)
+		for _, set := range append(f.others, f.needles) {
+			for i, needle := range set {
+				set[i] = lowerASCII(needle)
+			}
 		}
 	}
 	return f
@@ -49,6 +74,13 @@ func (f *prefilter) windows(text string) []window {
 	whole := []window{{0, len(text)}}
 	if f == nil {
 		return whole
+	}
+	var windows []window
+	if f.branches != nil {
+		for _, branch := range f.branches {
+			windows = append(windows, branch.windows(text)...)
+		}
+		return merge(windows)
 	}
 	haystack := text
 	if f.folds {
@@ -61,7 +93,9 @@ func (f *prefilter) windows(text string) []window {
 	if slices.ContainsFunc(f.needles, func(needle string) bool { return strings.HasSuffix(needle, "\n") }) {
 		haystack += "\n" // A needle spells $ as a newline, and $ also matches at the end of the text.
 	}
-	var windows []window
+	if !f.holdsOthers(haystack) {
+		return nil
+	}
 	covered := 0
 	for _, needle := range f.needles {
 		for from := 0; from <= len(text); {
@@ -73,13 +107,19 @@ func (f *prefilter) windows(text string) []window {
 			if covered += w.end - w.start; covered > len(text) {
 				return whole
 			}
-			if w.end-w.start >= f.minLength {
+			if w.end-w.start >= f.minLength && f.holdsOthers(haystack[w.start:w.end]) {
 				windows = append(windows, w)
 			}
 			from = lineEnd(text, from+found) + 1
 		}
 	}
 	return merge(windows)
+}
+
+func (f *prefilter) holdsOthers(haystack string) bool {
+	// A final newline may stand for $, and so be past the end.
+	holds := func(needle string) bool { return strings.Contains(haystack, strings.TrimSuffix(needle, "\n")) }
+	return !slices.ContainsFunc(f.others, func(set []string) bool { return !slices.ContainsFunc(set, holds) })
 }
 
 // around returns a window that holds every match that touches the offset.
