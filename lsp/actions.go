@@ -44,12 +44,15 @@ func (s *server) CodeAction(_ context.Context, params *protocol.CodeActionParams
 	if err != nil {
 		return nil, nil // What is not a file of ours has no actions, and that is no error.
 	}
-	now, status, _ := s.status(d) // A command will report what is wrong with the database.
-	if status.File == "" {
+	now, err := s.read(d)
+	if err != nil {
 		return nil, nil
 	}
-	m := &menu{server: s, document: d, now: now, status: status, params: params}
-	if status.Running() || now.run() != nil {
+	m := &menu{server: s, document: d, now: now, params: params}
+	if now.run() == nil {
+		m.status, _ = s.runner.Status(d.file, now.text) // A command will report what is wrong with the database.
+	}
+	if now.run() != nil || m.status.Running() {
 		m.fix("Stop the run", "goal.stop", fields{})
 		return m.actions, nil
 	}

@@ -58,7 +58,7 @@ func (c *Catalog) InScope(fsys fs.FS, dir string) ([]Objective, Mistakes) {
 			case !ok:
 			case rival == "":
 				definedIn[name] = file
-				if d := c.load(fsys, file); d.mistakes == nil {
+				if d := c.load(fsys, file, entry); d.mistakes == nil {
 					inScope = append(inScope, d.objective)
 				} else {
 					mistakes = append(mistakes, d.mistakes...)
@@ -75,8 +75,8 @@ func (c *Catalog) InScope(fsys fs.FS, dir string) ([]Objective, Mistakes) {
 	return inScope, mistakes
 }
 
-func (c *Catalog) load(fsys fs.FS, file string) definition {
-	data, err := readDefinition(fsys, file)
+func (c *Catalog) load(fsys fs.FS, file string, entry fs.DirEntry) definition {
+	data, err := readDefinition(fsys, file, entry)
 	if err != nil {
 		return definition{mistakes: Mistakes{unreadable(file, err)}}
 	}
@@ -109,9 +109,11 @@ func readFolder(fsys fs.FS, folder string) ([]fs.DirEntry, error) {
 }
 
 // readDefinition reads no more than Parse needs in order to refuse a file that is too large.
-func readDefinition(fsys fs.FS, name string) ([]byte, error) {
-	if info, err := fs.Stat(fsys, name); err == nil && !info.Mode().IsRegular() {
-		return nil, errors.New("not a regular file")
+func readDefinition(fsys fs.FS, name string, entry fs.DirEntry) ([]byte, error) {
+	if !entry.Type().IsRegular() { // It may be a link to one that is.
+		if info, err := fs.Stat(fsys, name); err == nil && !info.Mode().IsRegular() {
+			return nil, errors.New("not a regular file")
+		}
 	}
 	file, err := fsys.Open(name)
 	if err != nil {

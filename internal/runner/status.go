@@ -113,12 +113,10 @@ func (r *Runner) addLedger(s *Status, file workspace.File) (err error) {
 	if s.Notes, err = r.store.Notes(file.Abs()); err != nil {
 		return err
 	}
-	last, err := r.store.LastRun(file.Abs())
-	if last == nil {
-		return err
+	last, offer, err := r.store.Standing(file.Abs())
+	if last != nil {
+		s.LastRun = &last.Report
 	}
-	s.LastRun = &last.Report
-	offer, err := r.store.Offer(file.Abs())
 	if offer != nil {
 		s.Offer = &Offer{offer.Report.Run, offer.Report.Shown(), offer.Report.Outcome, offer.Report.Last > offer.Report.Best}
 	}

@@ -109,14 +109,23 @@ func (s *Store) CloseOffers(path string) error {
 // Run returns the run with that id, or nil.
 func (s *Store) Run(id int64) (*Run, error) { return first(s.runs(`id = ?`, id)) }
 
+const (
+	newestRun   = `path = ? ORDER BY id DESC LIMIT 1`
+	newestOffer = `path = ? AND offered AND outcome != 'running' ORDER BY id DESC LIMIT 1`
+)
+
 // LastRun returns the file's newest run, or nil.
-func (s *Store) LastRun(path string) (*Run, error) {
-	return first(s.runs(`path = ? ORDER BY id DESC LIMIT 1`, path))
-}
+func (s *Store) LastRun(path string) (*Run, error) { return first(s.runs(newestRun, path)) }
 
 // Offer returns the file's newest finished run that has a text on offer, or nil.
-func (s *Store) Offer(path string) (*Run, error) {
-	return first(s.runs(`path = ? AND offered AND outcome != 'running' ORDER BY id DESC LIMIT 1`, path))
+func (s *Store) Offer(path string) (*Run, error) { return first(s.runs(newestOffer, path)) }
+
+// Standing returns the outlines of [Store.LastRun] and [Store.Offer].
+func (s *Store) Standing(path string) (last, offer *Run, err error) {
+	if last, err = first(s.outlines(newestRun, path)); last != nil {
+		offer, err = first(s.outlines(newestOffer, path))
+	}
+	return last, offer, err
 }
 
 // RunsOf returns the file's runs, newest first.
@@ -125,8 +134,13 @@ func (s *Store) RunsOf(path string) ([]Run, error) { return s.runs(`path = ? ORD
 // RunsIn returns the runs of every file under the root, newest first.
 func (s *Store) RunsIn(root string) ([]Run, error) { return s.runs(`root = ? ORDER BY id DESC`, root) }
 
-// Running returns the runs that have no outcome yet, whether or not their process lives.
-func (s *Store) Running() ([]Run, error) { return s.runs(`outcome = 'running'`) }
+// Running returns the outlines of the runs that have no outcome yet, whether or not their process lives.
+func (s *Store) Running() ([]Run, error) { return s.outlines(`outcome = 'running'`) }
+
+// An outline is a run less its objectives and its text, which cost too much to read at every keystroke. It must not be saved.
+func (s *Store) outlines(where string, args ...any) ([]Run, error) {
+	return query(s, scanRun, `SELECT id, root, path, one_off, offered, '[]', report, '' FROM runs WHERE `+where, args...)
+}
 
 func (s *Store) runs(where string, args ...any) ([]Run, error) {
 	return query(s, scanRun, `SELECT id, root, path, one_off, offered, objectives, report, original FROM runs WHERE `+where, args...)

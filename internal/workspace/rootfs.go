@@ -42,6 +42,12 @@ func (root rootFS) Stat(name string) (fs.FileInfo, error) {
 }
 
 func (root rootFS) Open(name string) (fs.File, error) {
+	// Nearly every name is a plain file, for which resolving links would cost more than reading it.
+	if info, err := os.Lstat(filepath.Join(string(root), filepath.FromSlash(name))); err == nil && info.Mode().IsRegular() && fs.ValidPath(name) {
+		if file, err := os.OpenInRoot(string(root), name); err == nil {
+			return file, nil
+		}
+	}
 	resolved, err := root.resolve(name)
 	if err != nil {
 		return nil, err
