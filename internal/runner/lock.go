@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,8 +13,9 @@ import (
 )
 
 const (
-	// probeGrace outlasts another process's look at a lock.
-	probeGrace = 100 * time.Millisecond
+	// probeGrace outlasts a look at a lock, which may wait for the database to record an interrupted run.
+	probeGrace = 30 * time.Second
+	probePoll  = 5 * time.Millisecond
 	stopPoll   = 100 * time.Millisecond
 )
 
@@ -35,15 +35,19 @@ func (l fileLock) acquire(name string) error {
 	if err := os.MkdirAll(filepath.Dir(l.Path()), 0o700); err != nil {
 		return fault{fmt.Errorf("%w: set XDG_CACHE_HOME to a folder that you can write", err)}
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), probeGrace)
-	defer cancel()
-	locked, err := l.TryLockContext(ctx, probeGrace/20)
-	if locked {
-		_ = os.Remove(l.stop) // It is usually not there.
-		return nil
-	}
-	if !errors.Is(err, context.DeadlineExceeded) {
-		return fault{fmt.Errorf("locking %s: %w", name, err)}
+	// A run holds the lock alone. Whoever only looks at it shares it, and is waited for.
+	for deadline := time.Now().Add(probeGrace); time.Now().Before(deadline); time.Sleep(probePoll) {
+		locked, err := l.TryLock()
+		if err != nil {
+			return fault{fmt.Errorf("locking %s: %w", name, err)}
+		}
+		if locked {
+			_ = os.Remove(l.stop) // It is usually not there.
+			return nil
+		}
+		if l.held() {
+			break
+		}
 	}
 	holder, err := os.ReadFile(l.holder)
 	if err != nil {
