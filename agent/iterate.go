@@ -21,6 +21,8 @@ const (
 	rememberedApproaches = 6
 	// malformedEdits is how many unreadable replies show that a model cannot write search/replace blocks.
 	malformedEdits = 2
+	// reviewBytes is ample for the hundred words that a reviewer is asked for.
+	reviewBytes = 1000
 )
 
 func (l *loop) next() *attempt {
@@ -147,9 +149,14 @@ func (l *loop) settle(a *attempt) {
 	switch plain := l.brief.keepsLast(); {
 	case !plain && l.sinceWin%freshStartAfter == 0:
 		l.base = l.best
-	case a.checked && (plain || len(a.ruling.only(worse)) == 0):
+	case a.checked && (plain || l.isPromising(a)):
 		l.base = a
 	}
+}
+
+// isPromising reports whether a lost attempt is worth building on. One that deleted a function has also only traded findings.
+func (l *loop) isPromising(a *attempt) bool {
+	return len(a.ruling.only(worse)) == 0 && len(a.Flags) <= len(l.base.Flags)
 }
 
 // approach sums up a lost attempt in a line: the first thing that it changed, and why it lost.
@@ -182,6 +189,10 @@ func (l *loop) wantsDiagnosis(a *attempt) bool {
 func (l *loop) review(ctx context.Context, a *attempt) error {
 	l.stage("reviewing")
 	response, err := l.meter.ask(ctx, l.exhibit(a).reviewPrompt())
-	a.Review = text.Clip(strings.TrimSpace(reply.Prose(response.Text)), outputBytes)
+	review := reply.Prose(response.Text)
+	if words, _, _ := strings.Cut(review, "```"); len(review) > reviewBytes && !blank(words) {
+		review = words // The reviewer rewrote the file, which the generator would only copy.
+	}
+	a.Review = text.Clip(strings.TrimSpace(review), outputBytes)
 	return err
 }

@@ -110,6 +110,28 @@ func TestNoReviewIsBoughtThatNoAttemptCouldRead(t *testing.T) {
 	}
 }
 
+func TestAReviewersRewriteIsDropped(t *testing.T) {
+	const short = "Negate it:\n```py\nreturn -x\n```"
+	for review, want := range map[string]string{short: short, "Negate it:\n```py\n" + strings.Repeat("x = 1\n", 200) + "```": "Negate it:"} {
+		w := &world{start: "x", replies: list("y", "t"), intercept: func(_ context.Context, _ int, p Prompt) (*Reply, error) {
+			return map[Role]*Reply{Reviewer: {Text: review}}[p.Role], nil
+		}}
+		if got := w.pursue(t, criteria(tests), "").run(t).Iterations[0].Review; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestAFlaggedLoserIsNotBuiltOn(t *testing.T) {
+	const start = "def f():\n    t:A\ndef g():\n    pass"
+	for loser, want := range map[string]int{strings.Replace(start, "t:A", "t:B", 1): 1, "def f():\n    t:B": 0} {
+		w := &world{start: start, replies: list(loser, "t")}
+		if got := w.pursue(t, criteria(tests), "").run(t).Iterations[1].From; got != want {
+			t.Errorf("after %q: built on iteration %d, want %d", loser, got, want)
+		}
+	}
+}
+
 func TestEvidenceIsGivenOnceAndPlain(t *testing.T) {
 	got := criterion{}.evidence(objectives.Result{
 		Reason: "exit 1: AssertionError: 0 != 1",
