@@ -12,6 +12,8 @@ import (
 	"sync"
 	"testing"
 
+	"golang.org/x/sync/errgroup"
+
 	"goal-lsp/internal/editortest"
 )
 
@@ -23,21 +25,25 @@ var (
 func TestSimulation(t *testing.T) {
 	var mu sync.Mutex
 	total := map[string]int{}
-	t.Cleanup(func() {
-		for _, event := range slices.Sorted(maps.Keys(total)) {
-			t.Logf("%7d %s", total[event], event)
-		}
-	})
+	// Histories overlap, since each spends most of its time waiting. With t.Parallel all would stay in memory to the end.
+	var playing errgroup.Group
+	playing.SetLimit(6)
 	for seed := *firstSeed; seed < *firstSeed+*historyCount; seed++ {
-		t.Run(strconv.Itoa(seed), func(t *testing.T) {
-			t.Parallel()
-			s := simulate(t, histories.Example(seed))
-			mu.Lock()
-			defer mu.Unlock()
-			for event, n := range s.counts {
-				total[event] += n
-			}
+		playing.Go(func() error {
+			t.Run(strconv.Itoa(seed), func(t *testing.T) {
+				s := simulate(t, histories.Example(seed))
+				mu.Lock()
+				defer mu.Unlock()
+				for event, n := range s.counts {
+					total[event] += n
+				}
+			})
+			return nil
 		})
+	}
+	must(t, playing.Wait())
+	for _, event := range slices.Sorted(maps.Keys(total)) {
+		t.Logf("%7d %s", total[event], event)
 	}
 }
 

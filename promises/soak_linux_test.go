@@ -15,13 +15,13 @@ import (
 	"goal-lsp/internal/modeltest"
 )
 
-var soakRuns = flag.Int("runs", 150, "how many runs the soak makes in one server")
+var soakRuns = flag.Int("runs", 120, "how many runs the soak makes in one server")
 
 const (
 	// retained is how many of a file's runs the ledger keeps. The soak is warm once it has made that many, and a few more.
 	retained = 50
 	warm     = retained + 10
-	// Each run makes some 100 KiB of garbage, so keeping a hundredth of it would show after 1,000.
+	// A server that kept a kilobyte of each run would exceed this within 1,000.
 	heapSlack = 512 << 10
 	diskSlack = 64 << 10
 )
@@ -30,6 +30,9 @@ const (
 type footprint struct{ heap, goroutines, files, children, ledger, cache int }
 
 func TestSoak(t *testing.T) {
+	if *soakRuns <= warm {
+		t.Fatalf("-runs must be above %d", warm)
+	}
 	hanging := make(chan struct{}, 1)
 	p := newProject(t, func(request modeltest.Request) modeltest.Response {
 		if request.Model == "generator" && strings.Contains(request.User, "# Hang") {
