@@ -200,8 +200,9 @@ func (j judge) prefer(ctx context.Context, c criterion, e exhibit, a, b string) 
 // cacheKey covers all that may change a verdict. The diff and the evidence are left out: they follow from the text.
 func (e exhibit) cacheKey(model, wording string, c criterion) string {
 	o := c.objective
+	// Concat makes every empty list nil, however its caller spelled it.
 	return digest(promptsVersion(), model, wording, e.brief.File, e.text, e.excerpt(e.text), c.ID, c.Text, c.MinScore,
-		o.Description, o.Statement, o.Guidance, e.brief.Notes, e.context)
+		o.Description, o.Statement, o.Guidance, slices.Concat(e.brief.Notes), slices.Concat(e.context))
 }
 
 func digest(parts ...any) string {
