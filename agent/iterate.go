@@ -21,6 +21,8 @@ const (
 	rememberedApproaches = 6
 	// malformedEdits is how many unreadable replies show that a model cannot write search/replace blocks.
 	malformedEdits = 2
+	// shortFileLines is a file that any output limit can hold. A reply about it that is cut off had run away.
+	shortFileLines = 40
 	// reviewBytes is ample for the hundred words that a reviewer is asked for.
 	reviewBytes = 1000
 )
@@ -46,7 +48,11 @@ func (l *loop) iterate(ctx context.Context) error {
 	}
 
 	if refusal, malformed := errors.AsType[*reply.Error](err); malformed {
-		l.malformed++
+		if response.Truncated {
+			l.cutOff = true
+		} else {
+			l.malformed++
+		}
 		l.repeats = 0
 		a.Reason, err = refusal.Screen+": "+refusal.Reason, nil
 	} else if err = l.consider(ctx, a, answer.Text); err != nil && !a.checked {
@@ -71,10 +77,16 @@ func (l *loop) generatorPrompt() Prompt {
 	}
 	e.context = l.Checker.Context(l.brief.Objectives(), evidence)
 
-	lines := len(text.Lines(e.text))
+	return e.generatorPrompt(lost, l.approaches, l.wantsEdits(e.text))
+}
+
+// wantsEdits reports whether to ask for search/replace blocks: the file is long, or a reply has hit the output limit.
+func (l *loop) wantsEdits(current string) bool {
+	lines := len(text.Lines(current))
+	long := lines > wholeFileLines || l.cutOff && lines > shortFileLines
 	// A model that cannot write edits gets the whole-file form after all, where its reply can hold the file.
 	givenUp := l.malformed >= malformedEdits && lines <= 2*wholeFileLines
-	return e.generatorPrompt(lost, l.approaches, lines > wholeFileLines && reply.SupportsEdits(e.text) && !givenUp)
+	return long && !givenUp && reply.SupportsEdits(current)
 }
 
 // consider takes a candidate through the steps in order of cost: screens, fixers, checks, models.

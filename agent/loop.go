@@ -48,6 +48,8 @@ type loop struct {
 	seen map[string]int
 
 	generations, sinceWin, repeats, malformed int
+	// cutOff says that one of the generator's replies reached the output limit.
+	cutOff bool
 }
 
 // An attempt is an iteration in the making.

@@ -289,3 +289,20 @@ func TestAReportHasNoNull(t *testing.T) {
 		contains(t, "the report", string(encoded), false, "null")
 	}
 }
+
+func TestAReplyThatHitsTheOutputLimitSwitchesToEdits(t *testing.T) {
+	cutOff := func(context.Context, int, Prompt) (*Reply, error) {
+		return &Reply{Text: "```\nx", Truncated: true}, nil
+	}
+	for lines, switches := range map[int]bool{shortFileLines: false, shortFileLines + 1: true} {
+		w := &world{start: strings.Repeat("x\n", lines-1) + "x", intercept: cutOff}
+		w.pursue(t, criteria(tests), "").run(t)
+		asked := w.asked("generate")
+		if len(asked) <= malformedEdits+1 {
+			t.Fatalf("asked only %d times", len(asked))
+		}
+		for i, prompt := range asked {
+			contains(t, "the prompt", prompt, switches && i > 0, "search/replace")
+		}
+	}
+}
