@@ -47,6 +47,10 @@ func (l *loop) vouch(ctx context.Context) {
 	l.best.Criteria = slices.Clone(l.best.Criteria)
 	var proofs []string
 	for _, c := range l.brief.where(isCommand) {
+		// Ahead of the probe, only a test runner that ran nothing is blind.
+		if isPursued(c) && find(l.best.Criteria, c.ID).Blind {
+			l.warn(c.ID + " ran no tests, so its pass says nothing: check the command's filter and paths.")
+		}
 		switch proved, err := l.proves(ctx, c); {
 		case proved && isPursued(c):
 			proofs = append(proofs, c.ID)

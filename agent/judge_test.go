@@ -66,7 +66,7 @@ func TestImprove(t *testing.T) {
 	const second = `{"better":"B","meaning_kept":true}`
 	tell(t, []story{
 		{name: "goes on to the end of the budget", objective: criteria(improve) + "budget: {iterations: 4}", world: world{start: "i=1", review: "never", replies: list("i=3", "i=2", "i=3 x", "i=4")},
-			outcome: "met: met at iteration 4", iterations: list("kept", "discarded", "discarded: no criterion got better", "kept"), delivers: "i=4",
+			outcome: "met: met at iteration 4", iterations: list("kept", "discarded: personal/i does not improve on the best", "discarded: no criterion got better", "kept"), delivers: "i=4",
 			spends: "generate prefer prefer generate prefer generate prefer generate prefer prefer"},
 		{name: "a preference for one position wins nothing", objective: criteria(improve) + once, world: world{start: "x", review: "never", replies: list("y"), intercept: judging(second, second)},
 			outcome: "exhausted", iterations: list("discarded"), delivers: "x", spends: "generate prefer prefer"},

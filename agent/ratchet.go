@@ -59,6 +59,8 @@ func compare(c objectives.Criterion, was, now objectives.Result) (direction, str
 		return tied, ""
 	case nowMet:
 		return better, "is met"
+	case wasMet && c.Kind == objectives.Improve:
+		return worse, "does not improve on the best"
 	case wasMet && now.Unbuilt:
 		return worse, "no longer builds"
 	case wasMet:
