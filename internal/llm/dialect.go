@@ -27,8 +27,8 @@ type dialect struct {
 	limitFields []string
 	formats     []openai.ChatCompletionResponseFormatType
 	// ceiling is the largest output limit that the model takes; zero if unknown.
-	ceiling                        int
-	noTemperature, noStreamOptions bool
+	ceiling                                  int
+	noTemperature, noStreamOptions, noStream bool
 }
 
 var (
@@ -36,6 +36,7 @@ var (
 	hiddenReasoner = regexp.MustCompile(`(^|/)(o\d|gpt-[5-9])`)
 	aboutFormat    = regexp.MustCompile(`(?i)response.?format|json.?object|json.mode|schema|grammar|structured.output`)
 	aboutOutput    = regexp.MustCompile(`(?i)max_(completion_|new_)?tokens|in the (completion|output)|output tokens`)
+	aboutStream    = regexp.MustCompile(`(?i)\bstream(ing|ed)?\b`)
 	aboutSize      = regexp.MustCompile(`(?i)too large|at most|less than|range|maximum|exceed|>|<=`)
 	wholeNumber    = regexp.MustCompile(`\b\d{3,7}\b`)
 )
@@ -102,6 +103,8 @@ func (d *dialect) concede(refusal *fault, req *request) bool {
 		d.noStreamOptions = true
 	case req.Schema != nil && len(d.formats) > 0 && aboutFormat.MatchString(text):
 		d.formats = d.formats[1:]
+	case !d.noStream && aboutStream.MatchString(text):
+		d.noStream, d.noStreamOptions = true, true
 	default:
 		return false
 	}
@@ -122,8 +125,8 @@ func largestNumberBelow(text string, bound int) int {
 	return largest
 }
 
-// phrase words a request in the dialect. The extras are the parameters that go-openai would drop (a temperature of 0)
-// or refuse on the strength of the model's name alone.
+// phrase words a request in the dialect. The extras are the parameters that go-openai would drop (a temperature of 0),
+// overrule (no stream) or refuse on the strength of the model's name alone.
 func (d *dialect) phrase(model string, req request) (chat openai.ChatCompletionRequest, extras map[string]any) {
 	chat.Model = model
 	if req.System != "" {
@@ -139,7 +142,7 @@ func (d *dialect) phrase(model string, req request) (chat openai.ChatCompletionR
 			chat.ResponseFormat.JSONSchema = &openai.ChatCompletionResponseFormatJSONSchema{Name: "reply", Schema: req.Schema, Strict: true}
 		}
 	}
-	extras = map[string]any{}
+	extras = map[string]any{"stream": !d.noStream}
 	if !d.noTemperature {
 		extras["temperature"] = req.temperature
 	}

@@ -77,3 +77,20 @@ func limits(requests []asked) string {
 	}
 	return fmt.Sprint(sent)
 }
+
+func TestAModelThatRefusesToStreamIsAskedForWholeReplies(t *testing.T) {
+	c, server := scripted(t, func(r asked) response {
+		if _, hasOptions := r.Params["stream_options"]; hasOptions || r.Params["stream"] == true {
+			return response{Status: 400, Text: "Your organization must be verified to stream this model."}
+		}
+		return response{Text: "ok"}
+	})
+	for range 2 {
+		if reply, err := c.Complete(t.Context(), verdict); err != nil || reply.Text != "ok" {
+			t.Fatalf("got %+v, %v", reply, err)
+		}
+	}
+	if made := len(server.Requests()); made != 3 {
+		t.Errorf("made %d requests, want one refused and two answered", made)
+	}
+}

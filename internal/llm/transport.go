@@ -69,7 +69,9 @@ func (t chatTransport) Do(original *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	for name, value := range params {
-		t.extras[name] = value
+		if _, set := t.extras[name]; !set {
+			t.extras[name] = value
+		}
 	}
 	body, err := json.Marshal(t.extras)
 	if err != nil {
