@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"os"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -133,15 +132,12 @@ func (r *Runner) Stop(ctx context.Context, file workspace.File) (bool, error) {
 	if !lock.held() {
 		return false, nil
 	}
-	if err := os.WriteFile(lock.stop, nil, 0o600); err != nil {
-		return true, err
-	}
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
-	if _, err := lock.TryRLockContext(ctx, stopPoll/5); err != nil {
+	if err := lock.evict(ctx); err != nil {
 		return true, fmt.Errorf("the run on %s was asked to stop and has not yet: %w", file.Path, err)
 	}
-	return true, lock.Close()
+	return true, nil
 }
 
 // live is the run's goroutine. A stop ends working; a text that is to be delivered even so goes out under ctx.
