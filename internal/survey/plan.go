@@ -55,7 +55,8 @@ func (s *survey) plan(ctx context.Context) error {
 	if err == nil && s.GoalsFrom != "" {
 		s.goals, err = workspace.AtRef(ctx, s.Root, s.GoalsFrom)
 	}
-	if err == nil && s.Since != "" {
+	// Ahead of a branch's first commit, which is where a pre-commit hook starts, everything is new.
+	if err == nil && s.Since != "" && (s.Since != "HEAD" || !workspace.Unborn(ctx, s.Root)) {
 		s.base, err = openBase(ctx, s.Root, s.Since)
 	}
 	if err != nil {

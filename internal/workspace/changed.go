@@ -28,7 +28,7 @@ func Changed(ctx context.Context, root, ref string) (base string, files map[stri
 	untracked = slices.DeleteFunc(untracked, func(file string) bool { return !isRegular(root, file) })
 	var origins map[string]string
 	if deleted && len(untracked) > 0 {
-		if origins, err = r.diffAsIfAdded(ctx, base, untracked); err != nil {
+		if origins, err = r.diffAsIfAdded(ctx, base, untracked, movedAway(files)); err != nil {
 			return "", nil, err
 		}
 	}
@@ -42,13 +42,22 @@ func Changed(ctx context.Context, root, ref string) (base string, files map[stri
 	return base, files, nil
 }
 
+// Unborn reports whether the root is a git work tree whose branch has no commit yet.
+func Unborn(ctx context.Context, root string) bool {
+	if !isWorkTree(root) {
+		return false
+	}
+	_, err := repository{root: root}.git(ctx, "rev-parse", "--verify", "--quiet", "HEAD")
+	return foundNothing(err)
+}
+
 func (r repository) mergeBase(ctx context.Context, ref string) (string, error) {
 	commit, err := r.commit(ctx, ref)
 	if err != nil {
 		return "", err
 	}
 	out, err := r.git(ctx, "merge-base", commit, "HEAD")
-	if foundNothing(err) {
+	if foundNothing(err) || err != nil && Unborn(ctx, r.root) {
 		return "", r.explain(ctx, fmt.Sprintf("%q and HEAD share no history", ref), "name the branch that this one grew from")
 	}
 	return strings.TrimSpace(out), err
@@ -75,8 +84,19 @@ func (r repository) diff(ctx context.Context, base string) (files map[string]str
 	return files, deleted, err
 }
 
+func movedAway(files map[string]string) []string {
+	var origins []string
+	for file, origin := range files {
+		if origin != "" && origin != file {
+			origins = append(origins, origin)
+		}
+	}
+	return origins
+}
+
 // diffAsIfAdded lets git see files that were moved without being staged, by adding them to a scratch index.
-func (r repository) diffAsIfAdded(ctx context.Context, base string, untracked []string) (map[string]string, error) {
+// The claimed paths have a successor already, so a file that resembles one of them is a copy.
+func (r repository) diffAsIfAdded(ctx context.Context, base string, untracked, claimed []string) (map[string]string, error) {
 	scratch, err := os.MkdirTemp("", "goal-lsp-index-")
 	if err != nil {
 		return nil, err
@@ -84,6 +104,10 @@ func (r repository) diffAsIfAdded(ctx context.Context, base string, untracked []
 	defer os.RemoveAll(scratch)
 	r.env = []string{"GIT_INDEX_FILE=" + filepath.Join(scratch, "index")}
 	if _, err := r.git(ctx, "read-tree", base); err != nil {
+		return nil, err
+	}
+	r.stdin = strings.Join(claimed, "\x00")
+	if _, err := r.git(ctx, "update-index", "--assume-unchanged", "-z", "--stdin"); err != nil {
 		return nil, err
 	}
 	r.stdin = strings.Join(untracked, "\x00")
