@@ -49,7 +49,7 @@ func (k *Checker) Ready(ctx context.Context, objs []objectives.Objective) error 
 				continue
 			}
 			if r := validate(k.File, o, c, ""); r.Verdict == objectives.Unknown {
-				return fmt.Errorf("%s: %s; mend it, or correct its path", c.ID, r.Reason)
+				return fmt.Errorf("%s: %s", c.ID, r.Reason)
 			}
 		}
 	}

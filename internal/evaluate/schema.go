@@ -34,7 +34,8 @@ func Validator(root fs.FS, o objectives.Objective, c objectives.Criterion) func(
 	return func(name, clean string) objectives.Result {
 		r := objectives.Result{ID: c.ID, Kind: c.Kind, Verdict: objectives.Met, Reason: "follows " + c.Text, Findings: []objectives.Finding{}}
 		if err != nil {
-			r.Verdict, r.Reason = objectives.Unknown, fmt.Sprintf("the schema %s cannot be used: %s", c.Text, text.OneLine(err.Error(), 300))
+			why := text.OneLine(strings.ReplaceAll(err.Error(), rootScheme+"://"+rootFolder, ""), 300)
+			r.Verdict, r.Reason = objectives.Unknown, fmt.Sprintf("the schema %s cannot be used (%s); correct that file, or its path in the objective", c.Text, why)
 			return r
 		}
 		return conform(r, schema, name, clean)

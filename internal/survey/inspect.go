@@ -3,6 +3,7 @@ package survey
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"syscall"
 
@@ -41,6 +42,10 @@ func (s *survey) inspect(ctx context.Context) {
 
 func (s *survey) inspectOne(file, clean string, c objectives.Criterion, inspect inspector) Result {
 	r := Result{Result: inspect(file, clean)}
+	if r.Verdict == objectives.Unknown {
+		s.fault(fmt.Errorf("%s: %s", c.ID, r.Reason))
+		r.unrun = true
+	}
 	if r.Verdict != objectives.Unmet {
 		return r
 	}
