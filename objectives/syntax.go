@@ -2,6 +2,7 @@ package objectives
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -10,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
+
+	"goal-lsp/internal/text"
 )
 
 const maxFileBytes = 256 << 10
@@ -39,8 +42,9 @@ func (p *parser) tree(data []byte) *yaml.Node {
 	}
 	documents, err := loadDocuments(data)
 	if syntax, ok := errors.AsType[*yaml.LoadError](err); ok {
-		p.report(&yaml.Node{Line: syntax.Mark.Line, Column: syntax.Mark.Column},
-			"invalid YAML: %s; check the indentation, and put patterns, globs and commands in single quotes", syntax.Message)
+		p.report(&yaml.Node{Line: syntax.Mark.Line, Column: syntax.Mark.Column}, "invalid YAML: %s", cmp.Or(
+			text.PasteDamage(string(data), syntax.Mark.Line),
+			syntax.Message+"; check the indentation, and put patterns, globs and commands in single quotes"))
 		return nil
 	}
 	switch room := 8 * maxFileBytes; {

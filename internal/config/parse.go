@@ -10,13 +10,15 @@ import (
 
 	"github.com/agext/levenshtein"
 	"go.yaml.in/yaml/v4"
+
+	"goal-lsp/internal/text"
 )
 
 // ParseLayer reads settings from YAML or JSON. Keys may be nested or dotted; a null or an empty value is unset.
 func ParseLayer(data []byte) (Layer, error) {
 	var document yaml.Node
 	if err := yaml.Unmarshal(data, &document); err != nil {
-		return Layer{}, plainError(err)
+		return Layer{}, plainError(err, data)
 	}
 	var layer Layer
 	for _, root := range document.Content {
@@ -120,9 +122,9 @@ func (l *Layer) nearestKey(name string) string {
 }
 
 // plainError drops the YAML library's own prefix.
-func plainError(err error) error {
+func plainError(err error, data []byte) error {
 	if cause, ok := errors.AsType[*yaml.LoadError](err); ok {
-		return fmt.Errorf("line %d: %s", cause.Mark.Line, cause.Message)
+		return fmt.Errorf("line %d: %s", cause.Mark.Line, cmp.Or(text.PasteDamage(string(data), cause.Mark.Line), cause.Message))
 	}
 	return err
 }
