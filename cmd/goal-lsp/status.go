@@ -99,7 +99,7 @@ func stepsFrom(s runner.Status, name string) []report.Step {
 	}
 	var steps []report.Step
 	if s.Offer != nil {
-		steps = append(steps, step("To save its result", "restore", s.Offer.Run, s.Offer.Iteration, "--write"))
+		steps = append(steps, step(fmt.Sprintf("To save run %d's result", s.Offer.Run), "restore", s.Offer.Run, s.Offer.Iteration, "--write"))
 	}
 	switch {
 	case len(s.Mistakes) > 0:
