@@ -27,6 +27,8 @@ var accepted = []struct{ name, current, reply, want string }{
 	{"prose around", code, "Sure, here it is:\n\n" + fenced + "\nHope it helps.", fixed},
 	{"CRLF and BOM", code, "'''go\r\n\uFEFFa\r\nb\r\n'''\r\n", "a\nb\n"},
 	{"no final newline", "a", "'''\nb\n'''", "b"},
+	{"blank margins stay", "\n" + code + "\n\n", fenced, "\n" + fixed + "\n\n"},
+	{"unless they are the change", "\n" + fixed + "\n\n", fenced, fixed},
 	{"new file", "", fenced, fixed},
 	{"bytes stay", code, "'''\n&lt; \\n \n\n'''", "&lt; \\n \n\n"},
 	{"tildes", code, "~~~go\n" + fixed + "~~~", fixed},

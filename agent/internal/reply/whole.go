@@ -1,6 +1,7 @@
 package reply
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -77,7 +78,26 @@ func wholeFile(reply []string, current string) (string, error) {
 	case (file.language == "diff" || file.language == "patch") && !strings.Contains(current, "\n@@ "):
 		return "", refuse(screenFormat, "the reply is a diff; send the whole file")
 	}
-	return content, nil
+	return keepMargins(content, current), nil
+}
+
+// keepMargins gives back the blank lines at the head and the foot of current, which models drop without meaning to.
+// A reply that changes nothing else is taken to mean it.
+func keepMargins(content, current string) string {
+	margins := func(s string) (head, body, foot string) {
+		rest := strings.TrimLeft(s, "\n")
+		body = strings.TrimRight(rest, "\n")
+		return s[:len(s)-len(rest)], body, rest[len(body):]
+	}
+	oldHead, oldBody, oldFoot := margins(current)
+	head, body, foot := margins(content)
+	if body == oldBody || isBlank(oldBody) {
+		return content
+	}
+	if foot == "\n" {
+		foot = cmp.Or(oldFoot, foot)
+	}
+	return cmp.Or(head, oldHead) + body + foot
 }
 
 // firstToLast reads everything from the first fence to the last as one block,
