@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
@@ -62,6 +63,7 @@ func (s *survey) plan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	s.warnOfUnlisted(files)
 	s.scope(".")
 	var used []objectives.Objective
 	seen := map[string]bool{}
@@ -85,6 +87,18 @@ func (s *survey) plan(ctx context.Context) error {
 	}
 	s.report.Objectives = used
 	return s.Approve(used)
+}
+
+// warnOfUnlisted names each path that was asked for and holds none of the sorted files, lest it seem to have passed.
+func (s *survey) warnOfUnlisted(files []string) {
+	for _, asked := range s.Paths {
+		name, inside := workspace.Relative(s.Root, asked)
+		_, isFile := slices.BinarySearch(files, name)
+		next, _ := slices.BinarySearch(files, name+"/")
+		if isFolder := next < len(files) && strings.HasPrefix(files[next], name+"/"); inside && name != "." && !isFile && !isFolder {
+			s.note(&s.report.Warnings, name+" was not checked: it is ignored by git, in a submodule, or an empty folder.")
+		}
+	}
 }
 
 // scope gives a folder's objectives, and notes their mistakes. Its callers take turns.

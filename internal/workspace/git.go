@@ -104,20 +104,28 @@ func startingPoints(root string, paths []string) ([]string, error) {
 	}
 	starts := make([]string, len(paths))
 	for i, given := range paths {
-		abs := given
-		if !filepath.IsAbs(abs) {
-			abs = filepath.Join(root, given)
-		}
-		if _, err := os.Stat(abs); err != nil {
+		if _, err := os.Stat(fromRoot(root, given)); err != nil {
 			return nil, fmt.Errorf("%s: %w; check the path", given, cause(err))
 		}
-		start, ok := below(root, canonical(abs))
+		start, ok := Relative(root, given)
 		if !ok {
 			return nil, fmt.Errorf("%s is outside %s; name paths of one project at a time", given, root)
 		}
 		starts[i] = start
 	}
 	return starts, nil
+}
+
+// Relative gives a path, absolute or relative to the root, as [Files] lists it, and reports whether it is in the root.
+func Relative(root, given string) (string, bool) {
+	return below(canonical(root), canonical(fromRoot(root, given)))
+}
+
+func fromRoot(root, given string) string {
+	if filepath.IsAbs(given) {
+		return given
+	}
+	return filepath.Join(root, given)
 }
 
 func walk(ctx context.Context, root string, starts []string) ([]string, error) {
