@@ -15,6 +15,7 @@ import (
 	"goal-lsp/internal/evaluate"
 	"goal-lsp/internal/llm"
 	"goal-lsp/internal/shadow"
+	"goal-lsp/internal/text"
 	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
 )
@@ -228,12 +229,30 @@ func (d *doctor) objectives(ctx context.Context) Diagnosis {
 		if at < 0 {
 			return Diagnosis{Status: Warn, Detail: o.Path + " matches no file", Mend: "correct its files and exclude, which start at the folder that holds .goals"}
 		}
+		if entry := d.idleContext(o); entry != "" {
+			return Diagnosis{
+				Status: Warn, Detail: fmt.Sprintf("the context %q of %s names no file that a model may see", entry, o.Path),
+				Mend: "correct the path, which starts at the folder that holds .goals; secrets and binaries are never shown",
+			}
+		}
 		checker := evaluate.Checker{File: workspace.File{Root: d.root, Path: files[at]}, Shadow: d.runner.shadow(d.root)}
 		if err := checker.Ready(ctx, []objectives.Objective{o}); err != nil {
 			return diagnose(Warn, err.Error(), "correct the command")
 		}
 	}
 	return Diagnosis{Status: OK, Detail: "valid: " + strings.Join(slices.Compact(slices.Sorted(slices.Values(names(team.objectives)))), ", ")}
+}
+
+// idleContext returns a context entry that shows the models nothing, whichever file they work on.
+func (d *doctor) idleContext(o objectives.Objective) string {
+	for _, entry := range o.Context {
+		o.Context = []string{entry}
+		shown := workspace.File{Root: d.root, Path: o.Path}.Context([]objectives.Objective{o}, nil, nil, text.MaxBytes)
+		if len(shown) == 0 && !strings.Contains(entry, "GOAL_") {
+			return entry
+		}
+	}
+	return ""
 }
 
 func (d *doctor) trust(context.Context) Diagnosis {
