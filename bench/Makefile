@@ -11,6 +11,8 @@ GOPLS := v0.23.0
 
 cost: peers
 	$(if $(DATA),,$(error give the tasks that docs/benchmarks.md describes, as DATA=FOLDER))
+	@../scripts/require.sh git ps
+	@env time --version >/dev/null || { echo "GNU time is needed; install the time package" >&2; exit 1; }
 	$(MAKE) -C .. build
 	cd .. && go run ./bench/cost -data '$(DATA)' -only '$(ONLY)'
 

@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
 	"unicode/utf8"
+
+	"golang.org/x/sync/errgroup"
 
 	"goal-lsp/bench/internal/humaneval"
 	"goal-lsp/internal/modeltest"
@@ -30,7 +33,15 @@ type trial struct {
 }
 
 func firstTryFix(l *lab) ([]row, error) {
-	trials, err := l.trials(func(task humaneval.Task, _ int64) string { return task.Fixed })
+	tasks, err := loadTasks()
+	if err != nil {
+		return nil, err
+	}
+	fixed := func(task humaneval.Task, _ int64) string { return task.Fixed }
+	if _, err := l.trials(tasks[:1], fixed, 1); err != nil { // This round only warms the caches.
+		return nil, err
+	}
+	trials, err := l.trials(tasks, fixed, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -64,9 +75,13 @@ func firstTryFix(l *lab) ([]row, error) {
 
 // wrongReplies answers every call with a new text that keeps the bug and imports a module that does not exist.
 func wrongReplies(l *lab) ([]row, error) {
-	trials, err := l.trials(func(task humaneval.Task, call int64) string {
+	tasks, err := loadTasks()
+	if err != nil {
+		return nil, err
+	}
+	trials, err := l.trials(tasks, func(task humaneval.Task, call int64) string {
 		return fmt.Sprintf("import invented_helper_%d\n%s", call, task.Buggy)
-	})
+	}, runtime.NumCPU()) // Nothing here is timed.
 	if err != nil {
 		return nil, err
 	}
@@ -84,8 +99,10 @@ func wrongReplies(l *lab) ([]row, error) {
 	}, nil
 }
 
-// trials gives each task to each agent in turn, after a round that warms their caches and is not counted.
-func (l *lab) trials(reply func(task humaneval.Task, call int64) string) ([]trial, error) {
+// A script gives the file that the model answers with.
+type script func(task humaneval.Task, call int64) string
+
+func loadTasks() ([]humaneval.Task, error) {
 	tasks, err := humaneval.Load(*data, "python")
 	if err != nil {
 		return nil, err
@@ -93,43 +110,47 @@ func (l *lab) trials(reply func(task humaneval.Task, call int64) string) ([]tria
 	if len(tasks) < taskCount {
 		return nil, fmt.Errorf("%s has %d Python tasks, and %d are needed", *data, len(tasks), taskCount)
 	}
-	var current atomic.Pointer[humaneval.Task]
-	var calls atomic.Int64
-	model := modeltest.New(func(modeltest.Request) modeltest.Response {
-		task := *current.Load()
-		return wholeFile(task.Layout().Source, reply(task, calls.Add(1)))
-	})
-	defer model.Close()
-	agents, err := l.agents(model)
+	return tasks[:taskCount], nil
+}
+
+// trials gives each task to each agent in turn, that many at a time.
+func (l *lab) trials(tasks []humaneval.Task, reply script, jobs int) ([]trial, error) {
+	agents, err := l.agents()
 	if err != nil {
 		return nil, err
 	}
-	var trials []trial
-	for _, task := range slices.Concat(tasks[:1], tasks[:taskCount]) {
-		current.Store(&task)
-		for _, a := range agents {
-			t, err := l.try(a, task, model)
-			if err != nil {
-				return nil, fmt.Errorf("%s on %s: %w", a.name, task.ID, err)
+	trials := make([]trial, len(tasks)*len(agents))
+	var group errgroup.Group
+	group.SetLimit(jobs)
+	for i := range trials {
+		a, task := agents[i%len(agents)], tasks[i/len(agents)]
+		group.Go(func() (err error) {
+			if trials[i], err = l.try(a, task, reply); err != nil {
+				return fmt.Errorf("%s on %s: %w", a.name, task.ID, err)
 			}
-			trials = append(trials, t)
-		}
+			return nil
+		})
 	}
-	return trials[len(agents):], nil
+	return trials, group.Wait()
 }
 
 // try runs an agent in a new repository.
-func (l *lab) try(a agent, task humaneval.Task, model *modeltest.Server) (t trial, err error) {
+func (l *lab) try(a agent, task humaneval.Task, reply script) (t trial, err error) {
 	t = trial{agent: a.name, task: task}
 	if t.dir, err = l.repository(task.Write); err != nil {
 		return t, err
 	}
+	var calls atomic.Int64
+	model := modeltest.New(func(modeltest.Request) modeltest.Response {
+		return wholeFile(task.Layout().Source, reply(task, calls.Add(1)))
+	})
+	defer model.Close()
+
 	// GNU time stands between, since a child that Go starts inherits its parent's peak.
-	agent, peakFile := a.command(t.dir, task.Layout()), l.path("peak")
+	agent, peakFile := a.command(t.dir, task.Layout(), model), t.dir+".peak"
 	cmd := l.command(t.dir, "time", append([]string{"--quiet", "--format=%M", "--output=" + peakFile}, agent.Args...)...)
 	cmd.Env = agent.Env
 
-	model.Forget()
 	began := time.Now()
 	t.output, t.exitCode, err = finish(cmd)
 	t.wall, t.requests = time.Since(began), model.Requests()
