@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
 
 	"goal-lsp/agent"
+	"goal-lsp/internal/lazyregexp"
 	"goal-lsp/internal/runner"
 	"goal-lsp/internal/text"
 	"goal-lsp/objectives"
@@ -23,7 +23,7 @@ const promptCommand = "goal.prompt"
 const improveAnyway = "Simpler and clearer"
 
 // goalComment finds "goal: …" after a comment mark, in most languages.
-var goalComment = regexp.MustCompile(`(?i)(?:^|\s)(?://+|#+|--+|;+|%+|/?\*+|<!--|\(\*|")\s*goal:\s*(\S.*?)\s*(?:\*/|-->|\*\))?\s*$`)
+var goalComment = lazyregexp.New(`(?i)(?:^|\s)(?://+|#+|--+|;+|%+|/?\*+|<!--|\(\*|")\s*goal:\s*(\S.*?)\s*(?:\*/|-->|\*\))?\s*$`)
 
 var proseExtensions = []string{".md", ".markdown", ".txt", ".rst", ".adoc", ".tex", ".org"}
 

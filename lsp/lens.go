@@ -3,13 +3,13 @@ package lsp
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"go.lsp.dev/protocol"
 
+	"goal-lsp/internal/lazyregexp"
 	"goal-lsp/internal/runner"
 	"goal-lsp/internal/text"
 	"goal-lsp/objectives"
@@ -125,7 +125,7 @@ func headline(o runner.ObjectiveStatus) string {
 	return "“" + text.OneLine(o.Criteria[0].Text, 50) + "”"
 }
 
-var markdownSyntax = regexp.MustCompile("[\\\\`*_\\[\\]<>&|~$#!]")
+var markdownSyntax = lazyregexp.New("[\\\\`*_\\[\\]<>&|~$#!]")
 
 func markdown(s string) string { return markdownSyntax.ReplaceAllString(text.OneLine(s, 300), `\$0`) }
 

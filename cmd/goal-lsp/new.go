@@ -6,16 +6,16 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"goal-lsp/internal/lazyregexp"
 	"goal-lsp/internal/runner"
 	"goal-lsp/internal/workspace"
 )
 
-var extension = regexp.MustCompile(`^\.?[\pL\pN]+(\.[\pL\pN]+)*$`)
+var extension = lazyregexp.New(`^\.?[\pL\pN]+(\.[\pL\pN]+)*$`)
 
 func (c *cli) newCommand() *cobra.Command {
 	cmd := &cobra.Command{

@@ -3,12 +3,12 @@ package main
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"goal-lsp/internal/lazyregexp"
 	"goal-lsp/internal/report"
 	"goal-lsp/internal/workspace"
 )
@@ -41,7 +41,7 @@ func asInUse(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-var needsNoQuotes = regexp.MustCompile(`^[\pL\pN_./+:,@%-]+$`)
+var needsNoQuotes = lazyregexp.New(`^[\pL\pN_./+:,@%-]+$`)
 
 // step spells out a command of this program for a POSIX shell.
 func step(purpose string, args ...any) report.Step {

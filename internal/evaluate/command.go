@@ -8,13 +8,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"goal-lsp/internal/findings"
+	"goal-lsp/internal/lazyregexp"
 	"goal-lsp/internal/shadow"
 	"goal-lsp/internal/text"
 	"goal-lsp/objectives"
@@ -42,7 +42,7 @@ func (k *Checker) run(ctx context.Context, overlay map[string]string, command sh
 }
 
 // midPath matches a text after which a slash continues a path.
-var midPath = regexp.MustCompile(`[\pL\pN_.)\]}~/\\-]$`)
+var midPath = lazyregexp.New(`[\pL\pN_.)\]}~/\\-]$`)
 
 // relative takes the root off the paths that start with it, which keeps prompts short and the same on every machine.
 // With the root /app, src/app/main.ts is left alone.

@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/sashabaranov/go-openai"
 
 	"goal-lsp/agent"
+	"goal-lsp/internal/lazyregexp"
 )
 
 // A request is a prompt with its sampling settings.
@@ -33,12 +33,12 @@ type dialect struct {
 
 var (
 	// hiddenReasoner matches OpenAI's reasoning models, whose reasoning counts against the limit but is never sent.
-	hiddenReasoner = regexp.MustCompile(`(^|/)(o\d|gpt-[5-9])`)
-	aboutFormat    = regexp.MustCompile(`(?i)response.?format|json.?object|json.mode|schema|grammar|structured.output`)
-	aboutOutput    = regexp.MustCompile(`(?i)max_(completion_|new_)?tokens|in the (completion|output)|output tokens`)
-	aboutStream    = regexp.MustCompile(`(?i)\bstream(ing|ed)?\b`)
-	aboutSize      = regexp.MustCompile(`(?i)too large|at most|less than|range|maximum|exceed|>|<=`)
-	wholeNumber    = regexp.MustCompile(`\b\d{3,7}\b`)
+	hiddenReasoner = lazyregexp.New(`(^|/)(o\d|gpt-[5-9])`)
+	aboutFormat    = lazyregexp.New(`(?i)response.?format|json.?object|json.mode|schema|grammar|structured.output`)
+	aboutOutput    = lazyregexp.New(`(?i)max_(completion_|new_)?tokens|in the (completion|output)|output tokens`)
+	aboutStream    = lazyregexp.New(`(?i)\bstream(ing|ed)?\b`)
+	aboutSize      = lazyregexp.New(`(?i)too large|at most|less than|range|maximum|exceed|>|<=`)
+	wholeNumber    = lazyregexp.New(`\b\d{3,7}\b`)
 )
 
 // assume sets what is tried first. Ollama ignores max_completion_tokens without a word, so only OpenAI's own start with it.

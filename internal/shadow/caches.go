@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"goal-lsp/internal/lazyregexp"
 	"goal-lsp/internal/shadow/mirror"
 )
 
 // cacheVariable matches GOCACHE, XDG_CACHE_HOME, UV_CACHE_DIR, npm_config_cache, CCACHE_DIR and their like.
-var cacheVariable = regexp.MustCompile(`(?i)cache(_dir|_home|_folder)?$`)
+var cacheVariable = lazyregexp.New(`(?i)cache(_dir|_home|_folder)?$`)
 
 // homeCaches are the caches that tools keep in the home folder, outside .cache.
 var homeCaches = []string{

@@ -1,6 +1,6 @@
 package shadow
 
-import "regexp"
+import "goal-lsp/internal/lazyregexp"
 
 // Confinement reports whether commands run under bubblewrap and, if not, why and what to do.
 // The machine is probed once in a process.
@@ -13,9 +13,9 @@ func Confinement(opts Options) (confined bool, why string) {
 }
 
 var (
-	networkFailure = regexp.MustCompile(`(?i)network is unreachable|failure in name resolution|could(n't| not) resolve (host|proxy)|` +
+	networkFailure = lazyregexp.New(`(?i)network is unreachable|failure in name resolution|could(n't| not) resolve (host|proxy)|` +
 		`name or service not known|no such host|connection refused|\b(EAI_AGAIN|ENETUNREACH|ENOTFOUND|ECONNREFUSED)\b`)
-	readOnlyFailure = regexp.MustCompile(`(?i)read-only file system|\bEROFS\b`)
+	readOnlyFailure = lazyregexp.New(`(?i)read-only file system|\bEROFS\b`)
 )
 
 // confinementHint names the setting that may be behind a confined command's failure.

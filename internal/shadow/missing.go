@@ -4,16 +4,17 @@ import (
 	"context"
 	"io"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 var (
 	// inert matches what cannot join commands: quoted text, escaped characters and redirections such as 2>&1.
-	inert = regexp.MustCompile(`'[^']*'|"(?:[^"\\]|\\.)*"|(?s:\\.)|[<>]&`)
+	inert = lazyregexp.New(`'[^']*'|"(?:[^"\\]|\\.)*"|(?s:\\.)|[<>]&`)
 	// commandStart captures the leading assignments, and the program if its name needs no expansion.
-	commandStart = regexp.MustCompile(`^((?:\w+=(?:'[^']*'|"[^"]*"|[^\s'"\\])*\s+)*)('[^']+'|"[^"$\\` + "`" + `]+"|[\pL\pN_./+@:,-]+)(?:\s|$)`)
+	commandStart = lazyregexp.New(`^((?:\w+=(?:'[^']*'|"[^"]*"|[^\s'"\\])*\s+)*)('[^']+'|"[^"$\\` + "`" + `]+"|[\pL\pN_./+@:,-]+)(?:\s|$)`)
 )
 
 // Missing returns the program of a simple command if the shell cannot find it from cmd.Dir in the

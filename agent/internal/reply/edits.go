@@ -1,11 +1,11 @@
 package reply
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"goal-lsp/internal/lazyregexp"
 	"goal-lsp/internal/text"
 )
 
@@ -20,7 +20,7 @@ const EditFormat = searchMarker + "\nwhole lines, copied exactly, that occur onc
 	dividerMarker + "\nthe lines to put in their place\n" + replaceMarker
 
 // markerLike also matches markers that are misspelt.
-var markerLike = regexp.MustCompile(`^(?:[<>]{5,9}(?:\s+[A-Za-z]+)?|[<>]{3,}\s*(?:SEARCH|REPLACE).*)\s*$`)
+var markerLike = lazyregexp.New(`^(?:[<>]{5,9}(?:\s+[A-Za-z]+)?|[<>]{3,}\s*(?:SEARCH|REPLACE).*)\s*$`)
 
 func isMarker(line, marker string) bool { return strings.TrimRight(line, " \t\n") == marker }
 func isSearchMarker(line string) bool   { return isMarker(line, searchMarker) }

@@ -1,18 +1,18 @@
 package reply
 
 import (
-	"regexp"
 	"strings"
 
+	"goal-lsp/internal/lazyregexp"
 	"goal-lsp/internal/text"
 )
 
 var (
-	openingTag = regexp.MustCompile(`^\s*<(think|thinking|thought|reasoning)>`)
+	openingTag = lazyregexp.New(`^\s*<(think|thinking|thought|reasoning)>`)
 
 	// Some servers put the opening tag in the prompt, so only this one arrives.
 	// In the middle of a line it is taken for content, unless an answer follows.
-	loneClosingTag = regexp.MustCompile("^\\s*(</think(?:ing)?>)|(</think(?:ing)?>)\\s*(?:$|```|\\{\\s*\"|BLOCKED:)")
+	loneClosingTag = lazyregexp.New("^\\s*(</think(?:ing)?>)|(</think(?:ing)?>)\\s*(?:$|```|\\{\\s*\"|BLOCKED:)")
 )
 
 // Prose returns the reply without the reasoning that leads it. Reasoning that
