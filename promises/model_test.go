@@ -87,7 +87,7 @@ func (t turn) generate(shown string, stamp int) modeltest.Response {
 	for _, name := range goals {
 		right = turned(right, name, true)
 	}
-	head := right[:strings.Index(right, "# About left")]
+	head, _, _ := strings.Cut(right, "# About left")
 	switch t.Candidate {
 	case "right":
 		return fenced(right)
