@@ -117,7 +117,8 @@ func TestAnUnreadableChangeStopsEditsUntilTheFileIsOpenedAgain(t *testing.T) {
 
 func TestAnOversizedMessageIsRefusedByItsLimit(t *testing.T) {
 	t.Parallel()
-	b := newProject(t).open("calc.sh")
+	// A bare editor is asked nothing, so no answer of its own lands in the middle of a frame.
+	b := newProject(t).editor(editortest.Options{Bare: true}).open("calc.sh")
 	megabyte := []byte(strings.Repeat("x", 1<<20))
 	send := func(head, tail string) {
 		b.editor.Send(fmt.Appendf(nil, "Content-Length: %d\r\n\r\n%s", len(head)+64*len(megabyte)+len(tail), head))
