@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -18,6 +19,9 @@ import (
 
 // pollEvery is how soon a change that no editor reports is seen: one to an objective file, or by another process.
 const pollEvery = time.Second
+
+// settlesAfter is the lull after which the server hands back the memory that it has finished with.
+const settlesAfter = time.Second
 
 // outdate asks for the documents' diagnostics to be made again, and returns at once. A burst of keystrokes is one job.
 func (s *server) outdate(documents ...*document) {
@@ -35,13 +39,18 @@ func (s *server) outdate(documents ...*document) {
 func (s *server) keepPublishing() {
 	ticker := time.NewTicker(pollEvery)
 	defer ticker.Stop()
+	settled := time.NewTimer(settlesAfter)
+	defer settled.Stop()
 	for {
 		select {
 		case <-s.working.Done():
 			return
 		case <-ticker.C:
 			surviving(s.poll)
+		case <-settled.C:
+			debug.FreeOSMemory()
 		case <-s.wake:
+			settled.Reset(settlesAfter)
 			s.mu.Lock()
 			documents := slices.Collect(maps.Keys(s.outdated))
 			clear(s.outdated)
