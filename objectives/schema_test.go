@@ -86,8 +86,12 @@ func TestManual(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	readme, err := os.ReadFile("../README.md")
+	if err != nil {
+		t.Fatal(err)
+	}
 	manual, schema := string(data), resolvedSchema(t)
-	examples := regexp.MustCompile("(?s)```yaml\r?\n(.*?)```").FindAllStringSubmatch(manual, -1)
+	examples := regexp.MustCompile("(?s)```yaml\r?\n(.*?)```").FindAllStringSubmatch(manual+string(readme), -1)
 	if len(examples) == 0 {
 		t.Fatal("the manual has no examples")
 	}
