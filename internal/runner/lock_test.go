@@ -28,7 +28,7 @@ func TestARunWaitsForALookAtItsLockButNotForAnotherRun(t *testing.T) {
 		next := r.lockFor("a.go")
 		if err := next.acquire("a.go"); err != nil {
 			t.Error(err)
-			time.Sleep(time.Second)
+			time.Sleep(time.Second) // On the fake clock: the look must end before the bubble does.
 		}
 		next.release()
 	})
