@@ -7,7 +7,7 @@ local_models=(
   Qwen/Qwen2.5-Coder-1.5B-Instruct
   Qwen/Qwen2.5-Coder-0.5B-Instruct
   Qwen/Qwen2.5-0.5B-Instruct
-  HuggingFaceTB/SmolLM2-360M-Instruct
+  HuggingFaceTB/SmolLM2-1.7B-Instruct
   HuggingFaceTB/SmolLM2-135M-Instruct
 )
 local_server_pid=
