@@ -32,6 +32,8 @@ func Validate(raw string) error {
 		return errors.New("binary (it holds a NUL byte); only UTF-8 text is supported")
 	case !utf8.ValidString(raw):
 		return errors.New("not UTF-8; save it as UTF-8")
+	case strings.Contains(raw, "\r") && !strings.Contains(raw, "\n"):
+		return errors.New("saved with bare CR line endings; save it with LF or CRLF")
 	}
 	return nil
 }

@@ -42,6 +42,8 @@ func TestValidate(t *testing.T) {
 		"\xFF\xFE\x00\x00a\x00\x00\x00": "UTF-32",
 		"\x7FELF\x00":                   "binary",
 		"caf\xE9":                       "not UTF-8",
+		"a\rb\r":                        "bare CR",
+		"a\rb\n":                        "",
 	} {
 		err := Validate(raw)
 		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
