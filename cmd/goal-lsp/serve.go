@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -10,6 +11,8 @@ import (
 	"goal-lsp/internal/config"
 	"goal-lsp/lsp"
 )
+
+const leastThreads = 8
 
 func serveCommand(load func(editor config.Layer) (config.Settings, error)) *cobra.Command {
 	command := &cobra.Command{
@@ -20,6 +23,8 @@ func serveCommand(load func(editor config.Layer) (config.Settings, error)) *cobr
 			// However the editor ends us, checks must be stopped and runs recorded.
 			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 			defer stop()
+			// With spare threads the system, which favours one that has just woken, decides who runs: a request then need not wait out a run's time slice.
+			runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), leastThreads))
 			return lsp.Serve(ctx, os.Stdin, os.Stdout, lsp.Options{Version: version, Settings: load})
 		},
 	}
