@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"goal-lsp/agent"
 	"goal-lsp/bench/internal/humaneval"
 	"goal-lsp/internal/config"
@@ -26,6 +28,7 @@ var (
 	tuning   = flag.Bool("tuning", false, "take them from the end of the list, away from the sample")
 	chosen   = flag.String("arms", strings.Join(armNames, ","), "the arms to run; none only prints the results")
 	tokens   = flag.Int("tokens", 3000, "an arm starts no call on a task once it has spent this many tokens")
+	parallel = flag.Int("parallel", 1, "how many tasks to work on at once")
 	output   = flag.String("results", "quality.jsonl", "`file` of results and transcripts; what it has is not run again")
 	flags    config.Layer
 )
@@ -57,12 +60,20 @@ func measure() error {
 		return err
 	}
 	model := llm.New(settings)
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(max(1, *parallel))
 	for _, task := range tasks {
-		for name := range strings.FieldsFuncSeq(*chosen, func(r rune) bool { return r == ',' }) {
-			if err := runArm(ctx, name, task, model, settings, saved); err != nil {
-				return fmt.Errorf("%s, %s: %w", task.ID, name, err)
+		group.Go(func() error {
+			for name := range strings.FieldsFuncSeq(*chosen, func(r rune) bool { return r == ',' }) {
+				if err := runArm(ctx, name, task, model, settings, saved); err != nil {
+					return fmt.Errorf("%s, %s: %w", task.ID, name, err)
+				}
 			}
-		}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
 	}
 	summarise(os.Stdout, tasks, saved)
 	return nil
@@ -85,8 +96,8 @@ func runArm(ctx context.Context, name string, task humaneval.Task, model agent.M
 	if !known {
 		return fmt.Errorf("there is no such arm: choose from %s", strings.Join(armNames, ", "))
 	}
-	if _, done := saved.find(task.ID, name); done {
-		return nil
+	if _, done := saved.find(task.ID, name); done || ctx.Err() != nil {
+		return ctx.Err()
 	}
 	t, err := newTrial(ctx, task, model, settings)
 	if err != nil {

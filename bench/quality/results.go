@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"sync"
 
 	"goal-lsp/agent"
 )
@@ -56,6 +57,7 @@ func (r *recorder) Complete(ctx context.Context, prompt agent.Prompt) (agent.Rep
 // results are kept in a file, one JSON object a line.
 type results struct {
 	path string
+	mu   sync.Mutex
 	all  []result
 }
 
@@ -76,6 +78,8 @@ func loadResults(path string) (*results, error) {
 }
 
 func (s *results) find(task, arm string) (result, bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if at := slices.IndexFunc(s.all, func(r result) bool { return r.Task == task && r.Arm == arm }); at >= 0 {
 		return s.all[at], true
 	}
@@ -83,6 +87,8 @@ func (s *results) find(task, arm string) (result, bool) {
 }
 
 func (s *results) add(r result) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if len(s.all) > 0 && s.all[0].Model != r.Model {
 		return fmt.Errorf("%s holds results of %s, not of %s: name another file with -results", s.path, s.all[0].Model, r.Model)
 	}
