@@ -85,8 +85,13 @@ download_model() {
 # Usage: import_model NAME DIR. Ollama keeps its own copy, so DIR is removed.
 import_model() {
   echo "Importing it into Ollama, under $tools/models."
-  cat >"$2/Modelfile" <<'MODELFILE'
-FROM .
+  local source=.
+  if [[ $1 == smollm* ]]; then
+    convert_smollm "$2"
+    source=./model.gguf
+  fi
+  cat >"$2/Modelfile" <<MODELFILE
+FROM $source
 TEMPLATE """{{- range .Messages }}<|im_start|>{{ .Role }}
 {{ .Content }}<|im_end|>
 {{ end }}<|im_start|>assistant
@@ -96,9 +101,29 @@ PARAMETER stop <|im_end|>
 PARAMETER num_ctx 8192
 PARAMETER num_predict 1024
 MODELFILE
-  if ! "$ollama" create "$1" --file "$2/Modelfile" >"$scratch/import.log" 2>&1; then
+  create_model "$1" "$2"
+  rm -rf "$2"
+}
+
+# Usage: convert_smollm DIR. Writes DIR/model.gguf.
+# Ollama's converter gives SmolLM a generic pre-tokenizer, which splits code in ways that the model never saw.
+convert_smollm() {
+  local rewrite converted
+  rewrite=$(find_or_install gguf-new-metadata gguf)
+  echo 'FROM .' >"$1/Modelfile"
+  create_model converted "$1"
+  converted=$("$ollama" show --modelfile converted | sed -n 's/^FROM //p')
+  logged "$rewrite" --force --pre-tokenizer smollm "$converted" "$1/model.gguf"
+  logged "$ollama" rm converted
+}
+
+# Usage: create_model NAME DIR
+create_model() { logged "$ollama" create "$1" --file "$2/Modelfile"; }
+
+# Usage: logged COMMAND... Shows only the last line of its output, and only if it fails.
+logged() {
+  if ! "$@" >"$scratch/import.log" 2>&1; then
     tail -n 1 "$scratch/import.log" >&2
     return 1
   fi
-  rm -rf "$2"
 }
