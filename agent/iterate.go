@@ -33,9 +33,10 @@ func (l *loop) next() *attempt {
 
 // iterate spends one iteration of the budget. One that a fault cuts short before its checks leaves no record.
 func (l *loop) iterate(ctx context.Context) error {
+	prompt := l.generatorPrompt()
 	l.generations++
 	l.stage("generating")
-	response, err := l.meter.ask(ctx, l.generatorPrompt())
+	response, err := l.meter.ask(ctx, prompt)
 	if err != nil {
 		return err
 	}
@@ -72,7 +73,7 @@ func (l *loop) generatorPrompt() Prompt {
 	e.results = l.brief.arrange(l.best.Criteria, judged)
 	evidence := e.results
 	var lost *exhibit
-	if l.loser != nil && l.loser != l.base {
+	if l.loser != nil && l.loser != l.base && l.meter.hasTokensFor(l.attemptsLeft()) {
 		lost, evidence = new(l.exhibit(l.loser)), slices.Concat(evidence, l.loser.Criteria)
 	}
 	e.context = l.Checker.Context(l.brief.Objectives(), evidence)
@@ -188,6 +189,7 @@ func (l *loop) approach(a *attempt) string {
 }
 
 // wantsDiagnosis reports whether a visible command failed, and a next attempt will read why.
+// A review never takes the place of an attempt, which is the better buy.
 func (l *loop) wantsDiagnosis(a *attempt) bool {
 	if l.Review == reviewAlways || l.Review == reviewNever || !a.checked {
 		return false
@@ -195,7 +197,7 @@ func (l *loop) wantsDiagnosis(a *attempt) bool {
 	failed := l.brief.has(func(c criterion) bool {
 		return isCommand(c) && !c.Hidden && (isPursued(c) || a.ruling.concerns(c)) && find(a.Criteria, c.ID).Verdict != objectives.Met
 	})
-	return failed && !l.done() && l.mustEnd() == nil && l.meter.afford(2) == nil
+	return failed && !l.done() && l.mustEnd() == nil && l.meter.afford(l.attemptsLeft()+1) == nil
 }
 
 func (l *loop) review(ctx context.Context, a *attempt) error {

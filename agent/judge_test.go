@@ -100,12 +100,21 @@ func TestReviewPolicies(t *testing.T) {
 	}
 }
 
-func TestNoReviewIsBoughtThatNoAttemptCouldRead(t *testing.T) {
-	for tokens, want := range map[string]string{"220": "generate generate", "221": "generate review generate"} {
+func TestNoReviewTakesThePlaceOfAnAttempt(t *testing.T) {
+	const with, without = "generate review generate", "generate generate"
+	for budget, want := range map[string]string{
+		"iterations: 2, tokens: 220":               without,
+		"iterations: 2, tokens: 221":               with,
+		"iterations: 3, tokens: 330":               without,
+		"iterations: 3, tokens: 331":               with,
+		"iterations: 3, calls: 3":                  without,
+		"iterations: 3, calls: 4":                  with,
+		"iterations: 99, patience: 2, tokens: 221": with,
+	} {
 		w := &world{start: "x", replies: list("y", "t")}
-		w.pursue(t, criteria(tests)+"\nbudget: {tokens: "+tokens+"}", "").run(t)
+		w.pursue(t, criteria(tests)+"budget: {"+budget+"}", "").run(t)
 		if got := strings.Join(w.calls, " "); got != want {
-			t.Errorf("with %s tokens: got %q, want %q", tokens, got, want)
+			t.Errorf("%s: got %q, want %q", budget, got, want)
 		}
 	}
 }
@@ -160,6 +169,16 @@ func TestWhoIsToldWhat(t *testing.T) {
 	contains(t, "the second attempt", generated[1], true, "output-of-personal/t TestFirst TestSecond")
 	for _, prompt := range list(w.asked("judge")[1], w.asked("confirm")[0]) {
 		contains(t, "the judging of the result", prompt, true, "personal/objective", "-t:First", "+t h m=1 objective")
+	}
+}
+
+func TestALoserIsShownInFullWhileTheTokensLast(t *testing.T) {
+	for budget, shown := range map[string]bool{"tokens: 221": true, "tokens: 220": false, "calls: 2": true} {
+		w := &world{start: "t:A", review: "never", replies: list("t:A,B", "t")}
+		w.pursue(t, criteria(tests)+"budget: {iterations: 3, "+budget+"}", "").run(t)
+		second := w.asked("generate")[1]
+		contains(t, budget, second, shown, "+t:A,B", "output-of-personal/t TestA TestB")
+		contains(t, budget, second, true, "has a new finding: TestB")
 	}
 }
 

@@ -120,6 +120,11 @@ func (l *loop) mustEnd() error {
 	return nil
 }
 
+// attemptsLeft is how many more times the generator would be asked if no attempt won, calls and tokens allowing.
+func (l *loop) attemptsLeft() int {
+	return min(l.meter.budget.Iterations-l.generations, l.meter.budget.Patience-l.sinceWin)
+}
+
 func (l *loop) setBudget(given objectives.Budget) {
 	budget := given.Resolved()
 	l.meter.budget = budget

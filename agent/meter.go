@@ -75,8 +75,13 @@ func (m *meter) afford(calls int) error {
 	switch {
 	case m.usage.Calls+calls > m.budget.Calls:
 		return budgetError{"calls", m.budget.Calls}
-	case m.usage.Tokens()+(calls-1)*m.lastTokens >= m.budget.Tokens:
+	case !m.hasTokensFor(calls):
 		return budgetError{"tokens", m.budget.Tokens}
 	}
 	return nil
+}
+
+// hasTokensFor estimates whether the last of that many more calls would start within the budget.
+func (m *meter) hasTokensFor(calls int) bool {
+	return m.usage.Tokens()+(calls-1)*m.lastTokens < m.budget.Tokens
 }
