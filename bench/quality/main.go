@@ -60,7 +60,7 @@ func measure() error {
 		return err
 	}
 	model := llm.New(settings)
-	group, ctx := errgroup.WithContext(ctx)
+	var group errgroup.Group // One task's fault leaves the others to finish and be saved.
 	group.SetLimit(max(1, *parallel))
 	for _, task := range tasks {
 		group.Go(func() error {
@@ -73,7 +73,7 @@ func measure() error {
 		})
 	}
 	if err := group.Wait(); err != nil {
-		return err
+		return fmt.Errorf("%w; run again to resume", err)
 	}
 	summarise(os.Stdout, tasks, saved)
 	return nil
