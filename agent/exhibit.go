@@ -60,6 +60,11 @@ type page struct {
 	A, B          string
 }
 
+// FailsCheck reports whether more than a model's opinion is against the text.
+func (p page) FailsCheck() bool {
+	return slices.ContainsFunc(p.Failing, func(e evidence) bool { return !e.Judged })
+}
+
 // A selection gives its first and last lines as well as their numbers, which models cannot count.
 type selection struct {
 	objectives.Lines

@@ -172,6 +172,25 @@ func TestWhoIsToldWhat(t *testing.T) {
 	}
 }
 
+func TestTheGeneratorReadsTheFileFirstAndTheNewestEvidenceLast(t *testing.T) {
+	w := &world{start: "t:A", review: "never", replies: list("t:A,B", "t")}
+	w.pursue(t, criteria(tests), "").run(t)
+	rest, found := w.asked("generate")[1], false
+	for _, part := range list("the-tests", "\nt:A\n", "read-only-context", "output-of-personal/t TestA\n", "+t:A,B", "These attempts lost") {
+		if _, rest, found = strings.Cut(rest, part); !found {
+			t.Fatalf("%q is missing or early in:\n%s", part, w.asked("generate")[1])
+		}
+	}
+}
+
+func TestAFileIsFirstCalledWrongOnlyOnACheck(t *testing.T) {
+	for criterion, wrong := range map[string]bool{tests: true, opinion: false} {
+		w := &world{start: "t:A", replies: list("t j")}
+		w.pursue(t, criteria(criterion), "").run(t)
+		contains(t, criterion, w.asked("generate")[0], wrong, "a.py is wrong")
+	}
+}
+
 func TestALoserIsShownInFullWhileTheTokensLast(t *testing.T) {
 	for budget, shown := range map[string]bool{"tokens: 221": true, "tokens: 220": false, "calls: 2": true} {
 		w := &world{start: "t:A", review: "never", replies: list("t:A,B", "t")}

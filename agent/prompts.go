@@ -16,7 +16,7 @@ import (
 	"goal-lsp/objectives"
 )
 
-// Each prompt runs from what never changes to what changes every iteration, so that providers can cache its prefix.
+// Each prompt starts with what never changes and ends with what changes every iteration, so that providers can cache its prefix.
 //
 //go:embed prompts/*.tmpl
 var promptFiles embed.FS
