@@ -22,6 +22,9 @@ func summarise(w io.Writer, tasks []humaneval.Task, saved *results) {
 	fmt.Fprintln(w, "| Arm | Solved | Claimed done, but wrong | Left worse | Malformed replies | Tokens a task | goal-lsp wins, loses |\n|---|---|---|---|---|---|---|")
 	for _, arm := range []string{oneShot, selfReview, resample, goalLSP} {
 		all := of(arm)
+		if len(all) == 0 {
+			continue
+		}
 		var malformed, spent int
 		for _, r := range all {
 			malformed, spent = malformed+r.Malformed, spent+r.Transcript.tokens()
@@ -30,9 +33,12 @@ func summarise(w io.Writer, tasks []humaneval.Task, saved *results) {
 			share(all, func(r result) bool { return r.Solved }),
 			share(all, func(r result) bool { return r.Claimed && !r.Solved }),
 			share(all, func(r result) bool { return r.Worse }),
-			malformed, spent/max(1, len(all)), duel(all, saved))
+			malformed, spent/len(all), duel(all, saved))
 	}
 	buggy, fixed := of(judgeBuggy), of(judgeFixed)
+	if len(buggy)+len(fixed) == 0 {
+		return
+	}
 	unknown := func(r result) bool { return r.Malformed > 0 }
 	fmt.Fprintf(w, "\n| Judge | Passes buggy code | Fails fixed code |\n|---|---|---|\n| One call | %s | %s |\n| With the confirmation | %s | %s |\n",
 		share(buggy, func(r result) bool { return r.Unconfirmed }), share(fixed, func(r result) bool { return !r.Unconfirmed }),
