@@ -175,11 +175,13 @@ func TestWhoIsToldWhat(t *testing.T) {
 func TestTheGeneratorReadsTheFileFirstAndTheNewestEvidenceLast(t *testing.T) {
 	w := &world{start: "t:A", review: "never", replies: list("t:A,B", "t")}
 	w.pursue(t, criteria(tests), "").run(t)
-	rest, found := w.asked("generate")[1], false
+	rest := w.asked("generate")[1]
 	for _, part := range list("the-tests", "\nt:A\n", "read-only-context", "output-of-personal/t TestA\n", "+t:A,B", "These attempts lost") {
-		if _, rest, found = strings.Cut(rest, part); !found {
+		_, after, found := strings.Cut(rest, part)
+		if !found {
 			t.Fatalf("%q is missing or early in:\n%s", part, w.asked("generate")[1])
 		}
+		rest = after
 	}
 }
 
