@@ -73,7 +73,7 @@ func (l *loop) generatorPrompt() Prompt {
 	e.results = l.brief.arrange(l.best.Criteria, judged)
 	evidence := e.results
 	var lost *exhibit
-	if l.loser != nil && l.loser != l.base && l.meter.hasTokensFor(l.attemptsLeft()) {
+	if l.loser != nil && l.loser != l.base && (l.loser.Review != "" || l.meter.hasTokensFor(l.attemptsLeft())) {
 		lost, evidence = new(l.exhibit(l.loser)), slices.Concat(evidence, l.loser.Criteria)
 	}
 	e.context = l.Checker.Context(l.brief.Objectives(), evidence)

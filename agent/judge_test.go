@@ -185,11 +185,13 @@ func TestTheGeneratorReadsTheFileFirstAndTheNewestEvidenceLast(t *testing.T) {
 	}
 }
 
-func TestAFileIsFirstCalledWrongOnlyOnACheck(t *testing.T) {
+func TestOnlyACheckGetsAFileCalledWrong(t *testing.T) {
 	for criterion, wrong := range map[string]bool{tests: true, opinion: false} {
-		w := &world{start: "t:A", replies: list("t j")}
+		w := &world{start: "t:A", replies: list("t:A again", "t j")}
 		w.pursue(t, criteria(criterion), "").run(t)
-		contains(t, criterion, w.asked("generate")[0], wrong, "a.py is wrong")
+		for attempt := range 2 {
+			contains(t, criterion, w.asked("generate")[attempt], wrong, "a.py is wrong")
+		}
 	}
 }
 
@@ -201,6 +203,12 @@ func TestALoserIsShownInFullWhileTheTokensLast(t *testing.T) {
 		contains(t, budget, second, shown, "+t:A,B", "output-of-personal/t TestA TestB")
 		contains(t, budget, second, true, "has a new finding: TestB")
 	}
+}
+
+func TestAReviewThatWasPaidForIsShown(t *testing.T) {
+	w := &world{start: "t:A", review: "always", replies: list("t:A,B", "t")}
+	w.pursue(t, criteria(tests)+"budget: {iterations: 5, tokens: 250}", "").run(t)
+	contains(t, "the second attempt", w.asked("generate")[1], true, "+t:A,B", "A reviewer says")
 }
 
 func TestALongFileIsEditedInBlocks(t *testing.T) {
