@@ -47,6 +47,12 @@ func main() {
 func measure() error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
+	names := strings.FieldsFunc(*chosen, func(r rune) bool { return r == ',' })
+	for _, name := range names {
+		if arms[name] == nil {
+			return fmt.Errorf("there is no arm %q: choose from %s", name, strings.Join(armNames, ", "))
+		}
+	}
 	tasks, err := sample()
 	if err != nil {
 		return err
@@ -64,7 +70,7 @@ func measure() error {
 	group.SetLimit(max(1, *parallel))
 	for _, task := range tasks {
 		group.Go(func() error {
-			for name := range strings.FieldsFuncSeq(*chosen, func(r rune) bool { return r == ',' }) {
+			for _, name := range names {
 				if err := runArm(ctx, name, task, model, settings, saved); err != nil {
 					return fmt.Errorf("%s, %s: %w", task.ID, name, err)
 				}
@@ -92,10 +98,6 @@ func sample() ([]humaneval.Task, error) {
 }
 
 func runArm(ctx context.Context, name string, task humaneval.Task, model agent.Model, settings config.Settings, saved *results) error {
-	attempt, known := arms[name]
-	if !known {
-		return fmt.Errorf("there is no such arm: choose from %s", strings.Join(armNames, ", "))
-	}
 	if _, done := saved.find(task.ID, name); done || ctx.Err() != nil {
 		return ctx.Err()
 	}
@@ -107,7 +109,7 @@ func runArm(ctx context.Context, name string, task humaneval.Task, model agent.M
 	if first, drawn := saved.find(task.ID, oneShot); drawn {
 		t.firstDraft = &first.Transcript[0]
 	}
-	r, err := attempt(ctx, t)
+	r, err := arms[name](ctx, t)
 	if err != nil {
 		return err
 	}
