@@ -20,10 +20,12 @@ var layers = [][]string{
 	{"internal/report"},
 	{"internal/runner"},
 	{"internal/survey"},
-	{"internal/evaluate", "internal/llm"},
+	{"internal/evaluate", "internal/check", "internal/llm"},
 	{"internal/workspace", "internal/shadow", "internal/store", "internal/findings", "internal/config"},
 	{"agent"},
+	{"internal/verdict"},
 	{"objectives"},
+	{"internal/evidence", "internal/tree", "internal/source"},
 	{"internal/text", "internal/lazyregexp"},
 }
 

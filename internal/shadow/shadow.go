@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -44,6 +45,12 @@ type Command struct {
 	ReadBack  bool          // return Target's content afterwards; the command fails if it leaves none
 	Absent    []string      // root-relative files that the command must not find
 	MaxOutput int           // the bytes of output that are kept; 0 means 256 KiB
+	// Output, if set, gets all of stdout and stderr while the command runs, in the form of [Outcome.Output], whole lines at a time.
+	Output io.Writer
+	// Reports are root-relative globs. Files that match are deleted from the mirror before the command runs.
+	Reports []string
+	// AskPytest has any pytest that the command starts write [PytestReport], with no change to what it prints.
+	AskPytest bool
 }
 
 // Outcome is what a command did.
@@ -55,6 +62,10 @@ type Outcome struct {
 	Text     string   // Target's content, with ReadBack
 	Hint     string   // which setting to change, if confinement seems to have caused a failure
 	Escaped  []string // root-relative real files that changed while an unconfined command ran, by whoever's hand
+	// Rewritten lists, sorted, the files that the command found in the mirror and left with other content, or removed.
+	Rewritten []string
+	// Drifted lists, sorted, the files that the command saw as they are today, because their held content was lost.
+	Drifted []string
 }
 
 // Shadow runs commands in mirrors of one root. It is safe for concurrent use.

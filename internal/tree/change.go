@@ -1,0 +1,23 @@
+// Package tree describes a project's files as values: a snapshot of them, and a change to them. It does no I/O.
+// Every path is slash-separated and relative to the root.
+package tree
+
+import "maps"
+
+// A Change maps paths to what they become. The files that it does not name stay as they are.
+type Change map[string]File
+
+// A File is what a change makes of one path. A deleted file is not an empty one.
+type File struct {
+	// Content is the file's bytes, as they would be saved.
+	Content string
+	Deleted bool
+}
+
+// Then returns the change that c and then later make together.
+func (c Change) Then(later Change) Change {
+	both := make(Change, len(c)+len(later))
+	maps.Copy(both, c)
+	maps.Copy(both, later)
+	return both
+}
