@@ -12,6 +12,9 @@ import (
 // scratchFolders are replaced by empty ones that vanish with the command.
 var scratchFolders = []string{"/tmp", "/var/tmp"}
 
+// sideMount is where a confined command finds the side folder. The sandbox's /dev is its own, and never holds the project.
+const sideMount = "/dev/goal-lsp-side"
+
 // isolation returns the bubblewrap options that every confined command has.
 func isolation(network bool) []string {
 	args := []string{"--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--unshare-pid", "--die-with-parent"}
@@ -48,7 +51,7 @@ func confine(m *mirror.Mirror, config mirror.Config, cmd Command, inherited []st
 	if !covered {
 		args = append(args, "--tmpfs", config.Cache)
 	}
-	args = append(args, "--bind", m.Dir, config.Root)
+	args = append(args, "--bind", m.Side, sideMount, "--bind", m.Dir, config.Root)
 	if m.Objects != "" {
 		args = append(args, "--ro-bind-try", m.Objects, filepath.Join(config.Root, mirror.ObjectsMount))
 	}

@@ -1,38 +1,182 @@
 package shadow
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
 
+	"goal-lsp/internal/shadow/mirror"
 	"goal-lsp/internal/tree"
 )
-
-// A Held is one state of the project, kept in a mirror so that every command sees it whatever the user does meanwhile.
-// It belongs to one goroutine at a time.
-type Held struct{}
-
-// Hold does no I/O. The first command takes a mirror and fixes the state: the project as it is then, with base laid over it.
-func (s *Shadow) Hold(base tree.Change) *Held { return &Held{} }
-
-// Run runs cmd on the held state with change laid over it. What earlier commands did there is undone first.
-// An error means that the command could not run, or that ctx ended.
-func (h *Held) Run(ctx context.Context, change tree.Change, cmd Command) (Outcome, error) {
-	return Outcome{}, errors.ErrUnsupported
-}
-
-// FS is the mirror as the running or the last command has it. It follows no link out of the mirror.
-// It may be called from a command's Output.
-func (h *Held) FS() fs.FS { return nil }
-
-// Side is the folder that [SideVariable] named for the last command.
-func (h *Held) Side() fs.FS { return nil }
-
-// Close gives the mirror back.
-func (h *Held) Close() {}
 
 // SideVariable names, in every command's environment, an empty folder outside the project that the command may write to.
 const SideVariable = "GOAL_LSP_SIDE"
 
-// PytestReport is the file of the side folder in which pytest leaves its JUnit XML, when a command has AskPytest.
-const PytestReport = "pytest.xml"
+// A Held is one state of the project, kept in a mirror so that every command sees it whatever the user does meanwhile.
+// It belongs to one goroutine at a time.
+type Held struct {
+	shadow  *Shadow
+	base    tree.Change
+	config  mirror.Config
+	mirror  *mirror.Mirror // nil before the first command and after Close
+	closed  bool
+	pruning sync.WaitGroup
+}
+
+// Hold does no I/O. The first command takes a mirror and fixes the state: the project as it is then, with base laid over it.
+func (s *Shadow) Hold(base tree.Change) *Held { return &Held{shadow: s, base: maps.Clone(base)} }
+
+// Run runs cmd on the held state with change laid over it. What earlier commands did there is undone first.
+// An error means that the command could not run, that its Output failed, or that ctx ended.
+func (h *Held) Run(ctx context.Context, change tree.Change, cmd Command) (Outcome, error) {
+	outcome, err := h.run(ctx, change, cmd)
+	if err != nil {
+		return Outcome{}, cmp.Or(ctx.Err(), err)
+	}
+	return outcome, nil
+}
+
+func (h *Held) run(ctx context.Context, change tree.Change, cmd Command) (Outcome, error) {
+	reports, err := mirror.ParseGlobs(cmd.Reports)
+	if err != nil {
+		return Outcome{}, err
+	}
+	drifted, err := h.reset(ctx, change, reports)
+	if err != nil {
+		return Outcome{}, err
+	}
+	escaped := func() ([]string, error) { return nil, nil }
+	if !h.config.Mounted {
+		if escaped, err = h.mirror.WatchProject(ctx); err != nil {
+			return Outcome{}, err
+		}
+	}
+	outcome, err := h.execute(ctx, cmd)
+	if err != nil {
+		return Outcome{}, err
+	}
+	outcome.Drifted = drifted
+	if outcome.Escaped, err = escaped(); err != nil {
+		return Outcome{}, err
+	}
+	if outcome.Rewritten, outcome.Reports, err = h.mirror.Inspect(ctx, reports); err != nil {
+		return Outcome{}, err
+	}
+	if cmd.ReadBack {
+		text, err := fs.ReadFile(h.FS(), filepath.ToSlash(filepath.Clean(cmd.Target)))
+		if outcome.Text = string(text); err != nil {
+			outcome.ExitCode = cmp.Or(outcome.ExitCode, 1)
+			outcome.Output += fmt.Sprintf("\n%s is no longer a readable file\n", cmd.Target)
+		}
+	}
+	if h.config.Mounted && outcome.ExitCode != 0 {
+		outcome.Hint = confinementHint(outcome.Output, h.shadow.opts.Network)
+	}
+	return outcome, nil
+}
+
+// reset readies the mirror for a command. The state is fixed only once it has been copied whole.
+func (h *Held) reset(ctx context.Context, change tree.Change, reports mirror.Globs) (drifted []string, err error) {
+	if h.closed {
+		return nil, errors.New("a check cannot run in a mirror that was given back")
+	}
+	if h.mirror != nil {
+		return h.mirror.Reset(ctx, change, reports)
+	}
+	if h.config, err = h.shadow.mirrorConfig(); err != nil {
+		return nil, err
+	}
+	m, err := h.shadow.mirrors.Acquire(ctx, h.config, h.base)
+	if err != nil {
+		return nil, err
+	}
+	if drifted, err = m.Reset(ctx, change, reports); err != nil {
+		m.Release()
+		return nil, err
+	}
+	h.mirror = m
+	h.pruning.Go(func() { _ = mirror.PruneIfDue(ctx, h.config.Cache) }) // housekeeping never fails a check
+	return drifted, nil
+}
+
+func (h *Held) execute(ctx context.Context, cmd Command) (Outcome, error) {
+	m, config, opts := h.mirror, h.config, h.shadow.opts
+	if info, err := os.Stat(filepath.Join(m.Dir, cmd.Dir)); err != nil || !info.IsDir() || !filepath.IsLocal(cmp.Or(cmd.Dir, ".")) {
+		return Outcome{}, fmt.Errorf("a check cannot run in %q: no such folder in the project, or the setting checks.exclude leaves it out", cmd.Dir)
+	}
+	named, err := filepath.Abs(h.shadow.root) // may lead to config.Root through a link
+	if err != nil {
+		return Outcome{}, err
+	}
+	env, secrets := environment(opts.Secrets, cmd.Env)
+	p := process{timeout: cmp.Or(cmd.Timeout, defaultTimeout)}
+	side, paths := m.Side, []string{config.Root + "/", named + "/"}
+	if config.Mounted {
+		side = sideMount
+		p.args, p.env = confine(m, config, cmd, env, named, opts.Network)
+	} else {
+		p.dir = filepath.Join(m.Dir, cmd.Dir)
+		p.args, p.env = redirect(m.Dir, []string{config.Root, named}, cmd, env)
+		paths = []string{m.Dir, named, filepath.ToSlash(m.Dir), filepath.ToSlash(named), filepath.Dir(m.Dir), filepath.Dir(config.Root)}
+	}
+	p.env = append(p.env, SideVariable+"="+side)
+	kept := excerpt{limit: cmd.MaxOutput}
+	output := newCleaner(&kept, cmd.Output, secrets, append(paths, side, "$"+SideVariable))
+	if cmd.AskPytest && !h.pytestHasOwnPlans(cmd, p.env) {
+		p.env, output.unwanted = askPytest(p.env, side)
+	}
+	outcome, err := p.run(ctx, output)
+	if err = cmp.Or(err, output.flush()); err != nil {
+		return Outcome{}, err
+	}
+	outcome.Output, outcome.Clipped = kept.text(), kept.leftOut() > 0
+	if config.Mounted && outcome.ExitCode == 1 && strings.HasPrefix(outcome.Output, "bwrap: ") {
+		return Outcome{}, fmt.Errorf("the check could not be confined (%s); set `checks.confine: false` to run it unconfined", firstLine(outcome.Output))
+	}
+	return outcome, nil
+}
+
+// FS is the mirror as the running or the last command has it. It follows no link out of the mirror.
+// It may be called from a command's Output.
+func (h *Held) FS() fs.FS { return folderFS{h, func(m *mirror.Mirror) string { return m.Dir }} }
+
+// Side is the folder that [SideVariable] named for the last command.
+func (h *Held) Side() fs.FS { return folderFS{h, func(m *mirror.Mirror) string { return m.Side }} }
+
+// Close gives the mirror back. Closing again does nothing.
+func (h *Held) Close() {
+	h.pruning.Wait()
+	if h.mirror != nil {
+		h.mirror.Release()
+	}
+	h.mirror, h.closed = nil, true
+}
+
+// A folderFS is a folder of the held mirror. It is empty while no mirror is held.
+type folderFS struct {
+	held *Held
+	dir  func(*mirror.Mirror) string
+}
+
+// Open refuses what is neither a file nor a folder, since opening a pipe that a command left would never return.
+func (f folderFS) Open(name string) (fs.File, error) {
+	if f.held.mirror == nil {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
+	}
+	root, err := os.OpenRoot(f.dir(f.held.mirror))
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = root.Close() }()
+	if info, err := fs.Stat(root.FS(), name); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: errors.New("not a regular file")}
+	}
+	return root.FS().Open(name)
+}

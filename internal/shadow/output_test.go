@@ -2,6 +2,7 @@ package shadow
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -10,14 +11,12 @@ import (
 func TestOutputBecomesPlainText(t *testing.T) {
 	for raw, want := range map[string]string{
 		"\x1b[31mFAIL\x1b[0m\tcafé\r\n":  "FAIL\tcafé\n",
-		"10%\r100%\n\x00\a":              "10%\n100%\n",
+		"10%\r100%\n\x00\a":              "10%\n100%\n\\x00\\x07",
 		"caf\xe9\n":                      "caf\uFFFD\n",
 		"\x1b]0;never closed\nFAIL a.go": "\nFAIL a.go",
 		"sk-\x1b[1msecret\x1b[0m":        "[redacted]",
 	} {
-		var e excerpt
-		_, _ = e.Write([]byte(raw))
-		if got := e.text(strings.NewReplacer(), []string{"sk-secret"}); got != want {
+		if got, _ := clean(raw, 1, "sk-secret"); got != want {
 			t.Errorf("%q became %q, want %q", raw, got, want)
 		}
 	}
@@ -26,9 +25,9 @@ func TestOutputBecomesPlainText(t *testing.T) {
 func TestLongOutputKeepsWholeLinesAtBothEnds(t *testing.T) {
 	var e excerpt
 	for i := range 200_000 {
-		fmt.Fprintf(&e, "line %06d\n", i)
+		e.add(fmt.Appendf(nil, "line %06d\n", i))
 	}
-	got := e.text(strings.NewReplacer(), nil)
+	got := e.text()
 	if !strings.HasPrefix(got, "line 000000\n") || !strings.HasSuffix(got, "line 199999\n") || len(got) < 250<<10 || len(got) > 257<<10 {
 		t.Errorf("kept %d bytes, or the wrong ends", len(got))
 	}
@@ -42,13 +41,32 @@ func TestLongOutputKeepsWholeLinesAtBothEnds(t *testing.T) {
 func TestCutsExposeNoPartOfASecretOrCharacter(t *testing.T) {
 	const secret = "ZZZZZZZZZ"
 	for shift := range 12 {
-		var e excerpt
 		padding := strings.Repeat("x", shift)
-		_, _ = e.Write([]byte(padding + strings.Repeat("é"+secret, 30_000) + padding))
-		if got := e.text(strings.NewReplacer(), []string{secret}); strings.Contains(got, "Z") || !utf8.ValidString(got) {
+		kept, lines := clean(padding+strings.Repeat("éZZZ\x1b[1mZZZZZZ", 60_000)+padding, chunkBytes+shift, secret)
+		if strings.Contains(kept+lines, "Z") || !utf8.ValidString(kept+lines) {
 			t.Errorf("shift %d leaves a fragment", shift)
 		}
+		if strings.ReplaceAll(lines, "\n", "") != padding+strings.Repeat("é[redacted]", 60_000)+padding {
+			t.Errorf("shift %d loses or adds text", shift)
+		}
+		for line := range strings.Lines(lines) {
+			if len(line) > 2*maxLine {
+				t.Errorf("a line has %d bytes", len(line))
+			}
+		}
 	}
+}
+
+// clean writes raw to a cleaner in pieces of the given size.
+func clean(raw string, size int, secrets ...string) (kept, lines string) {
+	var e excerpt
+	var all strings.Builder
+	c := newCleaner(&e, &all, secrets, nil)
+	for piece := range slices.Chunk([]byte(raw), size) {
+		_, _ = c.Write(piece)
+	}
+	_ = c.flush()
+	return e.text(), all.String()
 }
 
 func TestOnlyWholePathsAreReplaced(t *testing.T) {

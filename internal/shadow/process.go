@@ -10,8 +10,13 @@ import (
 	"time"
 )
 
-// drainLimit bounds the wait for output that a process which left the group still holds open.
-const drainLimit = 500 * time.Millisecond
+const (
+	// drainLimit bounds the wait for output that a process which left the group still holds open.
+	drainLimit = 500 * time.Millisecond
+	// maxPipeBytes is the most that a pipe can hold. What comes after that was written after the program's end.
+	maxPipeBytes = 1 << 20
+	chunkBytes   = 32 << 10
+)
 
 // A process is a program to run with no input, together with everything that it starts.
 type process struct {
@@ -45,19 +50,23 @@ func (p process) run(ctx context.Context, output io.Writer) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, fmt.Errorf("checks need %s, which did not start: %w", p.args[0], err)
 	}
-	drained := make(chan struct{})
+	var killed bool
+	exited := make(chan struct{})
 	go func() {
-		defer close(drained)
-		_, _ = io.Copy(output, reader)
+		defer close(exited)
+		spare := context.AfterFunc(limited, group.kill)
+		err = cmd.Wait()
+		killed = !spare()
+		group.close()
 	}()
-
-	spare := context.AfterFunc(limited, group.kill)
-	err = cmd.Wait()
-	killed := !spare()
-	group.close()
-	giveUp := time.AfterFunc(drainLimit, func() { _ = reader.Close() })
-	<-drained
-	giveUp.Stop()
+	chunks := make(chan []byte)
+	go readChunks(reader, exited, chunks)
+	for chunk := range chunks {
+		if ctx.Err() == nil {
+			_, _ = output.Write(chunk)
+		}
+	}
+	<-exited
 
 	switch {
 	case ctx.Err() != nil:
@@ -67,4 +76,39 @@ func (p process) run(ctx context.Context, output io.Writer) (Outcome, error) {
 	}
 	code := exitCode(cmd.ProcessState)
 	return Outcome{ExitCode: code, TimedOut: killed && code != 0}, nil
+}
+
+// readChunks sends what comes through the pipe, and closes chunks. A chunk is valid until the next is received.
+// Once the program has exited the rest is read without waiting for the receiver, so a slow one loses nothing to drainLimit.
+func readChunks(pipe *os.File, exited <-chan struct{}, chunks chan<- []byte) {
+	defer close(chunks)
+	done := make(chan struct{})
+	defer close(done)
+	go func() {
+		<-exited
+		select {
+		case <-time.After(drainLimit):
+			_ = pipe.Close()
+		case <-done:
+		}
+	}()
+	buffer, spare := make([]byte, chunkBytes), make([]byte, chunkBytes)
+	for ; ; buffer, spare = spare, buffer {
+		n, err := pipe.Read(buffer)
+		if err != nil {
+			return
+		}
+		select {
+		case <-exited:
+		default:
+			select {
+			case chunks <- buffer[:n]:
+				continue
+			case <-exited:
+			}
+		}
+		rest, _ := io.ReadAll(io.LimitReader(pipe, maxPipeBytes))
+		chunks <- append(buffer[:n], rest...)
+		return
+	}
 }

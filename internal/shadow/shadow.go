@@ -14,7 +14,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 
 	"goal-lsp/internal/shadow/mirror"
@@ -46,6 +45,7 @@ type Command struct {
 	Absent    []string      // root-relative files that the command must not find
 	MaxOutput int           // the bytes of output that are kept; 0 means 256 KiB
 	// Output, if set, gets all of stdout and stderr while the command runs, in the form of [Outcome.Output], whole lines at a time.
+	// A line of more than about 256 KiB comes as several. The last line may lack its end.
 	Output io.Writer
 	// Reports are root-relative globs. Files that match are deleted from the mirror before the command runs.
 	Reports []string
@@ -66,6 +66,8 @@ type Outcome struct {
 	Rewritten []string
 	// Drifted lists, sorted, the files that the command saw as they are today, because their held content was lost.
 	Drifted []string
+	// Reports lists, sorted, the root-relative files that match the command's Reports afterwards.
+	Reports []string
 }
 
 // Shadow runs commands in mirrors of one root. It is safe for concurrent use.
@@ -77,75 +79,6 @@ type Shadow struct {
 
 // New returns the shadow of root. It does no I/O.
 func New(root string, opts Options) *Shadow { return &Shadow{root: root, opts: opts} }
-
-// Run runs cmd in a fresh state of the mirror, with overlay (root-relative slash path to content)
-// laid over it. An error means that the command could not run, or that ctx ended.
-func (s *Shadow) Run(ctx context.Context, overlay map[string]string, cmd Command) (Outcome, error) {
-	config, err := s.mirrorConfig()
-	if err != nil {
-		return Outcome{}, err
-	}
-	m, err := s.mirrors.Acquire(ctx, config, overlay, cmd.Absent)
-	if err != nil {
-		return Outcome{}, cmp.Or(ctx.Err(), err)
-	}
-	defer m.Release()
-
-	var pruning sync.WaitGroup
-	defer pruning.Wait()
-	pruning.Go(func() { _ = mirror.PruneIfDue(ctx, config.Cache) }) // housekeeping never fails a check
-
-	outcome, err := s.runIn(ctx, m, config, cmd)
-	if err != nil {
-		return Outcome{}, err
-	}
-	if cmd.ReadBack {
-		if outcome.Text, err = m.Read(cmd.Target); err != nil {
-			outcome.ExitCode = cmp.Or(outcome.ExitCode, 1)
-			outcome.Output += fmt.Sprintf("\n%s is no longer a readable file\n", cmd.Target)
-		}
-	}
-	if !config.Mounted {
-		outcome.Escaped, err = m.RealChanges(ctx)
-		return outcome, err
-	}
-	if outcome.ExitCode != 0 {
-		outcome.Hint = confinementHint(outcome.Output, s.opts.Network)
-	}
-	return outcome, nil
-}
-
-func (s *Shadow) runIn(ctx context.Context, m *mirror.Mirror, config mirror.Config, cmd Command) (Outcome, error) {
-	if info, err := os.Stat(filepath.Join(m.Dir, cmd.Dir)); err != nil || !info.IsDir() || !filepath.IsLocal(cmp.Or(cmd.Dir, ".")) {
-		return Outcome{}, fmt.Errorf("a check cannot run in %q: no such folder in the project, or the setting checks.exclude leaves it out", cmd.Dir)
-	}
-	named, err := filepath.Abs(s.root) // may lead to config.Root through a link
-	if err != nil {
-		return Outcome{}, err
-	}
-	env, secrets := environment(s.opts.Secrets, cmd.Env)
-	p := process{timeout: cmp.Or(cmd.Timeout, defaultTimeout)}
-	var paths *strings.Replacer
-	if config.Mounted {
-		p.args, p.env = confine(m, config, cmd, env, named, s.opts.Network)
-		paths = strings.NewReplacer(config.Root+"/", named+"/")
-	} else {
-		p.dir = filepath.Join(m.Dir, cmd.Dir)
-		p.args, p.env = redirect(m.Dir, []string{config.Root, named}, cmd, env)
-		paths = strings.NewReplacer(m.Dir, named, filepath.ToSlash(m.Dir), filepath.ToSlash(named),
-			filepath.Dir(m.Dir), filepath.Dir(config.Root))
-	}
-	output := excerpt{limit: cmd.MaxOutput}
-	outcome, err := p.run(ctx, &output)
-	if err != nil {
-		return Outcome{}, err
-	}
-	outcome.Output, outcome.Clipped = output.text(paths, secrets), output.leftOut() > 0
-	if config.Mounted && outcome.ExitCode == 1 && strings.HasPrefix(outcome.Output, "bwrap: ") {
-		return Outcome{}, fmt.Errorf("the check could not be confined (%s); set `checks.confine: false` to run it unconfined", firstLine(outcome.Output))
-	}
-	return outcome, nil
-}
 
 func (s *Shadow) mirrorConfig() (mirror.Config, error) {
 	root, err := realPath(s.root)
@@ -168,7 +101,7 @@ func (s *Shadow) mirrorConfig() (mirror.Config, error) {
 }
 
 // Prune removes the mirrors that nobody holds and that have been unused for 14 days or whose root is gone.
-// Run does so by itself once a day.
+// [Held.Run] does so by itself once a day.
 func Prune(opts Options) error { return mirror.Prune(context.Background(), opts.Cache) }
 
 func realPath(name string) (string, error) {

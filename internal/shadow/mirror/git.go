@@ -57,6 +57,16 @@ func (c Config) gitFiles(ctx context.Context) (files listing, objects string) {
 	return files, objects
 }
 
+// movingGitFiles names the files that both a command and the user's next commit or checkout are likely to rewrite.
+func movingGitFiles(files listing) (names []string) {
+	for rel := range files {
+		if !strings.Contains(rel, "/") || strings.HasPrefix(rel, "refs/heads/") || strings.HasPrefix(rel, "reftable/") {
+			names = append(names, rel)
+		}
+	}
+	return names
+}
+
 // followPointer reads a file that names a folder, as linked work trees and submodules have.
 func followPointer(file, prefix, otherwise string) string {
 	content, err := os.ReadFile(file)

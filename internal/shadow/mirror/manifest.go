@@ -23,7 +23,8 @@ type records map[string]record
 type record struct {
 	Source stat
 	Copy   stat   // zero if the source could not be read
-	Digest string // of the content, for a file that came from memory
+	Sum    string // the SHA-256 of a file's copy, or the target of a link's copy
+	Text   bool   // the content came from memory
 	Racy   bool   // the source was so fresh that another write could have left its stat unchanged
 }
 

@@ -1,11 +1,13 @@
 // Package mirror keeps persistent copies of a project that commands may freely change.
 //
-// Each copy is a slot, a folder under CACHE/shadows that one command uses at a time:
+// Each copy is a slot, a folder under CACHE/shadows that has one holder at a time:
 //
-//	KEY-N.lock       held from the sync to the end of the command
+//	KEY-N.lock       locked from Acquire to Release
 //	KEY-N/root       the project's path; its mtime is the slot's last use
 //	KEY-N/manifest   what was copied, and how both sides looked then
 //	KEY-N/work/NAME  the copy, under the project's own folder name
+//	KEY-N/aside      held content that is out of its place in the copy
+//	KEY-N/side       where a command may leave files for its caller
 //
 // Bringing a slot up to date also undoes whatever the previous command did to it.
 package mirror
@@ -14,11 +16,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"sync"
+	"time"
+
+	"goal-lsp/internal/tree"
 )
 
 // Config says what to mirror, and where.
@@ -37,125 +42,153 @@ type Pool struct {
 	manifests sync.Map
 }
 
-// Mirror is an up-to-date copy of the project, held exclusively until Release.
+// Mirror is a copy of one state of the project, held exclusively until Release.
 type Mirror struct {
-	Dir string // the copy of the root
+	Dir  string // the copy of the root
+	Side string // a folder outside the copy, which Reset empties
 	// Objects is the project's git object store, if it has one. Whoever mounts Dir over the root
 	// must also mount Objects at ObjectsMount.
 	Objects string
 
-	config Config
-	slot   *slot
-	real   listing // the project as it was synced
-	saved  sync.WaitGroup
-	pool   *Pool
-	known  *manifest
+	config  Config
+	slot    *slot
+	real    listing // the project as Acquire found it
+	project *folder
+	folders []*folder // parents first
+	pool    *Pool
+	known   *manifest
+	unsaved bool // known is ahead of its file
+	saving  sync.WaitGroup
 }
 
-// Acquire takes a free slot and makes it equal to the project, less the absent files, with overlay laid over it.
-// Overlay maps root-relative slash paths to their content.
-func (p *Pool) Acquire(ctx context.Context, config Config, overlay map[string]string, absent []string) (*Mirror, error) {
-	held, err := takeSlot(config)
+// Acquire takes a free slot and fixes its state: the project as it is now, with base laid over it.
+// The first Reset copies that state, so it must follow at once.
+func (p *Pool) Acquire(ctx context.Context, config Config, base tree.Change) (*Mirror, error) {
+	taken, err := takeSlot(config)
 	if err != nil {
 		return nil, fmt.Errorf("the checks' cache folder is unusable (%w); set XDG_CACHE_HOME to a writable folder", err)
 	}
-	m := &Mirror{Dir: filepath.Join(held.dir, "work", folderName(config.Root)), config: config, slot: held, pool: p, known: &manifest{}}
-	if remembered, ok := p.manifests.LoadAndDelete(held.dir); ok {
+	m := &Mirror{
+		Dir: filepath.Join(taken.dir, "work", folderName(config.Root)), Side: filepath.Join(taken.dir, "side"),
+		config: config, slot: taken, pool: p, known: &manifest{},
+	}
+	if remembered, ok := p.manifests.LoadAndDelete(taken.dir); ok {
 		m.known, _ = remembered.(*manifest)
 	}
-	m.known.refresh(held.dir)
-	changed, err := m.update(ctx, m.known, overlay, absent)
-	if err != nil {
+	m.known.refresh(taken.dir)
+	if err := m.fixState(ctx, base); err != nil {
 		m.Release()
 		return nil, err
-	}
-	if changed {
-		m.saved.Go(func() { m.known.save(held.dir) })
 	}
 	return m, nil
 }
 
-func (m *Mirror) update(ctx context.Context, known *manifest, overlay map[string]string, absent []string) (changed bool, err error) {
-	if m.real, err = m.config.scanProject(ctx, len(known.Project)); err != nil {
-		return false, err
+func (m *Mirror) fixState(ctx context.Context, base tree.Change) (err error) {
+	heldAt := time.Now()
+	if m.real, err = m.config.scanProject(ctx, len(m.known.Project)); err != nil {
+		return err
 	}
 	if err := m.config.checkSize(m.real); err != nil {
-		return false, err
-	}
-	files, err := m.config.layOver(m.real, overlay, absent)
-	if err != nil {
-		return false, err
+		return err
 	}
 	gitFiles, objects := m.config.gitFiles(ctx)
 	m.Objects = objects
 	name := filepath.Base(m.Dir)
-	folders := []folder{{
-		dir: filepath.Dir(m.Dir), want: m.config.siblings(), records: &known.Siblings, linkTarget: itself,
-		keep: func(rel string, _ entry) bool { return rel == name },
-	}, {
-		dir: m.Dir, want: files, records: &known.Project, linkTarget: m.config.linkTarget,
+	m.project = &folder{
+		dir: m.Dir, held: m.real, records: &m.known.Project, linkTarget: m.config.linkTarget,
 		keep: func(rel string, e entry) bool { return rel == ".git" && objects != "" || isCache(e) },
-	}}
+	}
+	m.folders = []*folder{{
+		dir: filepath.Dir(m.Dir), held: m.config.siblings(), records: &m.known.Siblings, linkTarget: itself,
+		keep: func(rel string, _ entry) bool { return rel == name },
+	}, m.project}
+	if len(base) > 0 {
+		if m.project.held, _, err = m.layOver(base); err != nil {
+			return err
+		}
+	}
 	if objects != "" {
-		folders = append(folders, folder{
-			dir: filepath.Join(m.Dir, ".git"), want: gitFiles, records: &known.Git, linkTarget: itself,
+		m.folders = append(m.folders, &folder{
+			dir: filepath.Join(m.Dir, ".git"), held: gitFiles, records: &m.known.Git, linkTarget: itself,
 			keep: func(string, entry) bool { return false },
 		})
 	}
-	for _, f := range folders {
-		wrote, err := f.sync(ctx)
-		if err != nil {
-			return false, fmt.Errorf("mirroring %s for checks: %w", m.config.Root, err)
-		}
-		changed = changed || wrote
+	for i, f := range m.folders {
+		f.heldAt, f.saved, f.aside = heldAt, map[string]bool{}, filepath.Join(m.asideDir(), strconv.Itoa(i))
 	}
-	return changed, nil
+	if err := removeTree(m.asideDir()); err != nil || objects == "" {
+		return err
+	}
+	return m.folders[2].preserve(movingGitFiles(gitFiles))
+}
+
+func (m *Mirror) asideDir() string { return filepath.Join(m.slot.dir, "aside") }
+
+// Reset makes the copy hold the fixed state with change laid over it, less the files that match the globs in reports.
+// It returns, sorted, the files that are as the project has them today, because their held content was lost.
+func (m *Mirror) Reset(ctx context.Context, change tree.Change, reports Globs) (drifted []string, err error) {
+	m.saving.Wait()
+	first := !m.project.synced
+	files, covered := m.project.held, []string(nil)
+	if old := reports.among(files); len(change) > 0 || len(old) > 0 {
+		if files, covered, err = m.layOver(change); err != nil {
+			return nil, err
+		}
+		for _, rel := range append(old, reports.among(files.only(covered))...) {
+			delete(files, rel)
+			covered = append(covered, rel)
+		}
+	}
+	for _, f := range m.folders {
+		want, gone := f.held, []string(nil)
+		if f == m.project {
+			want, gone = files, covered
+		}
+		wrote, err := f.sync(ctx, want, gone)
+		if err != nil {
+			return nil, fmt.Errorf("mirroring %s for checks: %w", m.config.Root, err)
+		}
+		m.unsaved = m.unsaved || wrote
+		drifted = append(drifted, f.drifted(m.Dir)...)
+	}
+	if err := errors.Join(m.clearCaches(ctx, reports), removeTree(m.Side), os.Mkdir(m.Side, 0o700)); err != nil {
+		return nil, fmt.Errorf("clearing what an earlier check left: %w", err)
+	}
+	if first && m.unsaved { // a crash should not cost the whole copy
+		m.unsaved = false
+		m.saving.Go(func() { m.known.save(m.slot.dir) })
+	}
+	slices.Sort(drifted)
+	return drifted, nil
+}
+
+// Inspect looks at the copy after a command. It returns, sorted, the files that the command left with other content or
+// removed, and the files that match reports. The next Reset relies on what it saw, so nothing may write there in between.
+func (m *Mirror) Inspect(ctx context.Context, reports Globs) (rewritten, found []string, err error) {
+	for _, f := range m.folders[:2] {
+		if err := f.look(ctx); err != nil {
+			return nil, nil, fmt.Errorf("reading what the check left in the mirror: %w", err)
+		}
+	}
+	for rel, sum := range m.project.touched {
+		if sum != m.known.Project[rel].Sum {
+			rewritten = append(rewritten, rel)
+		}
+	}
+	slices.Sort(rewritten)
+	found, err = m.findReports(ctx, reports)
+	return rewritten, found, err
 }
 
 // Release gives the slot back.
 func (m *Mirror) Release() {
-	m.saved.Wait()
+	m.saving.Wait()
+	if m.unsaved {
+		m.known.save(m.slot.dir)
+	}
+	_, _ = removeTree(m.asideDir()), removeTree(m.Side) // the next holder reports what cannot be removed
 	m.pool.manifests.Store(m.slot.dir, m.known)
 	m.slot.release()
-}
-
-// Read returns the copy's version of a regular file, following no link that leaves the copy.
-func (m *Mirror) Read(rel string) (string, error) {
-	root, err := os.OpenRoot(m.Dir)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = root.Close() }()
-	info, err := root.Stat(rel)
-	if err != nil {
-		return "", err
-	}
-	if !info.Mode().IsRegular() {
-		return "", &fs.PathError{Op: "read", Path: rel, Err: errors.New("not a regular file")}
-	}
-	content, err := root.ReadFile(rel)
-	return string(content), err
-}
-
-// RealChanges lists, in order, the project's own files that were changed, added or removed since Acquire.
-func (m *Mirror) RealChanges(ctx context.Context) ([]string, error) {
-	now, err := m.config.scanProject(ctx, len(m.real))
-	if err != nil {
-		return nil, err
-	}
-	var changed []string
-	for rel, e := range now {
-		if !e.Mode.IsDir() && e.stat != m.real[rel].stat {
-			changed = append(changed, rel)
-		}
-	}
-	for rel, e := range m.real {
-		if after, ok := now[rel]; !e.Mode.IsDir() && (!ok || after.Mode.IsDir()) {
-			changed = append(changed, rel)
-		}
-	}
-	slices.Sort(changed)
-	return changed, nil
 }
 
 func folderName(root string) string {

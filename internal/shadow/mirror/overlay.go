@@ -8,39 +8,79 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"goal-lsp/internal/tree"
 )
 
-// layOver returns the project's files, less the absent ones, with overlay in their place.
-func (c Config) layOver(project listing, overlay map[string]string, absent []string) (listing, error) {
-	if len(overlay) == 0 && len(absent) == 0 {
-		return project, nil
+// maxLinks is how many links one path may lead through, as on Linux.
+const maxLinks = 40
+
+// layOver returns a copy of the held files with change laid over them, and the paths that the change landed on.
+func (m *Mirror) layOver(change tree.Change) (files listing, covered []string, err error) {
+	files = maps.Clone(m.project.held)
+	names := slices.Sorted(maps.Keys(change))
+	for _, name := range names {
+		if change[name].Deleted {
+			rel, err := m.locate(files, name, false)
+			if err != nil {
+				return nil, nil, err
+			}
+			covered = append(covered, rel)
+		}
 	}
-	files := maps.Clone(project)
-	files.remove(absent)
-	for _, name := range slices.Sorted(maps.Keys(overlay)) {
-		rel, err := c.locate(name)
+	files.remove(covered)
+	for _, name := range names {
+		if change[name].Deleted {
+			continue
+		}
+		rel, err := m.locate(files, name, true)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		if err := files.addText(rel, overlay[name]); err != nil {
-			return nil, err
+		if _, exists := files[rel]; !exists && m.real[rel].path != "" && m.real[rel].Mode.IsRegular() {
+			files[rel] = m.real[rel] // a deleted file comes back with its mode
 		}
+		if err := files.addText(rel, change[name].Content); err != nil {
+			return nil, nil, err
+		}
+		covered = append(covered, rel)
 	}
-	return files, nil
+	return files, covered, nil
 }
 
-// locate follows links within the project, so that every name of a file shows the overlay.
-// A file that is itself a link to elsewhere is replaced, never written through.
-func (c Config) locate(name string) (string, error) {
-	full := filepath.Join(c.Root, name)
-	rel, inside := Within(c.Root, Resolve(full))
-	if !inside {
-		rel, inside = Within(c.Root, filepath.Join(Resolve(filepath.Dir(full)), filepath.Base(full)))
+// locate follows the links among files, so that every name of a file shows the change. A file that is
+// itself a link is followed only if through is set and it leads into the project.
+func (m *Mirror) locate(files listing, name string, through bool) (string, error) {
+	clean := path.Clean(filepath.ToSlash(name))
+	rel, inside := m.follow(files, clean)
+	if !inside || !through {
+		rel, inside = m.follow(files, path.Dir(clean))
+		rel = path.Join(rel, path.Base(clean))
 	}
 	if !inside || !filepath.IsLocal(name) || rel == "." || slices.Contains(strings.Split(rel, "/"), ".git") {
-		return "", fmt.Errorf("%q is not a file of the project at %s, so checks cannot see it; move it into the project", name, c.Root)
+		return "", fmt.Errorf("%q is not a file of the project at %s, so checks cannot see it; move it into the project", name, m.config.Root)
 	}
 	return rel, nil
+}
+
+// follow resolves a path as the copy would. It never asks the project, whose links may have changed.
+func (m *Mirror) follow(files listing, name string) (rel string, inside bool) {
+	rel = "."
+	for rest, links := name, 0; rest != ""; {
+		var part string
+		part, rest, _ = strings.Cut(rest, "/")
+		next := path.Join(rel, part)
+		if !files[next].isLink() {
+			rel = next
+			continue
+		}
+		target := m.project.heldSum(next)
+		if links++; links > maxLinks || target == "" || filepath.IsAbs(target) {
+			return "", false
+		}
+		rest = filepath.ToSlash(target) + "/" + rest
+	}
+	return rel, true
 }
 
 // remove takes out files, and the folders that this leaves empty.

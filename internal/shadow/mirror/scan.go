@@ -34,6 +34,8 @@ type entry struct {
 	stat
 	path string
 	text string
+	// sum is what [record.Sum] must be. It is set once the copy stops holding the content: see held.go.
+	sum string
 }
 
 func (e entry) inMemory() bool { return e.path == "" && e.Mode.IsRegular() }

@@ -25,7 +25,7 @@ const (
 )
 
 // schedule adds the writes that keep the promises, and gives each its stamp.
-func (f folder) schedule(writes []write, have listing, cold bool) []write {
+func (f *folder) schedule(writes []write, have listing, cold bool) []write {
 	if len(writes) == 0 {
 		return nil
 	}
@@ -55,7 +55,7 @@ func (f folder) schedule(writes []write, have listing, cold bool) []write {
 
 // overtaken returns new stamps for the unchanged files that must stay newer than those being written.
 // Putting back a file that an overlay covered overtakes nothing: a source that looks too new is merely rebuilt.
-func (f folder) overtaken(writes []write) (restamps []write) {
+func (f *folder) overtaken(writes []write) (restamps []write) {
 	written := make(map[string]bool, len(writes))
 	oldest := int64(math.MaxInt64)
 	for _, w := range writes {
@@ -67,6 +67,7 @@ func (f folder) overtaken(writes []write) (restamps []write) {
 	for rel, e := range f.want {
 		w := write{rel: rel, source: e, stampOnly: true}
 		if e.Mode.IsRegular() && w.age() > oldest && !written[rel] && (*f.records)[rel].Copy != (stat{}) {
+			w.sum = (*f.records)[rel].Sum
 			restamps = append(restamps, w)
 		}
 	}

@@ -2,8 +2,6 @@ package mirror
 
 import (
 	"context"
-	"crypto/sha256"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,37 +14,76 @@ import (
 // A folder is a part of a slot, and what it should hold.
 type folder struct {
 	dir        string
-	want       listing
+	held       listing // the state that every command starts from
+	want       listing // held, with the present change laid over it
 	records    *records
 	keep       func(rel string, e entry) bool // spares an entry that is not wanted
 	linkTarget func(link string) (string, error)
+
+	heldAt time.Time // when the listing of the originals began
+	synced bool      // the records describe the held state, so the originals no longer matter
+	aside  string    // the folder for held content that is out of its place
+	// saved has the files whose content has left its place, and says whether it lies in aside.
+	saved      map[string]bool
+	asideCount int
+
+	have    listing           // what the folder holds; nil if that is not known
+	closed  []string          // the folders in have whose contents are not listed
+	touched map[string]string // the present sums of the copies that differ from their records; "" if gone
 }
 
-// sync makes the folder hold what it should, and reports whether its records are worth saving.
-// They are left alone after an error, so the next sync does the same work again.
-func (f folder) sync(ctx context.Context) (changed bool, err error) {
-	started := time.Now()
+// look lists what the folder holds.
+func (f *folder) look(ctx context.Context) error {
+	f.have, f.closed = nil, nil
 	if err := ensureFolder(f.dir); err != nil {
-		return false, err
+		return err
 	}
 	have, err := scan(ctx, f.dir, len(f.want), f.inspect)
 	if err != nil {
+		return err
+	}
+	for rel, e := range have {
+		if e.Mode.IsDir() && !f.want[rel].Mode.IsDir() {
+			f.closed = append(f.closed, rel)
+		}
+	}
+	if f.synced {
+		if f.touched, err = f.findTouched(ctx, have); err != nil {
+			return err
+		}
+	}
+	f.have = have
+	return nil
+}
+
+// sync makes the folder hold want, and reports whether its records are worth saving. Covered names the held files
+// that want replaces or lacks. The records are left alone after an error, so the next sync does the same work again.
+func (f *folder) sync(ctx context.Context, want listing, covered []string) (changed bool, err error) {
+	defer func() { f.have = nil }()
+	f.want = want
+	if f.have == nil || slices.ContainsFunc(f.closed, func(rel string) bool { return want[rel].Mode.IsDir() }) {
+		if err := f.look(ctx); err != nil {
+			return false, err
+		}
+	}
+	if err := f.preserve(covered); err != nil {
 		return false, err
 	}
-	cold := len(have) == 0
-	if err := f.reshape(have); err != nil {
+	cold := len(f.have) == 0
+	if err := f.reshape(f.have); err != nil {
 		return false, err
 	}
-	writes, settled := f.compare(have, started)
-	writes = f.schedule(writes, have, cold)
+	writes, settled := f.compare(f.have)
+	writes = f.schedule(writes, f.have, cold)
 	if err := f.apply(ctx, writes); err != nil {
 		return false, err
 	}
-	return f.record(writes, settled, started), nil
+	f.synced = true
+	return f.record(writes, settled), nil
 }
 
 // inspect enters the folders that are wanted, first undoing any change to their mode.
-func (f folder) inspect(rel string, e entry) choice {
+func (f *folder) inspect(rel string, e entry) choice {
 	if !e.Mode.IsDir() {
 		return list
 	}
@@ -64,7 +101,7 @@ func folderMode(e entry) fs.FileMode { return e.Mode.Perm() | 0o700 }
 
 // reshape removes strays, from the disk and from have, and creates missing folders. After it no
 // wanted path leads through a link.
-func (f folder) reshape(have listing) error {
+func (f *folder) reshape(have listing) error {
 	for rel, e := range have {
 		want, wanted := f.want[rel]
 		if wanted && want.Mode.Type() == e.Mode.Type() || !wanted && f.keep(rel, e) {
@@ -91,24 +128,37 @@ func (f folder) reshape(have listing) error {
 }
 
 // compare finds the files to write, and the racy records that have since proved true.
-func (f folder) compare(have listing, now time.Time) (writes []write, settled []string) {
+func (f *folder) compare(have listing) (writes []write, settled []string) {
 	for rel, want := range f.want {
 		if want.Mode.IsDir() {
 			continue
 		}
 		r, known := (*f.records)[rel]
-		current := known && r.Source == want.stat && r.Copy == have[rel].stat && r.Digest == want.digest()
+		doubtful := r.Racy && !f.synced
 		switch {
-		case !current, r.Racy && !sameContent(want.path, have[rel].path):
-			writes = append(writes, write{rel: rel, source: want, restores: r.Digest != ""})
-		case r.Racy && !want.racy(now):
+		case !known, r.Copy != have[rel].stat, !r.describes(want), doubtful && fileSum(want.path) != r.Sum:
+			writes = append(writes, write{rel: rel, source: want, restores: r.Text})
+		case doubtful && !want.racy(f.heldAt):
 			settled = append(settled, rel)
 		}
 	}
 	return writes, settled
 }
 
-func (f folder) apply(ctx context.Context, writes []write) error {
+// describes reports whether the recorded copy was made from want.
+func (r record) describes(want entry) bool {
+	switch {
+	case r.Source != want.stat:
+		return false
+	case want.inMemory():
+		return r.Sum == textSum(want.text)
+	case want.sum != "":
+		return r.Sum == want.sum
+	}
+	return r.Sum != "" || r.Copy == stat{} // an older release recorded no sums
+}
+
+func (f *folder) apply(ctx context.Context, writes []write) error {
 	group, ctx := errgroup.WithContext(ctx)
 	// Neighbours by age tend to share a folder, whose lock would serialise them if they were dealt out singly.
 	for share := range slices.Chunk(writes, len(writes)/workers()+1) {
@@ -127,7 +177,7 @@ func (f folder) apply(ctx context.Context, writes []write) error {
 	return group.Wait()
 }
 
-func (f folder) record(writes []write, settled []string, now time.Time) (changed bool) {
+func (f *folder) record(writes []write, settled []string) (changed bool) {
 	if *f.records == nil {
 		*f.records = make(records, len(writes))
 	}
@@ -140,7 +190,7 @@ func (f folder) record(writes []write, settled []string, now time.Time) (changed
 	for _, w := range writes {
 		// One candidate in place of another is not: a later process would write its own anyway.
 		changed = changed || !w.source.inMemory() || !w.restores
-		known[w.rel] = record{Source: w.source.stat, Copy: w.result, Digest: w.source.digest(), Racy: w.source.racy(now)}
+		known[w.rel] = record{Source: w.source.stat, Copy: w.result, Sum: w.sum, Text: w.source.inMemory(), Racy: w.source.racy(f.heldAt)}
 	}
 	before := len(known)
 	for rel := range known {
@@ -151,30 +201,4 @@ func (f folder) record(writes []write, settled []string, now time.Time) (changed
 	return changed || len(settled) > 0 || len(known) != before
 }
 
-func (e entry) digest() string {
-	if !e.inMemory() {
-		return ""
-	}
-	sum := sha256.Sum256([]byte(e.text))
-	return string(sum[:])
-}
-
 func (e entry) racy(now time.Time) bool { return e.Mode.IsRegular() && e.fresh(now) }
-
-func sameContent(a, b string) bool {
-	var sums [2]string
-	for i, path := range []string{a, b} {
-		file, err := os.Open(path)
-		if err != nil {
-			return false
-		}
-		hash := sha256.New()
-		_, err = io.Copy(hash, file)
-		_ = file.Close()
-		if err != nil {
-			return false
-		}
-		sums[i] = string(hash.Sum(nil))
-	}
-	return sums[0] == sums[1]
-}

@@ -14,16 +14,17 @@ import (
 type write struct {
 	rel       string
 	source    entry
-	restores  bool  // the copy now holds an overlay
-	stampOnly bool  // the content is already right
-	stamp     int64 // the mtime to give it
-	result    stat  // set once it is written; zero if the source was unavailable
+	restores  bool   // the copy now holds an overlay
+	stampOnly bool   // the content is already right
+	stamp     int64  // the mtime to give it
+	result    stat   // set once it is written; zero if the source was unavailable
+	sum       string // likewise
 }
 
-func (f folder) perform(w *write) (err error) {
+func (f *folder) perform(w *write) (err error) {
 	path := filepath.Join(f.dir, w.rel)
 	if !w.stampOnly {
-		if created, err := f.replace(path, w.source); !created {
+		if w.sum, err = f.replace(path, w.source); w.sum == "" {
 			return err
 		}
 	}
@@ -37,41 +38,56 @@ func (f folder) perform(w *write) (err error) {
 }
 
 // replace unlinks before it creates, so nothing is written through a link that a command left.
-func (f folder) replace(path string, source entry) (created bool, err error) {
+// It returns the sum of what it created, or "" if the source is unavailable.
+func (f *folder) replace(path string, source entry) (sum string, err error) {
 	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return false, err
+		return "", err
 	}
 	if isPython(path) {
 		dropBytecode(path)
 	}
-	if source.isLink() {
-		target, err := f.linkTarget(source.path)
-		if err != nil {
-			return false, unlessUnavailable(err)
-		}
-		err = os.Symlink(target, path)
-		return err == nil, err
+	switch {
+	case source.inMemory():
+		return create(path, source.Mode, strings.NewReader(source.text))
+	case !source.isLink():
+		return copyFile(path, source)
 	}
-	var content io.Reader = strings.NewReader(source.text)
-	if !source.inMemory() {
-		file, err := os.Open(source.path)
-		if err != nil {
-			return false, unlessUnavailable(err)
+	target := source.sum
+	if target == "" {
+		if target, err = f.linkTarget(source.path); err != nil {
+			return "", unlessUnavailable(err)
 		}
-		defer func() { _ = file.Close() }()
-		content = file
 	}
-	err = create(path, source.Mode, content)
-	return err == nil, err
+	if err := os.Symlink(target, path); err != nil {
+		return "", err
+	}
+	return target, nil
 }
 
-func create(path string, mode fs.FileMode, content io.Reader) error {
+func copyFile(path string, source entry) (sum string, err error) {
+	if source.sum != "" { // the listing is old, so anything may stand there now
+		if st, err := lstat(source.path); err != nil || !st.Mode.IsRegular() {
+			return "", unlessUnavailable(err)
+		}
+	}
+	file, err := os.Open(source.path)
+	if err != nil {
+		return "", unlessUnavailable(err)
+	}
+	defer func() { _ = file.Close() }()
+	return create(path, source.Mode, file)
+}
+
+func create(path string, mode fs.FileMode, content io.Reader) (sum string, err error) {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
-		return err
+		return "", err
 	}
-	_, err = io.Copy(file, content)
-	return errors.Join(err, file.Chmod(mode.Perm()), file.Close())
+	sum, err = readSum(io.TeeReader(content, file))
+	if err := errors.Join(err, file.Chmod(mode.Perm()), file.Close()); err != nil {
+		return "", err
+	}
+	return sum, nil
 }
 
 // dropBytecode covers a module that was absent for a while, whose last stamp is no longer known.
