@@ -33,9 +33,11 @@ tools:
 	@scripts/require.sh go $(firstword $(CC)) git python3 node npm cargo
 	@scripts/install-env.sh .tools/env $(PACKAGES)
 	@scripts/install-env.sh .tools/code-server code-server=4.114
+	@scripts/install-env.sh .tools/pytest pytest
 	@mkdir -p .tools/bin
 	@ln -sf $(PROGRAMS:%=../env/bin/%) .tools/bin/
-	@scripts/require.sh $(PROGRAMS:%=.tools/bin/%)
+	@ln -sf ../pytest/bin/pytest .tools/bin/
+	@scripts/require.sh $(PROGRAMS:%=.tools/bin/%) .tools/bin/pytest
 
 # The examples are left out of the check: their objectives fail on purpose.
 lint: tools build
