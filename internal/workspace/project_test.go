@@ -45,17 +45,21 @@ func TestTestCommand(t *testing.T) {
 	}{
 		{"a/a.go", files{"go.mod": "", "a/b_test.go": ""}, `go test "$GOAL_DIR"`},
 		{"a/a.go", files{"go.mod": "", "b_test.go": ""}, ""},
-		{"a.py", files{"test_a.py": unittestCase, "pyproject.toml": "[tool.pytest]"}, "python3 -m pytest -q test_a.py"},
-		{"a.py", files{"test_a.py": "def test_a():\n    assert False\n"}, "python3 -m pytest -q test_a.py"},
+		{"a.py", files{"test_a.py": unittestCase, "pyproject.toml": "[tool.pytest]"}, "python3 -m pytest -q --continue-on-collection-errors test_a.py"},
+		{"a.py", files{"test_a.py": "def test_a():\n    assert False\n"}, "python3 -m pytest -q --continue-on-collection-errors test_a.py"},
 		{"a.py", files{"test_a.py": "def test_a(): pass\ntest_a()\n"}, "python3 test_a.py"},
-		{"a.py", files{"tests/conftest.py": "", ".venv/bin/python": "-> /nowhere"}, ".venv/bin/python -m pytest -q"},
+		{"a.py", files{"tests/conftest.py": "", ".venv/bin/python": "-> /nowhere"}, ".venv/bin/python -m pytest -q --continue-on-collection-errors"},
+		{"a.py", files{"pytest.ini": "[pytest]\naddopts = -rsxX\n"}, "python3 -m pytest -q --continue-on-collection-errors"},
+		{"a.py", files{"pytest.ini": "[pytest]\r\naddopts =\r\n  -ra\r\n  -xq\r\n"}, "python3 -m pytest -q --continue-on-collection-errors --maxfail=0"},
+		{"a.py", files{"pyproject.toml": "[tool.pytest.ini_options]\naddopts = [\n\"--maxfail=2\",\n]"}, "python3 -m pytest -q --continue-on-collection-errors --maxfail=0"},
 		{"a.py", files{"a.py": ""}, ""},
+		{"lib/a.rb", files{".rspec": "--fail-fast", "spec/a_spec.rb": ""}, "rspec --no-fail-fast spec/a_spec.rb"},
 		{"web/a.ts", files{"web/package.json": "\uFEFF" + testScript, "pnpm-lock.yaml": ""}, "cd web && pnpm test"},
 		{"a.js", files{"package.json": `{"scripts": {"test": "echo no test specified"}}`, "a.test.js": "require('node:test')"}, "node --test a.test.js"},
-		{"-c/src/lib.rs", files{"-c/Cargo.toml": ""}, "cd ./-c && cargo test"},
+		{"-c/src/lib.rs", files{"-c/Cargo.toml": ""}, "cd ./-c && cargo test --no-fail-fast"},
 		{"lib/a.rb", files{"Gemfile": "", "spec/a_spec.rb": ""}, "bundle exec rspec spec/a_spec.rb"},
-		{"m/A.java", files{"gradlew": "", "m/build.gradle": ""}, "./gradlew test"},
-		{"A.java", files{"pom.xml": ""}, "mvn -q test"},
+		{"m/A.java", files{"gradlew": "", "m/build.gradle": ""}, "./gradlew test --continue"},
+		{"A.java", files{"pom.xml": ""}, "mvn -B -fae test"},
 		{"README.md", files{"go.mod": ""}, ""},
 	} {
 		equal(t, File{newRoot(t, test.project), test.file}.TestCommand(), test.want)
@@ -96,9 +100,9 @@ func TestStarter(t *testing.T) {
 		command, source, test string
 	}{
 		{files{"go.mod": ""}, `go test "$GOAL_DIR"`, "a/a.go", "a/a_test.go"},
-		{files{"Cargo.toml": ""}, "cargo test", "src/lib.rs", "tests/a.rs"},
+		{files{"Cargo.toml": ""}, "cargo test --no-fail-fast", "src/lib.rs", "tests/a.rs"},
 		{files{"package.json": testScript, "yarn.lock": ""}, "yarn test", "src/a.ts", "src/a.test.ts"},
-		{files{"requirements.txt": "pytest"}, "python3 -m pytest -q", "a/a.py", "tests/helper.py"},
+		{files{"requirements.txt": "pytest"}, "python3 -m pytest -q --continue-on-collection-errors", "a/a.py", "tests/helper.py"},
 		{files{"tests/test_a.py": unittestCase}, "python3 -m unittest discover -s tests", "a.py", "test_a.py"},
 	} {
 		o, err := Starter(newRoot(t, test.project))

@@ -2,9 +2,11 @@ package workspace
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"goal-lsp/internal/lazyregexp"
+	"goal-lsp/internal/text"
 )
 
 var (
@@ -15,9 +17,12 @@ var (
 		"requirements.txt", "requirements-dev.txt", "requirements-test.txt", "dev-requirements.txt",
 	}
 
-	importsPytest = regexp.MustCompile(`(?m)^(?:import|from) pytest\b`)
-	definesTest   = regexp.MustCompile(`(?m)^(?:(?:async )?def test|class Test)`)
-	callsTest     = regexp.MustCompile(`(?m)__main__|^test\w*\(`)
+	importsPytest = lazyregexp.New(`(?m)^(?:import|from) pytest\b`)
+	definesTest   = lazyregexp.New(`(?m)^(?:(?:async )?def test|class Test)`)
+	callsTest     = lazyregexp.New(`(?m)__main__|^test\w*\(`)
+
+	addopts    = lazyregexp.New(`(?m)^\s*addopts\s*[=:]\s*(\[[^\]]*|"""(?s:.*?)"""|.*(?:\n[ \t]+.*)*)`)
+	stopsEarly = lazyregexp.New(`(?:^|[\s"'])(?:-[qvsl]*x[qvsl]*|--exitfirst|--maxfail)(?:$|[\s"'=])`)
 )
 
 // pythonCommand runs one test file, or the whole suite when test is "".
@@ -36,7 +41,7 @@ func (p project) pythonCommand(test string) string {
 	content, folder := p.read(test), path.Dir(test)
 	switch {
 	case p.usesPytest(folder) || needsPytest(content):
-		return python + " -m pytest -q " + quote(test)
+		return python + p.pytest() + " " + quote(test)
 	case isUnittest(content) && (folder == "." || p.has(path.Join(folder, "__init__.py"))):
 		return python + " -m unittest " + quote(test)
 	case isUnittest(content):
@@ -54,13 +59,24 @@ func (p project) pythonSuite(python string) string {
 	sample := p.read(p.entry(folder, "test*.py"))
 	switch {
 	case p.usesPytest(folder) || needsPytest(sample):
-		return python + " -m pytest -q"
+		return python + p.pytest()
 	case !isUnittest(sample):
 		return ""
 	case folder == "." || p.has(path.Join(folder, "__init__.py")):
 		return python + " -m unittest discover"
 	}
 	return python + " -m unittest discover -s " + folder
+}
+
+// pytest returns the arguments of Python that run every test, even past a failure or a file that cannot be imported.
+func (p project) pytest() string {
+	const arguments = " -m pytest -q --continue-on-collection-errors"
+	for _, name := range []string{"pytest.ini", ".pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg"} {
+		if options := addopts.FindStringSubmatch(text.Clean(p.read(name))); options != nil && stopsEarly.MatchString(options[1]) {
+			return arguments + " --maxfail=0"
+		}
+	}
+	return arguments
 }
 
 func (p project) usesPytest(testFolder string) bool {

@@ -18,7 +18,7 @@ func Starter(root string) (objectives.Objective, error) {
 	case p.has("go.mod", "go.work"):
 		check["run"], files, exclude = goTest, []string{"*.go"}, []string{"*_test.go", "vendor/**", "**/testdata/**"}
 	case p.has("Cargo.toml"):
-		check["run"], files = "cargo test", []string{"**/src/**/*.rs"}
+		check["run"], files = cargoTest, []string{"**/src/**/*.rs"}
 	case p.hasTestScript():
 		check["run"], files = p.packageManagerTest(), []string{"*.{js,jsx,mjs,cjs,ts,tsx,mts,cts}"}
 		exclude = []string{"*.{test,spec,config}.*", "*.d.ts", "**/{__tests__,test,tests,dist,node_modules}/**"}

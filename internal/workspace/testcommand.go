@@ -9,7 +9,13 @@ import (
 	"goal-lsp/internal/text"
 )
 
-const goTest = `go test "$GOAL_DIR"`
+// Each command goes on after a failure and names what ran, so that two results can be compared whole.
+const (
+	goTest     = `go test "$GOAL_DIR"`
+	cargoTest  = "cargo test --no-fail-fast"
+	mavenTest  = " -B -fae test"
+	gradleTest = " test --continue"
+)
 
 // TestCommand suggests a command that runs the file's tests from the root, or "" if the project shows none.
 // A source file and its test get the same one. It reads a few files and starts no process.
@@ -24,7 +30,7 @@ func (f File) TestCommand() string {
 		return f.nodeCommand()
 	case ext == ".rs":
 		if p, ok := f.nearest("Cargo.toml"); ok {
-			return p.fromRoot("cargo test")
+			return p.fromRoot(cargoTest)
 		}
 	case ext == ".rb":
 		p, _ := f.nearest("Gemfile")
@@ -97,7 +103,11 @@ func (p project) rubyCommand(test string) string {
 	}
 	command := "ruby -Ilib -Itest " + quote(test)
 	if strings.HasSuffix(test, "_spec.rb") {
-		command = "rspec " + quote(test)
+		command = "rspec "
+		if strings.Contains(p.read(".rspec"), "fail-fast") {
+			command += "--no-fail-fast "
+		}
+		command += quote(test)
 	}
 	if p.has("Gemfile") {
 		return "bundle exec " + command
@@ -107,15 +117,15 @@ func (p project) rubyCommand(test string) string {
 
 func (f File) javaCommand() string {
 	if p, ok := f.nearest("gradlew", "mvnw"); ok && p.has("gradlew") {
-		return p.fromRoot("./gradlew test")
+		return p.fromRoot("./gradlew" + gradleTest)
 	} else if ok {
-		return p.fromRoot("./mvnw -q test")
+		return p.fromRoot("./mvnw" + mavenTest)
 	}
 	if p, ok := f.nearest("pom.xml"); ok {
-		return p.fromRoot("mvn -q test")
+		return p.fromRoot("mvn" + mavenTest)
 	}
 	if p, ok := f.nearest("build.gradle", "build.gradle.kts"); ok {
-		return p.fromRoot("gradle test")
+		return p.fromRoot("gradle" + gradleTest)
 	}
 	return ""
 }
