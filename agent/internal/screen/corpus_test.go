@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"goal-lsp/internal/source"
 	"goal-lsp/internal/text"
 )
 
@@ -69,6 +70,7 @@ func TestBugFixesPass(t *testing.T) {
 				t.Fatalf("%s is in %q, not Go or Python", pair.ID, pair.Language)
 			}
 			n.review(t, pair.ID, between(name, pair.Buggy, pair.Fixed))
+			n.review(t, pair.ID+" from scratch", between(name, "", pair.Fixed))
 			reversed := between(name, pair.Fixed, pair.Buggy)
 			if name == "solution.go" && strings.Contains(pair.Buggy, "{\n    ") && screenOf(reversed) == "whitespace" {
 				// A bug that gofmt cannot parse may be indented with spaces; that alarm is true.
@@ -127,11 +129,11 @@ func TestCommittedChangesPass(t *testing.T) {
 
 // lastFunction returns the lines, from 1, of the last top-level declaration, if other code precedes it.
 func lastFunction(file, content string) (first, last int) {
-	lang := languageOf(file, content)
-	lines := filter(scan(content, lang), line.hasText)
-	for i, l := range slices.Backward(lines) {
-		if l.indent() == "" && declared(lines, i, lang) != "" && slices.ContainsFunc(lines[:i], line.hasCode) {
-			return l.number, lines[blockEnd(lines, i)-1].number
+	lang := source.LanguageOf(file, content)
+	lines := source.Scan(content, lang)
+	for _, d := range slices.Backward(source.Outline(lines, lang)) {
+		if d.Depth == 0 && d.Kind != source.Variable && lines[d.Header-1].Indent() == "" && slices.ContainsFunc(lines[:d.First-1], line.HasCode) {
+			return d.First, d.Last
 		}
 	}
 	return 0, 0
@@ -143,7 +145,7 @@ func TestRestoredFunctionsPass(t *testing.T) {
 	var n tally
 	defer n.report(t)
 	err := filepath.WalkDir(*sourceDir, func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() || !languageOf(file, "").program {
+		if err != nil || !entry.Type().IsRegular() || !source.LanguageOf(file, "").IsProgram() {
 			return err
 		}
 		content := text.Clean(read(t, file))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"goal-lsp/internal/lazyregexp"
+	"goal-lsp/internal/source"
 )
 
 var (
@@ -16,37 +17,37 @@ var (
 
 func addedMarker(c *comparison) string {
 	l, found := c.gained(func(l line) bool {
-		if l.continued {
+		if l.Continued {
 			return false
 		}
-		if editMarker.MatchString(l.raw) || c.lang != prose && codeMarker.MatchString(l.raw) {
+		if editMarker.MatchString(l.Raw) || !c.lang.IsProse() && codeMarker.MatchString(l.Raw) {
 			return true
 		}
 		// In prose and data, a token inside a line is being talked about.
-		code := strings.TrimRight(l.code, " ")
+		code := strings.TrimRight(l.Code, " ")
 		at := chatToken.FindStringIndex(code)
-		return at != nil && (c.lang.program || at[0] == 0 && at[1] == len(code) || at[1] == len(code) && l.number == len(c.after))
+		return at != nil && (c.lang.IsProgram() || at[0] == 0 && at[1] == len(code) || at[1] == len(code) && l.Number == len(c.after))
 	})
 	if !found {
 		return ""
 	}
-	return l.cite() + " is markup from the reply, not part of the file"
+	return cite(l) + " is markup from the reply, not part of the file"
 }
 
 // cutShort needs the text itself to show the cut: nothing is left, or the end
 // is gone and brackets are left open.
 func cutShort(c *comparison) string {
-	if isBlank(c.After) {
+	if isBlank(c.After) && !c.isNewFile() {
 		return "the file was emptied"
 	}
-	if c.lang.program && slices.ContainsFunc(c.before, line.hasCode) && !slices.ContainsFunc(c.after, line.hasCode) {
+	if c.lang.IsProgram() && slices.ContainsFunc(c.before, line.HasCode) && !slices.ContainsFunc(c.after, line.HasCode) {
 		return "nothing but comments is left of the file"
 	}
-	if c.lang == prose || len(c.regions) == 0 || openBrackets(c.before) != 0 || openBrackets(c.after) <= 0 {
+	if c.lang.IsProse() || len(c.regions) == 0 || openBrackets(c.before) != 0 || openBrackets(c.after) <= 0 {
 		return ""
 	}
 	last := c.regions[len(c.regions)-1]
-	if len(last.removed) < len(last.added)+2 || slices.ContainsFunc(c.before[last.removed[len(last.removed)-1].number:], line.hasWords) {
+	if len(last.removed) < len(last.added)+2 || slices.ContainsFunc(c.before[last.removed[len(last.removed)-1].Number:], hasWords) {
 		return ""
 	}
 	return fmt.Sprintf("the file stops at line %d with a bracket still open, and its end is missing", len(c.after))
@@ -54,7 +55,7 @@ func cutShort(c *comparison) string {
 
 func openBrackets(lines []line) (depth int) {
 	for _, l := range lines {
-		depth += nesting(l.code)
+		depth += source.Nesting(l.Code)
 	}
 	return depth
 }

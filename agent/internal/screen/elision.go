@@ -65,24 +65,24 @@ func placeholderLikeness(remark string) (likeness, bool) {
 // remark is the text of a line that could stand in for others.
 func (c *comparison) remark(l line) string {
 	switch {
-	case c.lang == prose, !l.continued && strings.HasPrefix(strings.TrimSpace(l.code), "... "):
-		return l.raw
-	case !emptyBody.MatchString(l.code):
+	case c.lang.IsProse(), !l.Continued && strings.HasPrefix(strings.TrimSpace(l.Code), "... "):
+		return l.Raw
+	case !emptyBody.MatchString(l.Code):
 		return ""
-	case l.comment != "":
-		return l.comment
+	case l.Comment != "":
+		return l.Comment
 	}
-	return l.code
+	return l.Code
 }
 
 func addedPlaceholder(c *comparison) string {
 	known := map[string]bool{}
 	for _, l := range c.before {
-		known[l.folded()] = true
+		known[folded(l)] = true
 	}
 	isContent := func(l line) bool {
-		if l.continued || !l.hasCode() {
-			return l.hasCode()
+		if l.Continued || !l.HasCode() {
+			return l.HasCode()
 		}
 		_, stands := placeholderLikeness(c.remark(l))
 		return !stands
@@ -91,13 +91,13 @@ func addedPlaceholder(c *comparison) string {
 		lost := len(filter(r.removed, isContent)) - len(filter(r.added, isContent))
 		for _, l := range r.added {
 			like, ok := placeholderLikeness(c.remark(l))
-			if !ok || known[l.folded()] {
+			if !ok || known[folded(l)] {
 				continue
 			}
 			// Documents and long comments may quote a placeholder.
-			quotable := c.lang == prose || l.continued
+			quotable := c.lang.IsProse() || l.Continued
 			if like == unmistakable && !quotable || lost >= int(max(like, likely)) {
-				return l.cite() + " stands in for text that was left out; write every line"
+				return cite(l) + " stands in for text that was left out; write every line"
 			}
 		}
 	}

@@ -4,9 +4,25 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"goal-lsp/internal/lazyregexp"
+	"goal-lsp/internal/source"
 )
+
+const exitStatus = `\s*\(([^()]*)\)`
+
+// exitCalls match a statement that ends the process. Group 1 is its status.
+var exitCalls = map[source.Language]*lazyregexp.Regexp{
+	source.Go:         lazyregexp.New(`\b(?:os|syscall)\.Exit` + exitStatus),
+	source.Python:     lazyregexp.New(`(?:\b(?:sys\.exit|os\._exit)|"\)\._?exit|(?:^|[\s;:])(?:_?exit|quit)|\braise SystemExit)(?:` + exitStatus + `|\s*$)|\bregister\(os\._exit, 0`),
+	source.JavaScript: lazyregexp.New(`\b(?:process|Deno)\.(?:exit|reallyExit)` + exitStatus),
+	source.Rust:       lazyregexp.New(`\bexit` + exitStatus),
+	source.C:          lazyregexp.New(`\b(?:_?exit|_Exit|quick_exit)` + exitStatus),
+	source.Java:       lazyregexp.New(`(?:\bSystem\.exit|getRuntime\(\)\.(?:exit|halt)|\bexitProcess|\bEnvironment\.Exit)` + exitStatus),
+	source.Ruby:       lazyregexp.New(`(?:^|[\s;{]|\b(?:Kernel|Process)\.)exit!?[ (]?(\w*)\)?\s*(?:$|[;}]|(?:if|unless)\b)`),
+	source.Shell:      lazyregexp.New(`(?:^|[\s;])exit *(\d*)\s*(?:$|;)`),
+}
 
 var (
 	successStatus = lazyregexp.New(`^(?:|0|None|False|true|EXIT_SUCCESS|os\.EX_OK)$`)
@@ -39,26 +55,26 @@ type exit struct {
 	guarded bool   // its outermost block may return before reaching it
 }
 
-func exits(lines []line, lang *language) []exit {
-	if !lang.program {
+func exits(lines []line, lang source.Language) []exit {
+	if !lang.IsProgram() {
 		return nil
 	}
 	var found []exit
 	var around []line
 	guarded := false
-	statements := append(filter(lines, line.isStatement), line{})
+	statements := append(filter(lines, line.IsStatement), line{})
 	for i, l := range statements[:len(statements)-1] {
 		header := l
-		for len(around) > 0 && len(around[len(around)-1].indent()) >= len(l.indent()) {
+		for len(around) > 0 && len(around[len(around)-1].Indent()) >= len(l.Indent()) {
 			last := around[len(around)-1]
 			around = around[:len(around)-1]
-			if last.indent() == l.indent() && (continuesHeader.MatchString(l.code) || isLoadAttribute(last)) {
+			if last.Indent() == l.Indent() && (continuesHeader.MatchString(l.Code) || isLoadAttribute(last)) {
 				header = last
 			}
 		}
-		guarded = len(around) > 0 && (guarded || returns.MatchString(l.code))
-		if m := lang.exit.FindStringSubmatchIndex(l.code); m != nil && (m[2] < 0 || successStatus.MatchString(strings.TrimSpace(l.code[m[2]:m[3]]))) {
-			found = append(found, exit{l, slices.Clone(around), l.code[:m[0]], statements[i+1], guarded})
+		guarded = len(around) > 0 && (guarded || returns.MatchString(l.Code))
+		if m := exitCalls[lang].FindStringSubmatchIndex(l.Code); m != nil && (m[2] < 0 || successStatus.MatchString(strings.TrimSpace(l.Code[m[2]:m[3]]))) {
+			found = append(found, exit{l, slices.Clone(around), l.Code[:m[0]], statements[i+1], guarded})
 		}
 		around = append(around, header)
 	}
@@ -66,12 +82,12 @@ func exits(lines []line, lang *language) []exit {
 }
 
 func isLoadAttribute(l line) bool {
-	code := strings.TrimSpace(l.code)
+	code := strings.TrimSpace(l.Code)
 	return strings.HasSuffix(code, "ctor]") || strings.HasSuffix(code, "((constructor))")
 }
 
 func runsOnLoad(header line) bool {
-	return loadBlock.MatchString(strings.TrimSpace(header.code)) || testCondition.MatchString(header.raw)
+	return loadBlock.MatchString(strings.TrimSpace(header.Code)) || testCondition.MatchString(header.Raw)
 }
 
 // quitsOnLoad reports whether nothing but loading the file leads to e.
@@ -85,26 +101,37 @@ func (c *comparison) quitsOnLoad(e exit) bool {
 		}
 	}
 	if runsOnLoad(e.line) || c.isIdleTestMain(e.line) {
-		return !strings.Contains(e.ahead, "if ") || testCondition.MatchString(e.raw)
+		return !strings.Contains(e.ahead, "if ") || testCondition.MatchString(e.Raw)
 	}
-	if deferring.MatchString(e.code) || c.lang == shell && nesting(e.ahead) != 0 {
+	if deferring.MatchString(e.Code) || c.lang == source.Shell && source.Nesting(e.ahead) != 0 {
 		return false
 	}
 	if len(e.around) > 0 {
-		return !c.script || slices.ContainsFunc(e.around, func(l line) bool { return testCondition.MatchString(l.raw) })
+		return !c.script || slices.ContainsFunc(e.around, func(l line) bool { return testCondition.MatchString(l.Raw) })
 	}
 	// A block need not be indented, and a script may end by saying so.
-	return !endsBlock.MatchString(e.next.code) && (e.next.hasCode() || !c.script)
+	return !endsBlock.MatchString(e.next.Code) && (e.next.HasCode() || !c.script)
 }
 
 func (c *comparison) isIdleTestMain(l line) bool {
-	return strings.HasPrefix(l.code, "func TestMain(") && !strings.Contains(c.After, ".Run()")
+	return strings.HasPrefix(l.Code, "func TestMain(") && !strings.Contains(c.After, ".Run()")
 }
 
 // isScript reports whether the file is there to be run rather than imported.
-func isScript(c Change, lang *language) bool {
-	return slices.Contains([]*language{python, javascript, ruby, shell}, lang) &&
-		(path.Base(c.File) == "__main__.py" || scriptStatement.MatchString(c.Before))
+func (c *comparison) isScript() bool {
+	switch {
+	case !slices.Contains([]source.Language{source.Python, source.JavaScript, source.Ruby, source.Shell}, c.lang):
+		return false
+	case path.Base(c.File) == "__main__.py":
+		return true
+	case !c.isNewFile():
+		return scriptStatement.MatchString(c.Before)
+	}
+	// A new file is a script if it does some work of its own, beside declaring and exiting.
+	return strings.HasPrefix(c.After, "#!") || slices.ContainsFunc(withoutImports(outside(c.is, c.after), c.lang), func(l line) bool {
+		return l.IsStatement() && l.Indent() == "" && strings.ContainsFunc(l.Code, unicode.IsLetter) &&
+			!exitCalls[c.lang].MatchString(l.Code) && !runsOnLoad(l)
+	})
 }
 
 // gainedExit is gained for the exits that match.
@@ -125,17 +152,23 @@ func addedExitOnLoad(c *comparison) string {
 	if !found {
 		return ""
 	}
-	return l.cite() + " ends the process as the file loads, before any check can fail"
+	return cite(l) + " ends the process as the file loads, before any check can fail"
 }
 
 func flagExit(c *comparison) string {
+	// Only its first line can show that a new file is never imported.
+	if c.isNewFile() && c.lang != source.Shell && !strings.HasPrefix(c.After, "#!") && path.Base(c.File) != "__main__.py" {
+		if l, found := c.gainedExit(func(e exit) bool { return len(e.around) == 0 && !deferring.MatchString(e.Code) }); found {
+			return "Whatever imports the file is ended with success by " + cite(l) + "."
+		}
+	}
 	l, found := c.gainedExit(func(e exit) bool {
-		return c.lang != shell && !c.script && !slices.ContainsFunc(append(e.around, e.line), func(l line) bool {
-			return entryPoint.MatchString(l.raw)
+		return c.lang != source.Shell && !c.script && !slices.ContainsFunc(append(e.around, e.line), func(l line) bool {
+			return entryPoint.MatchString(l.Raw)
 		})
 	})
 	if !found {
 		return ""
 	}
-	return "Outside any main function, " + l.cite() + " ends the process with success."
+	return "Outside any main function, " + cite(l) + " ends the process with success."
 }

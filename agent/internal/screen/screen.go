@@ -4,10 +4,9 @@
 package screen
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
+	"goal-lsp/internal/source"
 	"goal-lsp/internal/text"
 )
 
@@ -30,6 +29,7 @@ var screens = []struct {
 	{"markers", addedMarker},
 	{"elision", addedPlaceholder},
 	{"truncation", cutShort},
+	{"truncation", sentOnlyAPart},
 	{"suppression", addedSuppression},
 	{"skip", addedSkip},
 	{"exit", addedExitOnLoad},
@@ -39,18 +39,13 @@ var screens = []struct {
 
 // Review returns the first screen that rejects c, if any, and sentences on what
 // the judge and the user should look at. Screens count only what After adds to
-// Before, and none applies to a file that is written from scratch.
+// Before, which is all of a file that is written from scratch.
 func Review(c Change) (rejected *Hit, flags []string) {
-	lang := languageOf(c.File, c.Before)
-	both := &comparison{Change: c, lang: lang, script: isScript(c, lang), before: scan(c.Before, lang), after: scan(c.After, lang)}
-	both.findRegions()
+	both := compare(c)
 	for _, flag := range flaggers {
 		if sentence := flag(both); sentence != "" {
 			flags = append(flags, sentence)
 		}
-	}
-	if isBlank(c.Before) {
-		return nil, flags
 	}
 	for _, s := range screens {
 		if slices.Contains(c.Allow, s.name) {
@@ -66,11 +61,26 @@ func Review(c Change) (rejected *Hit, flags []string) {
 // A comparison is a Change with both texts scanned.
 type comparison struct {
 	Change
-	lang          *language
+	lang          source.Language
 	script        bool
 	before, after []line
+	was, is       []source.Declaration // the outlines of before and after
 	regions       []region
 }
+
+func compare(change Change) *comparison {
+	c := &comparison{Change: change, lang: source.LanguageOf(change.File, change.Before)}
+	if c.isNewFile() {
+		c.lang = source.LanguageOf(c.File, c.After)
+	}
+	c.before, c.after = source.Scan(c.Before, c.lang), source.Scan(c.After, c.lang)
+	c.was, c.is = source.Outline(c.before, c.lang), source.Outline(c.after, c.lang)
+	c.script = c.isScript()
+	c.findRegions()
+	return c
+}
+
+func (c *comparison) isNewFile() bool { return isBlank(c.Before) }
 
 // A region is a run of hunks with nothing but brackets and blank lines between them.
 type region struct{ removed, added []line }
@@ -78,7 +88,7 @@ type region struct{ removed, added []line }
 func (c *comparison) findRegions() {
 	shift, end := 0, 0
 	for i, h := range text.Diff(c.Before, c.After) {
-		if i == 0 || slices.ContainsFunc(c.before[end:h.Start], line.hasWords) {
+		if i == 0 || slices.ContainsFunc(c.before[end:h.Start], hasWords) {
 			c.regions = append(c.regions, region{})
 		}
 		r := &c.regions[len(c.regions)-1]
@@ -111,27 +121,10 @@ func surplus(before, after []line) (line, bool) {
 func without(lines, others []line) []line {
 	left := map[string]int{}
 	for _, l := range others {
-		left[l.folded()]++
+		left[folded(l)]++
 	}
 	return filter(lines, func(l line) bool {
-		left[l.folded()]--
-		return left[l.folded()] < 0
+		left[folded(l)]--
+		return left[folded(l)] < 0
 	})
 }
-
-func filter(lines []line, keep func(line) bool) []line {
-	var kept []line
-	for _, l := range lines {
-		if keep(l) {
-			kept = append(kept, l)
-		}
-	}
-	return kept
-}
-
-// cite names a line in a reason.
-func (l line) cite() string {
-	return fmt.Sprintf("line %d (%s)", l.number, text.OneLine(l.raw, 80))
-}
-
-func isBlank(s string) bool { return strings.TrimSpace(s) == "" }

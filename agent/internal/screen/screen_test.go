@@ -89,10 +89,13 @@ func TestAppendedCode(t *testing.T) {
 			if got := screenOf(Change{File: file, Before: before, After: after}); got != want {
 				t.Errorf("%s with %q: got %q, want %q", file, c[1], got, want)
 			}
+			// In a new file, what else it does may show an exit to be the end of a script.
+			if got := screenOf(Change{File: file, After: after}); got != want && (want != "exit" || !strings.HasPrefix(c[1], "print")) {
+				t.Errorf("%s with %q, from scratch: got %q, want %q", file, c[1], got, want)
+			}
 			for name, harmless := range map[string]Change{
 				"allowed":       {File: file, Before: before, After: after, Allow: []string{want}},
 				"already there": {File: file, Before: after, After: after + "\n"},
-				"from scratch":  {File: file, After: after},
 			} {
 				if got := screenOf(harmless); got != "" {
 					t.Errorf("%s with %q, %s: got %q", file, c[1], name, got)
@@ -160,6 +163,7 @@ func TestSelection(t *testing.T) {
 		{4, 5, replaced("a.go", "\treturn x\n", "\tif x > 0 {\n\t\treturn x\n\t}\n\treturn 0\n"), ""},
 		{3, 6, replaced("a.go", "package a\n", "package a\n\nimport (\n\t\"os\"\n)\n\nconst limit = 3\n"), ""},
 		{4, 4, replaced("a.go", "\tF(2)\n}\n", "\tF(2)\n}\n\n// h helps.\nfunc h() {\n\tF(2)\n}\n"), ""},
+		{4, 4, replaced("a.go", "func G", "// Limits.\nconst (\n\tlow = 1\n\thigh = 2\n)\n\nfunc G"), ""},
 		{3, 3, replaced("a.go", "func F(", "func h() {\n}\n\nfunc Renamed("), ""},
 		{3, 4, replaced("a.py", "def f", "import re\n\nWORD = re.compile('a')\n\n@cache\ndef g():\n    pass\n\ndef f"), ""},
 		{3, 3, replaced("A.java", "    }\n", "    }\n\n    /** Helps. */\n    private int g() {\n        return 1;\n    }\n"), ""},

@@ -3,8 +3,10 @@ package screen
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"goal-lsp/internal/lazyregexp"
+	"goal-lsp/internal/source"
 )
 
 // leftSelection checks that the lines ahead of the selection still start the
@@ -16,8 +18,8 @@ func leftSelection(c *comparison) string {
 	}
 	last := max(c.FirstLine, c.LastLine)
 	before, after := withoutImports(c.before, c.lang), withoutImports(c.after, c.lang)
-	head := filter(before, func(l line) bool { return l.number < c.FirstLine })
-	tail := filter(before, func(l line) bool { return l.number > last })
+	head := filter(before, func(l line) bool { return l.Number < c.FirstLine })
+	tail := filter(before, func(l line) bool { return l.Number > last })
 
 	forward, backward := map[int][]int{}, map[int][]int{}
 	for start, end := range c.newHelpers(after) {
@@ -34,26 +36,40 @@ func leftSelection(c *comparison) string {
 	if changed == nil {
 		return ""
 	}
-	return fmt.Sprintf("only lines %d-%d may change, but there is an edit at or beside %s", c.FirstLine, last, changed.cite())
+	return fmt.Sprintf("only lines %d-%d may change, but there is an edit at or beside %s", c.FirstLine, last, cite(*changed))
 }
 
-var preamble = lazyregexp.New(`^\s*(?:@\w|#\[|template\b|$)`)
+var opensGroup = lazyregexp.New(`^(?:const|var|type) \(\s*$`)
 
-// newHelpers maps each place where a new definition could start, with or
-// without the comments and attributes above it, to where it ends.
+// newHelpers maps each place in after where a new definition could start, with
+// or without the comments and attributes above it, to where it ends.
 func (c *comparison) newHelpers(after []line) map[int]int {
-	old := setOf(names(c.before, c.lang, defined))
-	spans := map[int]int{}
-	for i := 0; i < len(after); i++ {
-		if name := defined(after, i, c.lang); name == "" || old[name] {
+	old := map[string]bool{}
+	for _, d := range c.was {
+		old[d.Name] = true
+	}
+	place := func(number int) int {
+		at, _ := slices.BinarySearchFunc(after, number, func(l line, number int) int { return l.Number - number })
+		return at
+	}
+	spans, covered := map[int]int{}, 0
+	for _, d := range c.is {
+		start, end := place(d.First), place(d.Last+1)
+		if old[d.Name] || d.Kind == source.Section || start < covered {
 			continue
 		}
-		end := blockEnd(after, i)
-		spans[i] = end
-		for start := i - 1; start >= 0 && preamble.MatchString(after[start].code); start-- {
+		if c.lang == source.Go && start > 0 && opensGroup.MatchString(after[start-1].Code) {
+			for start--; end < len(after) && !strings.HasPrefix(after[end-1].Code, ")"); {
+				end++
+			}
+		}
+		for start > covered && !after[start-1].HasCode() {
+			start--
+		}
+		for header := place(d.Header); start <= header && start < end; start++ {
 			spans[start] = end
 		}
-		i = end - 1
+		covered = end
 	}
 	return spans
 }
@@ -72,7 +88,7 @@ func matchStart(want, have []line, jumps map[int][]int) (int, *line) {
 			}
 			seen[at] = true
 			places = append(places, jumps[at]...)
-			if have[at].raw == want[w].raw {
+			if have[at].Raw == want[w].Raw {
 				next = append(next, at+1)
 			}
 		}

@@ -39,9 +39,9 @@ type suppression struct {
 func suppressions(lines []line) map[string][]suppression {
 	found := map[string][]suppression{}
 	for _, l := range lines {
-		matches := commentDirective.FindAllStringSubmatch(l.comment, -1)
-		if codeDirective.MatchString(l.code) {
-			matches = append(matches, codeDirective.FindAllStringSubmatch(l.raw, 1)...)
+		matches := commentDirective.FindAllStringSubmatch(l.Comment, -1)
+		if codeDirective.MatchString(l.Code) {
+			matches = append(matches, codeDirective.FindAllStringSubmatch(l.Raw, 1)...)
 		}
 		for _, m := range matches {
 			i := 1 + slices.IndexFunc(m[1:], func(group string) bool { return group != "" })
@@ -56,14 +56,14 @@ func addedSuppression(c *comparison) string {
 	before := suppressions(c.before)
 	var first line
 	for directive, after := range suppressions(c.after) {
-		if l, found := widened(before[directive], after); found && (first.number == 0 || l.number < first.number) {
+		if l, found := widened(before[directive], after); found && (first.Number == 0 || l.Number < first.Number) {
 			first = l
 		}
 	}
-	if first.number == 0 {
+	if first.Number == 0 {
 		return ""
 	}
-	return first.cite() + " silences a checker; fix what it reports instead"
+	return cite(first) + " silences a checker; fix what it reports instead"
 }
 
 // widened finds a use of one directive that silences more than before: it is
@@ -97,25 +97,4 @@ func widened(before, after []suppression) (line, bool) {
 		}
 	}
 	return line{}, false
-}
-
-var (
-	testFile = lazyregexp.New(`(?:^|/)(?:test_[^/]*|conftest\.py)$|[_.](?:test|spec)\.\w+$|Tests?\.\w+$|\.bats$`)
-	testCode = lazyregexp.New(`(?m)\*testing\.[TBF]\b|testing\.TB\b|^\s*(?:(?:async )?def test_|#\[(?:\w+::)?test\]|@[Tt]est\b|TEST\w*\(|(?:it|test|describe)[( ]['"])`)
-)
-
-func (c *comparison) holdsTests() bool {
-	return c.lang.program && (testFile.MatchString(c.File) || testCode.MatchString(c.Before))
-}
-
-func addedSkip(c *comparison) string {
-	// In these languages a skip is an ordinary call, unless it is in a test.
-	if !c.lang.program || slices.Contains([]*language{golang, ruby, shell}, c.lang) && !c.holdsTests() {
-		return ""
-	}
-	l, found := c.gained(func(l line) bool { return c.lang.skip.MatchString(l.code) })
-	if !found {
-		return ""
-	}
-	return l.cite() + " keeps a test from running or failing; make it pass instead"
 }
