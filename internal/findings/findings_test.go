@@ -123,7 +123,7 @@ func TestKeys(t *testing.T) {
 		want   []string
 	}{
 		"prose":               {"all good at 12:30: nothing to see\nnot ok, he said\n", nil},
-		"outside the project": {"/usr/include/stdio.h:3:1: warning: odd\n", nil},
+		"outside the project": {"/usr/include/stdio.h:3:1: warning: odd\n", []string{"warning: odd"}},
 		"numbers in a message": {
 			"cart.py:3:89: E501 Line too long (101 > 88)", []string{"cart.py: E501 Line too long (# > #)"},
 		},
@@ -135,14 +135,14 @@ func TestKeys(t *testing.T) {
 			[]string{"mon café/(old) cart.js: boom(): ReferenceError"},
 		},
 		"one name in two packages": {
-			"--- FAIL: TestA (0.00s)\nFAIL\tshop/a\t0.1s\n--- FAIL: TestA (0.00s)\nFAIL\tshop/b\t0.1s\n",
+			"--- FAIL: TestA (0.00s)\nFAIL\nFAIL\tshop/a\t0.1s\n--- FAIL: TestA (0.00s)\nFAIL\nFAIL\tshop/b\t0.1s\n",
 			[]string{"shop/a TestA", "shop/b TestA"},
 		},
 		"repeated by -count": {
-			"--- FAIL: TestA (0.00s)\n--- FAIL: TestA (0.00s)\nFAIL\tshop/a\t0.1s\n", []string{"shop/a TestA"},
+			"--- FAIL: TestA (0.00s)\n--- FAIL: TestA (0.00s)\nFAIL\nFAIL\tshop/a\t0.1s\n", []string{"shop/a TestA"},
 		},
 		"a compile error beside a failed test": {
-			"# shop/cart\ncart/cart.go:3:1: undefined: sum\nFAIL\tshop/cart [build failed]\n--- FAIL: TestA (0.00s)\nFAIL\tshop/a\t0.1s\n",
+			"# shop/cart\ncart/cart.go:3:1: undefined: sum\nFAIL\tshop/cart [build failed]\n--- FAIL: TestA (0.00s)\nFAIL\nFAIL\tshop/a\t0.1s\n",
 			[]string{"shop/a TestA", "cart/cart.go: undefined: sum"},
 		},
 		"TAP directives": {

@@ -2,87 +2,213 @@ package findings
 
 import (
 	"cmp"
+	"path"
+	"slices"
 	"strings"
-
-	"goal-lsp/internal/lazyregexp"
 )
 
 var (
-	goPackageEnd = lazyregexp.New(`^(?:FAIL|ok  )\t(\S+)`)
-	goTestMarker = lazyregexp.New(`^\s*(?:=== [A-Z]+|--- ([A-Z]+):)\s+(\S+)`)
-	goTestLog    = lazyregexp.New(`^\s+\S.*?\.go:\d+:(?: |$)(.*)`)
-	goPanic      = lazyregexp.New(`^((?:panic|fatal error): .*?)(?: \[recovered.*\])?$`)
-	goGoroutine  = lazyregexp.New(`^goroutine \d+ `)
-	goRunning    = lazyregexp.New(`^\t\t(\S+) \(\S+s\)$`)
+	goPackageEnd = holding("\t", `^(FAIL|ok  |\?   )\t(\S+)(.*)$`)
+	goTestLog    = holding(".go:", `^\s+\S.*?\.go:\d+:(?: |$)(.*)`)
+	goPanic      = holding(": ", `^((?:panic|fatal error): .*?)( \[recovered.*\])?$`)
+	goRunning    = starting("\t\t", `(\S+) \(\S+s\)$`)
 )
 
-// goTests reads go test, which names a package only after its tests.
-func goTests(t *transcript) []failure {
-	var failures []failure
-	start := 0
-	for i, l := range t.lines {
-		if m := goPackageEnd.FindStringSubmatch(l.text); m != nil {
-			failures = append(failures, goPackageTests(m[1], t.lines[start:i])...)
-			start = i + 1
-		}
-	}
-	return distinct(append(failures, goPackageTests("", t.lines[start:])...))
+const goRunner = "go test"
+
+// goTest reads go test, which names a package only after its tests.
+type goTest struct {
+	passed []string
+	failed []*failure
+	// logs holds what each test that has not passed has logged, and current is the test that is logging.
+	logs    map[string]*failure
+	current *failure
+	// closed says that the test binary printed its own last line.
+	closed bool
+	// panicked is a panic, which is real once crashed says that its stack has begun.
+	panicked           *failure
+	recovered, crashed bool
+	seen               bool
 }
 
-func goPackageTests(pkg string, lines []line) []failure {
-	var crash []line
-	if i := index(lines, goPanic); i >= 0 && index(lines[i:], goGoroutine) >= 0 {
-		lines, crash = lines[:i], lines[i:]
+func (g *goTest) read(t *tally, l *line) bool {
+	if l.starts("FAIL\t") || l.starts("ok  \t") || l.starts("?   \t") {
+		if m := goPackageEnd.groups(l); m != nil {
+			g.endPackage(t, m[1], m[2], m[3])
+			return true
+		}
 	}
+	switch status, name := goMarker(l.text); {
+	case g.crashed:
+		g.panicked.calledFrom(l.place)
+	case name != "":
+		g.mark(t, status, name)
+	case (l.text == "FAIL" || l.text == "PASS") && (g.seen || t.running[goRunner]):
+		g.closed, g.current = t.running[goRunner], nil
+	case (l.starts("panic: ") || l.starts("fatal error: ")) && goPanic.matches(l):
+		m := goPanic.groups(l)
+		g.panicked, g.recovered = &failure{}, m[2] != ""
+		g.panicked.sayOnly(m[1])
+		return t.running[goRunner]
+	case g.panicked != nil && l.starts("goroutine "):
+		g.crashed = true
+	case g.panicked != nil && g.panicked.title == "" && goRunning.matches(l):
+		g.panicked.title = goRunning.groups(l)[1]
+	default:
+		g.log(l)
+		return t.running[goRunner]
+	}
+	return true
+}
 
-	var failed []string
-	logs := map[string][]line{}
+// goMarker reads `=== RUN   TestA` and `--- FAIL: TestA (0.00s)`. A test that prints no newline puts text before the latter.
+func goMarker(text string) (status, name string) {
+	if rest, ok := strings.CutPrefix(text, "=== "); ok {
+		status, name, _ = strings.Cut(rest, " ")
+		if status != "RUN" && status != "CONT" && status != "NAME" && status != "PAUSE" {
+			return "", ""
+		}
+		return status, strings.TrimSpace(name)
+	}
+	if !strings.HasSuffix(text, "s)") {
+		return "", ""
+	}
+	_, rest, _ := strings.Cut(text, "--- ")
+	status, rest, _ = strings.Cut(rest, ": ")
+	if status != "PASS" && status != "FAIL" && status != "SKIP" {
+		return "", ""
+	}
+	name, _, _ = strings.Cut(rest, " ")
+	return status, name
+}
+
+func (g *goTest) mark(t *tally, status, name string) {
+	t.start(goRunner)
+	g.closed, g.current = false, g.logs[name]
+	if status == "PASS" || status == "SKIP" {
+		delete(g.logs, name)
+		if g.current = nil; status == "PASS" {
+			g.passed = append(g.passed, strings.Clone(name))
+			t.bytes += reportedBytes + len(name)
+		}
+		return
+	}
+	if g.current == nil {
+		if g.logs == nil || len(g.logs) > maxRemembered {
+			g.logs = map[string]*failure{}
+		}
+		g.current = failedTest("", name)
+		g.logs[g.current.title] = g.current
+	}
+	if status == "FAIL" {
+		g.failed = append(g.failed, g.current)
+		t.bytes += failureBytes + len(name)
+	}
+}
+
+// log takes a test's last message as its reason: t.Log prints as t.Error does, and t.Fatal comes last.
+func (g *goTest) log(l *line) {
+	if g.current == nil || !l.indented() {
+		return
+	}
+	if m := goTestLog.groups(l); m != nil {
+		g.current.detail, g.current.detailLines = "", 0
+		if m[1] != "" {
+			g.current.sayOnly(m[1])
+		}
+		g.current.reached(l.place)
+		return
+	}
+	g.current.say(l.text)
+	g.current.calledFrom(l.place)
+}
+
+func (g *goTest) endPackage(t *tally, status, pkg, rest string) {
+	switch {
+	case status != "FAIL":
+		t.finishSuite(pkg)
+		t.ran(status == "ok  " && !strings.HasSuffix(rest, "[no tests to run]") && strings.HasPrefix(rest, "\t") && !strings.HasPrefix(rest, "\t\t"))
+	case strings.HasSuffix(rest, " failed]"):
+		t.unload(pkg)
+		if len(t.reported) == 0 {
+			t.notLoaded(pkg, place{})
+		}
+	case g.closed && len(g.failed) > 0 && !g.crashed:
+		t.ran(true)
+		if t.failFast == "" {
+			t.finishSuite(pkg)
+		}
+	default:
+		t.stop("the tests of " + pkg + " ended early, by a panic, a timeout or an exit; mend that first")
+		if !g.crashed {
+			t.fail(&failure{key: pkg + " ended early", title: pkg, detail: "its tests ended early"})
+		}
+	}
+	if status != "FAIL" { // A passing test printed whatever looked like a failure.
+		g.failed, g.crashed = nil, false
+	}
+	g.record(t, pkg)
+	t.end(goRunner)
+	*g = goTest{seen: true}
+}
+
+func (g *goTest) record(t *tally, pkg string) {
+	if g.crashed && g.recovered && len(g.failed) > 0 {
+		last := g.failed[len(g.failed)-1]
+		last.detail, last.places = g.panicked.detail, g.panicked.places
+	} else if g.crashed {
+		g.panicked.title = cmp.Or(g.panicked.title, "program")
+		g.panicked.key = strings.TrimSpace(pkg + " " + g.panicked.title + " (panic)")
+		t.fail(g.panicked)
+	}
 	parents := map[string]bool{}
-	for _, s := range sections(lines, goTestMarker) {
-		status, name := s.groups[1], s.groups[2]
-		logs[name] = append(logs[name], s.body...)
-		if status == "FAIL" {
-			failed = append(failed, name)
-			for i, c := range name {
-				if c == '/' {
-					parents[name[:i]] = true
-				}
+	for _, f := range g.failed {
+		for name := path.Dir(f.title); name != "." && name != "/"; name = path.Dir(name) {
+			parents[name] = true
+		}
+	}
+	for _, f := range g.failed {
+		// A test that only has failed subtests is no failure of its own.
+		if parents[f.title] && f.detail == "" {
+			continue
+		}
+		f.test.Suite = pkg
+		for i, at := range f.places {
+			f.places[i] = inPackage(at, pkg)
+			if file := f.places[i]; strings.HasSuffix(file.file(), "_test.go") && f.test.File == "" {
+				f.in(file)
 			}
 		}
+		t.bytes -= failureBytes
+		t.fail(f)
 	}
-
-	var failures []failure
-	var panicked string
-	if crash != nil && len(failed) > 0 && strings.Contains(crash[0].text, " [recovered") {
-		panicked = failed[len(failed)-1]
+	for _, name := range g.passed {
+		t.bytes -= reportedBytes + len(name)
+		t.pass(pkg, name, place{})
 	}
-	for _, name := range failed {
-		log, unread := logs[name]
-		delete(logs, name)
-		if unread && !parents[name] && name != panicked {
-			failures = append(failures, goFailure(pkg, name, log))
-		}
-	}
-	if crash != nil {
-		failures = append(failures, goCrash(pkg, cmp.Or(panicked, capture(crash, goRunning), "program"), crash))
-	}
-	return failures
 }
 
-// goFailure takes a test's last message as its reason: t.Log prints as t.Error does, and t.Fatal comes last.
-func goFailure(pkg, name string, log []line) failure {
-	messages := sections(log, goTestLog)
-	if len(messages) == 0 {
-		return failedTest(pkg, name, "", placesIn(log))
+// inPackage chooses, of the files that a bare name might mean, the one whose folder ends the package's path.
+func inPackage(at place, pkg string) place {
+	if at.namesakes() == nil {
+		return at
 	}
-	last := messages[len(messages)-1]
-	detail := cmp.Or(last.groups[1], summary(last.body))
-	return failedTest(pkg, name, detail, append(placesIn([]line{last.heading}), placesIn(log)...))
+	files := slices.DeleteFunc(slices.Clone(*at.files), func(file string) bool {
+		return path.Dir(file) != "." && !strings.HasSuffix("/"+pkg, "/"+path.Dir(file))
+	})
+	if len(files) == 0 {
+		return at
+	}
+	return place{&[]string{slices.MaxFunc(files, func(a, b string) int { return len(a) - len(b) })}, at.line}
 }
 
-// goCrash keys a panic apart from a plain failure: it hides the tests after it, which must not look mended.
-func goCrash(pkg, name string, crash []line) failure {
-	f := failedTest(pkg, name, capture(crash, goPanic), placesIn(crash))
-	f.key += " (panic)"
-	return f
+func (g *goTest) finish(t *tally) {
+	if g.crashed {
+		t.stop("a Go program panicked; mend that first")
+	}
+	// A test binary that is run by itself names no package.
+	if g.closed {
+		t.end(goRunner)
+	}
+	g.record(t, "")
 }

@@ -8,74 +8,164 @@ import (
 )
 
 var (
-	specRecap   = lazyregexp.New(`^✖ failing tests:$`)
-	specHeading = lazyregexp.New(`^test at `)
-	specFailed  = lazyregexp.New(`^✖ (.+) \([\d.]+ms\)$`)
+	specResult = holding("ms)", `^ *([✔✖]) (.+) \([\d.]+ms\)$`)
+	specCount  = starting("ℹ ", `(\w+) (\d+)`)
 
 	// Under the TAP reporter, what a process prints comes as comments.
-	nodeThrowSite = lazyregexp.New(`^(?:# )?(?:\S.*[./]\w+|node:\S+|<\w+>|undefined):\d+$`)
+	nodeThrowSite = holding(":", `^(?:# )?(?:\S.*[./]\w+|node:\S+|<\w+>|undefined):\d+$`)
 	nodeError     = lazyregexp.New(`^(?:# )?(((?:[A-Z]\w*)?(?:Error|Exception))(?: \[\w+\])?(?:: .*)?)$`)
-	nodeFrame     = lazyregexp.New(`^#?\s+at `)
+	nodeFrame     = holding(" at ", `^#?\s+at `)
 	nodeMissing   = lazyregexp.New(`^Error( \[\w+\])?: Cannot find (module|package) `)
 )
 
-// nodeSpec reads the recap of node --test's spec reporter, which lists each failed test once and no suites.
-func nodeSpec(t *transcript) []failure {
-	var failures []failure
-	for _, s := range sections(after(t.lines, specRecap), specHeading) {
-		name := capture(s.body, specFailed)
-		if name == "" {
-			continue
+const nodeRunner = "node --test"
+
+// nodeSpec reads node --test's spec reporter, whose recap lists each failed test once and no suites.
+type nodeSpec struct {
+	passed, failed, named int
+	inRecap               bool
+	// heading is where the next test of the recap is defined.
+	heading place
+	current *failure
+	crash   nodeCrash
+}
+
+func (n *nodeSpec) read(t *tally, l *line) bool {
+	switch {
+	case specCount.matches(l):
+		n.count(t, specCount.groups(l))
+	case l.text == "✖ failing tests:":
+		n.inRecap = true
+	case !n.inRecap:
+		if !t.running[nodeRunner] && (!strings.HasSuffix(l.text, "ms)") || l.indented() || !specResult.matches(l)) {
+			n.crash.readLine(l)
+			return false
 		}
-		report := after(s.body, specFailed)
-		places := append(placesIn(report), placesIn([]line{s.heading})...)
-		failures = append(failures, failedTest(s.heading.place.file, t.testName(name), summary(until(report, nodeFrame)), places))
+		t.start(nodeRunner)
+		n.crash.readLine(l)
+	case l.starts("test at "):
+		n.heading, n.current = l.place, nil
+	case l.starts("✖ ") && specResult.matches(l):
+		n.named++
+		n.current = t.fail(failedTest(n.heading.file(), t.testName(specResult.groups(l)[2])).in(n.heading))
+	case l.text == "  'test failed'" && n.current != nil:
+		t.fileDied(n.current, n.crash.take())
+	case l.text == "" || l.indented():
+		n.current.stackLine(l)
+	default:
+		n.finish(t)
+		return false
 	}
-	return failures
+	return true
+}
+
+func (n *nodeSpec) count(t *tally, m []string) {
+	switch m[1] {
+	case "tests":
+		t.start(nodeRunner)
+	case "pass":
+		n.passed = number(m[2])
+	case "fail":
+		n.failed = number(m[2])
+	case "cancelled":
+		if m[2] != "0" {
+			t.stop("node cancelled some tests; mend what ends them early")
+		}
+	case "duration_ms":
+		if n.inRecap = true; n.failed == 0 {
+			n.finish(t)
+		}
+	}
+}
+
+func (n *nodeSpec) finish(t *tally) {
+	if n.inRecap {
+		// The count includes tests that only have failed subtests, which the recap leaves out.
+		t.summary(nodeRunner, n.passed, n.failed, min(n.named, 1)*n.failed)
+		*n = nodeSpec{}
+	}
+}
+
+// fileDied turns the failed test by which node stands for a whole file into a crash. Thrown is what the file threw, or nil.
+func (t *tally) fileDied(f, thrown *failure) {
+	f.key = f.title + " ended early"
+	if thrown != nil {
+		f.detail, f.places, f.unbuilt = thrown.detail, thrown.places, thrown.unbuilt
+		f.endDetail()
+	}
+	t.stop(f.title + " ended before its tests did; mend that first")
 }
 
 // testName shortens the absolute path by which node names a test file that fails as a whole.
-func (t *transcript) testName(name string) string {
+func (t *tally) testName(name string) string {
 	if strings.IndexAny(name, `/\`) == 0 || strings.Contains(name, `:\`) {
-		return cmp.Or(t.file(name), name)
+		return cmp.Or(t.file(name).file(), name)
 	}
 	return name
 }
 
-// nodeCrashes reads uncaught exceptions: the throw site and its source line, then the error and its stack.
-func nodeCrashes(t *transcript) []failure {
-	var failures []failure
-	for _, s := range sections(t.lines, nodeThrowSite) {
-		i := index(s.body, nodeError)
-		if i < 0 {
-			continue
-		}
-		groups := nodeError.FindStringSubmatch(s.body[i].text)
-		message, exception := groups[1], groups[2]
-		thrown := s.heading.place
-		places := placesIn([]line{s.heading})
-		outermost := s.heading
-		for _, l := range s.body[i:] {
-			if l.place.file != "" && nodeFrame.MatchString(l.text) {
-				places, outermost = append(places, l.place), l
-			}
-		}
-		if len(places) == 0 {
-			continue
-		}
+// nodeCrash reads an uncaught exception: the throw site and its source line, then the error and its stack.
+type nodeCrash struct {
+	// site is where it was thrown, and lines counts those since then, from 1.
+	site              place
+	lines             int
+	source, exception string
+	thrown            *failure
+}
 
-		// Node prints the source of the throw site alone; another frame is known by its function.
-		statement := strings.TrimSuffix(outermost.before, " (")
-		if outermost.place == thrown && i > 0 {
-			statement = s.body[0].text
-		}
-		unparsed := exception == "SyntaxError" && thrown.file != "" && !strings.Contains(summary(s.body[:i]), "throw ")
-		failures = append(failures, failure{
-			key:     outermost.place.file + ": " + strings.Trim(statement, "# \t") + ": " + exception,
-			message: message,
-			places:  places,
-			unbuilt: unparsed || nodeMissing.MatchString(message),
-		})
+const maxLinesToError = 8
+
+func (n *nodeCrash) read(t *tally, l *line) bool {
+	known := n.thrown
+	taken := n.readLine(l)
+	if n.thrown != nil && n.thrown != known {
+		t.step.crash(n.thrown)
 	}
-	return failures
+	return taken
+}
+
+func (n *nodeCrash) take() *failure {
+	thrown := n.thrown
+	*n = nodeCrash{}
+	return thrown
+}
+
+// readLine reports whether the line is the error or a frame of its stack.
+func (n *nodeCrash) readLine(l *line) bool {
+	if l.text != "" && isDigit(l.text[len(l.text)-1]) && (l.place.found() || l.foreign || strings.Contains(l.text, "node:") || l.starts("<") || l.starts("# ")) &&
+		l.after == "" && nodeThrowSite.matches(l) {
+		*n = nodeCrash{site: l.place, lines: 1}
+		return false
+	}
+	switch {
+	case n.lines == 0:
+	case n.thrown != nil:
+		if !nodeFrame.matches(l) {
+			return false
+		}
+		// Node prints the source of the throw site alone; another frame is known by its function.
+		if n.thrown.calledFrom(l.place); l.place.found() && l.place.file() == n.site.file() && l.place.line == n.site.line {
+			n.name(l.place, n.source)
+		} else if l.place.found() {
+			n.name(l.place, strings.TrimSuffix(l.before, " ("))
+		}
+		return true
+	case nodeError.MatchString(l.text):
+		m := nodeError.FindStringSubmatch(l.text)
+		unparsed := m[2] == "SyntaxError" && n.site.found() && !strings.Contains(n.source, "throw ")
+		n.thrown, n.exception = &failure{unbuilt: unparsed || nodeMissing.MatchString(m[1])}, m[2]
+		n.thrown.sayOnly(m[1])
+		n.thrown.calledFrom(n.site)
+		n.name(n.site, n.source)
+		return true
+	case n.lines == 1:
+		n.lines, n.source = 2, l.text
+	default:
+		n.lines = (n.lines + 1) % maxLinesToError
+	}
+	return false
+}
+
+func (n *nodeCrash) name(at place, statement string) {
+	n.thrown.key = at.file() + ": " + strings.Trim(statement, "# \t") + ": " + n.exception
 }

@@ -1,0 +1,182 @@
+package findings
+
+import (
+	"cmp"
+	"strings"
+
+	"goal-lsp/internal/lazyregexp"
+)
+
+var (
+	pytestBanner   = starting("=", `=* (.+?) =+$`)
+	pytestCounts   = holding(" in ", `^(?:=+ )?((?:no tests ran|no tests collected|\d[\d/]* (?:tests? collected|subtests \w+|passed|failed|errors?|skipped|deselected|xfailed|xpassed|warnings?|rerun))(?:, \d+ [a-z ]+| \(\d+ deselected\))*) in \d[\d.]*(?:s| seconds)(?: \(.*\))?(?: =+)?$`)
+	pytestProgress = holding("%]", `^(?:\S+ )?[.FEsxXRu,-]+ +\[ *(\d+)%\]$`)
+	pytestPassed   = holding("PASSED", `^(?:(?:\[gw\d+\] \[ *\d+%\] )?PASSED (\S+?)::(.+)|(\S.*?)::(.+?)(?: <- \S+)? PASSED(?: +\[.*\])?)$`)
+	pytestFailed   = lazyregexp.New(`^(?:FAILED|ERROR|SUBFAILED([(\[].*?[)\]])) (.+?)(?:::([^ \[]+(?:\[.*?\])?))?(?: - (.*))?$`)
+	pytestTitle    = starting("_", `_* (?:ERROR (?:collecting|at \w+ of) )?(_*[^_ ].*) _+$`)
+	pytestStopped  = starting("!", `!* (.+?) !+$`)
+	pytestRaised   = starting("E ", `\s*([\w.]+(?:Error|Exception)\b.*)$`)
+)
+
+const pytestRunner = "pytest"
+
+// pytest takes names from the closing summary, and places from the reports above it.
+type pytest struct {
+	// reports holds what was printed under each title, and current is the one that is being printed.
+	reports   map[string][]*failure
+	current   *failure
+	inSummary bool
+	named     int
+	// atEnd says that the progress reached 100%, which is all that -qq shows of the end.
+	atEnd bool
+	// inner counts the sessions that a test has run, and whose output is being shown.
+	inner int
+}
+
+func (p *pytest) read(t *tally, l *line) bool {
+	if m := pytestCounts.groups(l); m != nil {
+		p.summary(t, countsIn(strings.ReplaceAll(m[1], "subtests passed", "")), m[1])
+		return true
+	}
+	if m := pytestBanner.groups(l); m != nil {
+		p.banner(t, m[1])
+	} else if strings.HasSuffix(l.text, "%]") && (t.running[pytestRunner] || pytestProgress.matches(l)) {
+		t.start(pytestRunner)
+		p.atEnd = strings.HasSuffix(l.text, "[100%]")
+	}
+	if !t.running[pytestRunner] {
+		return false
+	}
+	switch {
+	case p.inner > 0:
+	case pytestStopped.matches(l):
+		t.stop(pytestGap(pytestStopped.groups(l)[1]))
+	case l.starts("INTERNALERROR>"):
+		t.stop("pytest itself crashed; mend that first")
+	case (p.inSummary || p.reports == nil) && pytestPassed.matches(l):
+		m := pytestPassed.groups(l)
+		suite, name := pytestName(m[1]+m[3], m[2]+m[4])
+		t.pass(suite, name, t.file(m[1]+m[3]))
+	case p.inSummary:
+		p.readSummary(t, l)
+	default:
+		p.readReport(t, l)
+	}
+	// With -qq no closing line comes, so what follows the summary may be another tool's.
+	return !p.atEnd || p.reports != nil && !p.inSummary || p.inSummary && !makeLine.matches(l) || pytestBanner.matches(l) || strings.HasSuffix(l.text, "%]")
+}
+
+func (p *pytest) banner(t *tally, title string) {
+	p.current = nil
+	switch title {
+	case "test session starts":
+		if p.reports != nil && !p.inSummary {
+			p.inner++
+			return
+		}
+		p.finish(t)
+		t.restart(pytestRunner)
+		*p = pytest{}
+	case "short test summary info":
+		t.start(pytestRunner)
+		p.inSummary = p.inner == 0
+	case "FAILURES", "ERRORS", "warnings summary", "PASSES":
+		t.start(pytestRunner)
+		if p.reports == nil {
+			p.reports = map[string][]*failure{}
+		}
+	}
+}
+
+func (p *pytest) summary(t *tally, counts map[string]int, text string) {
+	if p.inner > 0 {
+		p.inner--
+		return
+	}
+	t.summary(pytestRunner, counts["passed"], counts["failed"]+counts["error"]+counts["errors"], p.named)
+	t.ranSome = t.ranSome || counts["xfailed"]+counts["xpassed"] > 0
+	if strings.Contains(text, "collected") {
+		t.ran(false)
+	}
+	*p = pytest{}
+}
+
+func pytestGap(said string) string {
+	switch {
+	case strings.Contains(said, "during collection"):
+		return "pytest ran no test, because a file did not load; mend it, or add `--continue-on-collection-errors`"
+	case strings.Contains(said, "stopping after"):
+		return "pytest stopped at a failure; drop `-x` or `--maxfail`"
+	}
+	return "pytest was interrupted (" + clip(said, 80) + ")"
+}
+
+func (p *pytest) readReport(t *tally, l *line) {
+	if m := pytestTitle.groups(l); m != nil && p.reports != nil {
+		p.current = &failure{}
+		p.reports[m[1]] = append(p.reports[m[1]], p.current)
+		t.bytes += failureBytes + len(l.text)
+		return
+	}
+	if l.starts("-") && strings.Contains(l.text, "- Captured ") {
+		p.current = nil
+	}
+	p.current.pytestLine(l)
+}
+
+// pytestLine reads a line of pytest's traceback, which ends at the fault.
+func (f *failure) pytestLine(l *line) {
+	if f == nil {
+		return
+	}
+	f.reached(l.place)
+	if l.starts("E ") && (f.detail == "" || strings.HasPrefix(f.detail, "File ") && pytestRaised.matches(l)) {
+		f.sayOnly(l.text[1:])
+	}
+}
+
+func (p *pytest) readSummary(t *tally, l *line) {
+	m := pytestFailed.FindStringSubmatch(l.text)
+	if m == nil {
+		return
+	}
+	p.named++
+	subtest, path, test, reason := m[1], m[2], m[3], m[4]
+	suite, name := pytestName(path, test)
+	var f *failure
+	if test == "" {
+		f = t.notLoaded(suite, t.file(path))
+	} else {
+		f = failedTest(suite, strings.TrimSpace(name+" "+subtest)).in(t.file(path))
+		f.whole = newTest("", name).Name
+		f = t.fail(f)
+	}
+	title := strings.ReplaceAll(strings.TrimSpace(cmp.Or(test, path)+" "+subtest), "::", ".")
+	if queue := p.reports[title]; len(queue) > 0 {
+		if p.reports[title] = queue[1:]; f.detail == "" {
+			f.detail, f.places = queue[0].detail, queue[0].places
+		}
+		t.bytes -= failureBytes
+	}
+	// The summary's reason is cut to the terminal's width.
+	f.sayOnly(cmp.Or(f.detail, reason))
+}
+
+// pytestName names a test as pytest's JUnit report does: by its dotted module and class, and its function.
+func pytestName(path, test string) (suite, name string) {
+	suite = strings.ReplaceAll(strings.TrimSuffix(path, ".py"), "/", ".")
+	function, _, _ := strings.Cut(test, "[")
+	if end := strings.LastIndex(function, "::"); end >= 0 {
+		return suite + "." + strings.ReplaceAll(test[:end], "::", "."), test[end+2:]
+	}
+	return suite, test
+}
+
+// finish accepts other signs of the end from a pytest that is too quiet to print its counts.
+func (p *pytest) finish(t *tally) {
+	passed := p.reports == nil && !p.inSummary || t.exit == 0 && p.named == 0
+	if t.running[pytestRunner] && p.atEnd && (passed && t.exit == 0 || t.junit.counts != nil) {
+		t.ran(true)
+		t.end(pytestRunner)
+	}
+}
