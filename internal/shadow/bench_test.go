@@ -18,10 +18,11 @@ func benchmarkTree(b *testing.B, size int, measure func(*testing.B, *fixture)) {
 	}
 }
 
-// BenchmarkWarmRun is all that a Run costs for a new candidate and a command that does nothing.
+// BenchmarkWarmRun is all that a later Run of a held state costs for a new candidate and a command that does nothing.
 func BenchmarkWarmRun(b *testing.B) {
 	for _, size := range []int{3, 10_000} {
 		benchmarkTree(b, size, func(b *testing.B, f *fixture) {
+			f.keep(nil)
 			f.prints(nil, ":", "")
 			for i := 0; b.Loop(); i++ {
 				f.prints(files{"p0/q0/f0.go": fmt.Sprint(i)}, ":", "")

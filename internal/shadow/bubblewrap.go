@@ -12,8 +12,11 @@ import (
 // scratchFolders are replaced by empty ones that vanish with the command.
 var scratchFolders = []string{"/tmp", "/var/tmp"}
 
-// sideMount is where a confined command finds the side folder. The sandbox's /dev is its own, and never holds the project.
-const sideMount = "/dev/goal-lsp-side"
+// A confined command finds the mirror's other folders in /dev, which is its own and never holds the project.
+const (
+	sideMount  = "/dev/goal-lsp-side"
+	buildMount = "/dev/goal-lsp-build"
+)
 
 // isolation returns the bubblewrap options that every confined command has.
 func isolation(network bool) []string {
@@ -51,7 +54,7 @@ func confine(m *mirror.Mirror, config mirror.Config, cmd Command, inherited []st
 	if !covered {
 		args = append(args, "--tmpfs", config.Cache)
 	}
-	args = append(args, "--bind", m.Side, sideMount, "--bind", m.Dir, config.Root)
+	args = append(args, "--bind", m.Side, sideMount, "--bind", m.Build, buildMount, "--bind", m.Dir, config.Root)
 	if m.Objects != "" {
 		args = append(args, "--ro-bind-try", m.Objects, filepath.Join(config.Root, mirror.ObjectsMount))
 	}

@@ -23,7 +23,7 @@ var homeCaches = []string{
 // toolCaches returns the folders outside root that build tools need to write, parents first.
 func toolCaches(env []string, root string) []string {
 	home := lookup(env, "HOME")
-	env = append(goSettings(env, home), env...)
+	env = append(goSettings(env), env...)
 	var caches []string
 	add := func(create bool, parts ...string) {
 		dir := mirror.Resolve(filepath.Join(parts...))
@@ -54,11 +54,4 @@ func toolCaches(env []string, root string) []string {
 	add(false, cmp.Or(lookup(env, "GRADLE_USER_HOME"), filepath.Join(home, ".gradle")))
 	slices.Sort(caches)
 	return slices.Compact(caches)
-}
-
-// goSettings returns the NAME=value lines that `go env -w` saved.
-func goSettings(env []string, home string) []string {
-	config := cmp.Or(lookup(env, "XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
-	content, _ := os.ReadFile(cmp.Or(lookup(env, "GOENV"), filepath.Join(config, "go", "env")))
-	return strings.Split(string(content), "\n")
 }

@@ -58,7 +58,7 @@ func newCleaner(kept *excerpt, lines io.Writer, secrets, paths []string) *cleane
 // Write never fails, so that the command is not left blocked on its pipe. Flush reports errors.
 func (c *cleaner) Write(p []byte) (int, error) {
 	c.raw = append(c.raw, p...)
-	end := 0
+	var end int
 	if i := bytes.LastIndexByte(p, '\n'); i >= 0 {
 		end = len(c.raw) - len(p) + i + 1
 	} else if len(c.raw) > maxLine {

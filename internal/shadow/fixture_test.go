@@ -3,6 +3,7 @@
 package shadow
 
 import (
+	"context"
 	"io/fs"
 	"maps"
 	"os"
@@ -10,15 +11,21 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"goal-lsp/internal/tree"
 )
 
 type files = map[string]string
+
+// deleted stands for no file in an overlay.
+const deleted = "<deleted>"
 
 // A fixture is a project in a temporary folder, and its shadow.
 type fixture struct {
 	testing.TB
 	root string
 	opts Options
+	held *Held
 	*Shadow
 }
 
@@ -73,9 +80,37 @@ func (f *fixture) user(script string) string {
 	return string(output)
 }
 
+func changeOf(overlay files) tree.Change {
+	change := tree.Change{}
+	for name, text := range overlay {
+		change[name] = tree.File{Content: text, Deleted: text == deleted}
+	}
+	return change
+}
+
+// once runs one command on the project as it is now.
+func once(ctx context.Context, s *Shadow, overlay files, cmd Command) (Outcome, error) {
+	held := s.Hold(nil)
+	defer held.Close()
+	return held.Run(ctx, changeOf(overlay), cmd)
+}
+
+// keep makes all later commands run on one held state.
+func (f *fixture) keep(base files) {
+	f.held = f.Hold(changeOf(base))
+	f.Cleanup(f.held.Close)
+}
+
+func (f *fixture) try(overlay files, cmd Command) (Outcome, error) {
+	if f.held != nil {
+		return f.held.Run(f.Context(), changeOf(overlay), cmd)
+	}
+	return once(f.Context(), f.Shadow, overlay, cmd)
+}
+
 func (f *fixture) run(overlay files, cmd Command) Outcome {
 	f.Helper()
-	outcome, err := f.Run(f.Context(), overlay, cmd)
+	outcome, err := f.try(overlay, cmd)
 	f.must(err)
 	return outcome
 }
@@ -90,7 +125,7 @@ func (f *fixture) prints(overlay files, script, want string) {
 
 func (f *fixture) refuses(overlay files, cmd Command, parts ...string) {
 	f.Helper()
-	_, err := f.Run(f.Context(), overlay, cmd)
+	_, err := f.try(overlay, cmd)
 	for _, part := range parts {
 		if err == nil || !strings.Contains(err.Error(), part) {
 			f.Errorf("error = %v, want one with %q", err, part)

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -117,21 +118,21 @@ func (h *Held) execute(ctx context.Context, cmd Command) (Outcome, error) {
 	}
 	env, secrets := environment(opts.Secrets, cmd.Env)
 	p := process{timeout: cmp.Or(cmd.Timeout, defaultTimeout)}
-	side, paths := m.Side, []string{config.Root + "/", named + "/"}
+	side, build, paths := m.Side, m.Build, []string{config.Root + "/", named + "/"}
 	if config.Mounted {
-		side = sideMount
+		side, build = sideMount, buildMount
 		p.args, p.env = confine(m, config, cmd, env, named, opts.Network)
 	} else {
 		p.dir = filepath.Join(m.Dir, cmd.Dir)
 		p.args, p.env = redirect(m.Dir, []string{config.Root, named}, cmd, env)
 		paths = []string{m.Dir, named, filepath.ToSlash(m.Dir), filepath.ToSlash(named), filepath.Dir(m.Dir), filepath.Dir(config.Root)}
 	}
-	p.env = append(p.env, SideVariable+"="+side)
+	settings := h.toolSettings(cmd, p.env)
+	p.env = slices.Concat(p.env, []string{SideVariable + "=" + side},
+		goVariables(p.env), h.cargoVariables(settings.cargo, build), pytestVariables(settings, p.env, side, cmd.AskPytest))
 	kept := excerpt{limit: cmd.MaxOutput}
 	output := newCleaner(&kept, cmd.Output, secrets, append(paths, side, "$"+SideVariable))
-	if cmd.AskPytest && !h.pytestHasOwnPlans(cmd, p.env) {
-		p.env, output.unwanted = askPytest(p.env, side)
-	}
+	output.unwanted = pytestNotice(side)
 	outcome, err := p.run(ctx, output)
 	if err = cmp.Or(err, output.flush()); err != nil {
 		return Outcome{}, err
@@ -157,26 +158,4 @@ func (h *Held) Close() {
 		h.mirror.Release()
 	}
 	h.mirror, h.closed = nil, true
-}
-
-// A folderFS is a folder of the held mirror. It is empty while no mirror is held.
-type folderFS struct {
-	held *Held
-	dir  func(*mirror.Mirror) string
-}
-
-// Open refuses what is neither a file nor a folder, since opening a pipe that a command left would never return.
-func (f folderFS) Open(name string) (fs.File, error) {
-	if f.held.mirror == nil {
-		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
-	}
-	root, err := os.OpenRoot(f.dir(f.held.mirror))
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = root.Close() }()
-	if info, err := fs.Stat(root.FS(), name); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
-		return nil, &fs.PathError{Op: "open", Path: name, Err: errors.New("not a regular file")}
-	}
-	return root.FS().Open(name)
 }

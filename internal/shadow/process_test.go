@@ -22,7 +22,7 @@ import (
 func TestMain(m *testing.M) {
 	if len(os.Args) == 6 && os.Args[1] == "host" {
 		opts := Options{Cache: os.Args[3], Confine: os.Args[4] == "true"}
-		_, _ = New(os.Args[2], opts).Run(context.Background(), nil, Command{Script: os.Args[5]})
+		_, _ = once(context.Background(), New(os.Args[2], opts), nil, Command{Script: os.Args[5]})
 		return
 	}
 	goleak.VerifyTestMain(m)
@@ -66,7 +66,7 @@ func (f *fixture) hold(s *Shadow) (stop func()) {
 	ctx, cancel := context.WithCancel(f.Context())
 	done := make(chan error, 1)
 	go func() {
-		_, err := s.Run(ctx, nil, Command{Script: p.prefix + "wait"})
+		_, err := once(ctx, s, nil, Command{Script: p.prefix + "wait"})
 		done <- err
 	}()
 	p.awaitStart()

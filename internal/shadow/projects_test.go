@@ -74,7 +74,10 @@ func TestChecksSeeEachCandidateAndOnlyIt(t *testing.T) {
 			inBothModes(t, p.files, func(f *fixture) {
 				f.user(p.setup)
 				f.unchangedBy(func() {
-					for i, answer := range []string{"42", "41", "42", "42", ""} {
+					for i, answer := range []string{"42", "41", "42", "", "42", "42", "", "42", "41"} {
+						if i == 3 { // the first steps each take the mirror anew
+							f.keep(nil)
+						}
 						overlay := files{p.target: strings.Replace(p.files[p.target], "40", answer, 1)}
 						if answer == "" {
 							overlay = nil

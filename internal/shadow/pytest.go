@@ -1,7 +1,6 @@
 package shadow
 
 import (
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,24 +11,39 @@ import (
 // PytestReport is the file of the side folder in which pytest leaves its JUnit XML, when a command has AskPytest.
 const PytestReport = "pytest.xml"
 
-// pytestSettings are the files from which pytest takes options.
-var pytestSettings = []string{"pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg"}
+// ownReport matches the option by which a project names its own report.
+var ownReport = lazyregexp.New(`--junit-?xml`)
 
-// ownJUnit matches the options that name a report or turn its plugin off.
-var ownJUnit = lazyregexp.New(`--junit-?xml|no:junitxml`)
-
-// askPytest adds the report to env. It also returns the text of the line that pytest then prints.
-func askPytest(env []string, side string) (_ []string, notice string) {
-	report := filepath.Join(side, PytestReport)
-	option := "'--junitxml=" + strings.ReplaceAll(report, "'", `'"'"'`) + "'"
-	return append(env, "PYTEST_ADDOPTS="+strings.TrimSpace(option+" "+lookup(env, "PYTEST_ADDOPTS"))), "generated xml file: " + report
+// pytestVariables add to the user's PYTEST_ADDOPTS. Pytest reads that after its configuration file and before its command
+// line, and stops at an option whose plugin is turned off.
+func pytestVariables(settings toolSettings, env []string, side string, ask bool) []string {
+	options := lookup(env, "PYTEST_ADDOPTS")
+	configured := append([]string{options}, settings.pytest...)
+	mention := func(texts []string, word string) bool {
+		return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, word) })
+	}
+	enabled := func(plugin string) bool {
+		return !mention(configured, "no:"+plugin) && !mention(settings.scripts, "no:"+plugin)
+	}
+	var added string
+	if ask && enabled("junitxml") && !slices.ContainsFunc(configured, ownReport.MatchString) {
+		// In the default family, a test that uses record_property would get a warning, which a project may make an error.
+		added += " -o junit_family=xunit1 " + quote("--junitxml="+filepath.Join(side, PytestReport))
+	}
+	// The mirror drops pytest's cache after each command, but a configured one may lie elsewhere.
+	if enabled("cacheprovider") && mention(configured, "cache_dir") {
+		added += " -o " + quote("cache_dir="+filepath.Join(side, "pytest-cache"))
+	}
+	if added == "" {
+		return nil
+	}
+	return []string{"PYTEST_ADDOPTS=" + strings.TrimSpace(options+added)}
 }
 
-// pytestHasOwnPlans reports whether the project names a report of its own or turns the plugin off.
-func (h *Held) pytestHasOwnPlans(cmd Command, env []string) bool {
-	return ownJUnit.MatchString(cmd.Script+" "+lookup(env, "PYTEST_ADDOPTS")) ||
-		slices.ContainsFunc(h.mirror.Named(pytestSettings...), func(name string) bool {
-			text, _ := fs.ReadFile(h.FS(), name)
-			return ownJUnit.MatchString(string(text))
-		})
+// pytestNotice is the text of the line that pytest prints about the report that it was asked for.
+func pytestNotice(side string) string {
+	return "generated xml file: " + filepath.Join(side, PytestReport)
 }
+
+// quote makes one word of text for Python's shlex.
+func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'"'"'`) + "'" }

@@ -50,6 +50,7 @@ type Command struct {
 	// Reports are root-relative globs. Files that match are deleted from the mirror before the command runs.
 	Reports []string
 	// AskPytest has any pytest that the command starts write [PytestReport], with no change to what it prints.
+	// There is no report if the project names its own or turns the plugin off. If pytest runs twice, the report is the last one's.
 	AskPytest bool
 }
 

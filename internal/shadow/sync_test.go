@@ -136,7 +136,7 @@ func TestConcurrentRunsKeepTheirOwnCandidates(t *testing.T) {
 			group.Go(func() {
 				for i := range 5 {
 					text := fmt.Sprint(worker, i)
-					got, err := shadows[(worker+i)%2].Run(f.Context(), files{"a": text}, Command{Script: "cat a; echo x > a"})
+					got, err := once(f.Context(), shadows[(worker+i)%2], files{"a": text}, Command{Script: "cat a; echo x > a"})
 					if err != nil || got.Output != text {
 						f.Errorf("got %q, %v; want %q", got.Output, err, text)
 					}
@@ -168,7 +168,7 @@ func TestPrune(t *testing.T) {
 		}
 	}
 	use := func(name, script string) {
-		_, err := New(filepath.Join(f.root, name), f.opts).Run(t.Context(), nil, Command{Script: script})
+		_, err := once(t.Context(), New(filepath.Join(f.root, name), f.opts), nil, Command{Script: script})
 		f.must(err)
 	}
 	f.must(Prune(f.opts))

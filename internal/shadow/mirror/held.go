@@ -22,7 +22,9 @@ func (f *folder) findTouched(ctx context.Context, have listing) (map[string]stri
 		case exists && e.isLink() && r.Copy.Mode.Type() == e.Mode.Type():
 			touched[rel], _ = os.Readlink(e.path)
 		case exists && e.Mode.IsRegular() && r.Copy.Mode.IsRegular() && e.Size == r.Copy.Size:
-			_ = os.Chmod(e.path, e.Mode|0o400) // the command may have made it unreadable
+			if e.Mode&0o400 == 0 {
+				_ = os.Chmod(e.path, e.Mode|0o400)
+			}
 			touched[rel] = fileSum(e.path)
 		default:
 			touched[rel] = ""

@@ -8,6 +8,7 @@
 //	KEY-N/work/NAME  the copy, under the project's own folder name
 //	KEY-N/aside      held content that is out of its place in the copy
 //	KEY-N/side       where a command may leave files for its caller
+//	KEY-N/build      build output that would otherwise go to a folder that the user shares
 //
 // Bringing a slot up to date also undoes whatever the previous command did to it.
 package mirror
@@ -16,6 +17,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -44,8 +46,9 @@ type Pool struct {
 
 // Mirror is a copy of one state of the project, held exclusively until Release.
 type Mirror struct {
-	Dir  string // the copy of the root
-	Side string // a folder outside the copy, which Reset empties
+	Dir   string // the copy of the root
+	Side  string // a folder outside the copy, which Reset empties
+	Build string // a folder outside the copy, for build output that lasts as long as the copy does
 	// Objects is the project's git object store, if it has one. Whoever mounts Dir over the root
 	// must also mount Objects at ObjectsMount.
 	Objects string
@@ -70,6 +73,7 @@ func (p *Pool) Acquire(ctx context.Context, config Config, base tree.Change) (*M
 	}
 	m := &Mirror{
 		Dir: filepath.Join(taken.dir, "work", folderName(config.Root)), Side: filepath.Join(taken.dir, "side"),
+		Build:  filepath.Join(taken.dir, "build"),
 		config: config, slot: taken, pool: p, known: &manifest{},
 	}
 	if remembered, ok := p.manifests.LoadAndDelete(taken.dir); ok {
@@ -95,8 +99,10 @@ func (m *Mirror) fixState(ctx context.Context, base tree.Change) (err error) {
 	m.Objects = objects
 	name := filepath.Base(m.Dir)
 	m.project = &folder{
-		dir: m.Dir, held: m.real, records: &m.known.Project, linkTarget: m.config.linkTarget,
-		keep: func(rel string, e entry) bool { return rel == ".git" && objects != "" || isCache(e) },
+		dir: m.Dir, held: m.real, records: &m.known.Project, linkTarget: m.config.linkTarget, built: m.Build,
+		keep: func(rel string, e entry) bool {
+			return rel == ".git" && objects != "" || isCache(e) && !holdsTestResults(e)
+		},
 	}
 	m.folders = []*folder{{
 		dir: filepath.Dir(m.Dir), held: m.config.siblings(), records: &m.known.Siblings, linkTarget: itself,
@@ -151,7 +157,9 @@ func (m *Mirror) Reset(ctx context.Context, change tree.Change, reports Globs) (
 		m.unsaved = m.unsaved || wrote
 		drifted = append(drifted, f.drifted(m.Dir)...)
 	}
-	if err := errors.Join(m.clearCaches(ctx, reports), removeTree(m.Side), os.Mkdir(m.Side, 0o700)); err != nil {
+	if err := errors.Join(
+		m.clearCaches(ctx, slices.Concat(reports, toxResults)), removeTree(m.Side), os.Mkdir(m.Side, 0o700), ensureFolder(m.Build),
+	); err != nil {
 		return nil, fmt.Errorf("clearing what an earlier check left: %w", err)
 	}
 	if first && m.unsaved { // a crash should not cost the whole copy
@@ -178,6 +186,17 @@ func (m *Mirror) Inspect(ctx context.Context, reports Globs) (rewritten, found [
 	slices.Sort(rewritten)
 	found, err = m.findReports(ctx, reports)
 	return rewritten, found, err
+}
+
+// Files returns the root-relative paths of the files and links that the last Reset put in the copy, in no order.
+func (m *Mirror) Files() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for rel, e := range m.project.want {
+			if !e.Mode.IsDir() && !yield(rel) {
+				return
+			}
+		}
+	}
 }
 
 // Release gives the slot back.

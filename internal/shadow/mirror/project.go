@@ -51,6 +51,15 @@ func isCache(e entry) bool {
 	return e.Mode.IsDir() && (strings.HasSuffix(e.path, "/__pycache__") || isTagged(e.path))
 }
 
+// holdsTestResults reports whether a cache is pytest's, whose list of failures decides what --lf and --sw run.
+func holdsTestResults(cache entry) bool {
+	_, err := lstat(cache.path + "/v/cache")
+	return err == nil
+}
+
+// toxResults are the same lists under tox, which puts them inside a cache that is worth keeping.
+var toxResults = Globs{{pattern: ".tox/*/.pytest_cache/v/cache/*", prefix: ".tox"}}
+
 func isTagged(dir string) bool {
 	if _, err := lstat(dir + "/CACHEDIR.TAG"); err != nil {
 		return false

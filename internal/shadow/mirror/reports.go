@@ -124,14 +124,3 @@ func (m *Mirror) findReports(ctx context.Context, globs Globs) ([]string, error)
 	slices.Sort(names)
 	return names, err
 }
-
-// Named returns, sorted, the files that the copy should hold and that have one of the given base names.
-func (m *Mirror) Named(bases ...string) (names []string) {
-	for rel, e := range m.project.want {
-		if !e.Mode.IsDir() && slices.Contains(bases, rel[strings.LastIndexByte(rel, '/')+1:]) {
-			names = append(names, rel)
-		}
-	}
-	slices.Sort(names)
-	return names
-}

@@ -2,6 +2,7 @@ package mirror
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -19,6 +20,7 @@ type folder struct {
 	records    *records
 	keep       func(rel string, e entry) bool // spares an entry that is not wanted
 	linkTarget func(link string) (string, error)
+	built      string // a folder elsewhere that holds what was built from this one, or ""
 
 	heldAt time.Time // when the listing of the originals began
 	synced bool      // the records describe the held state, so the originals no longer matter
@@ -60,16 +62,26 @@ func (f *folder) look(ctx context.Context) error {
 // that want replaces or lacks. The records are left alone after an error, so the next sync does the same work again.
 func (f *folder) sync(ctx context.Context, want listing, covered []string) (changed bool, err error) {
 	defer func() { f.have = nil }()
+	if f.synced && f.have == nil { // with the old want, to see the files that the new one drops
+		if err := f.look(ctx); err != nil {
+			return false, err
+		}
+	}
 	f.want = want
+	if err := f.preserve(covered); err != nil {
+		return false, err
+	}
 	if f.have == nil || slices.ContainsFunc(f.closed, func(rel string) bool { return want[rel].Mode.IsDir() }) {
 		if err := f.look(ctx); err != nil {
 			return false, err
 		}
 	}
-	if err := f.preserve(covered); err != nil {
-		return false, err
-	}
 	cold := len(f.have) == 0
+	if cold && f.built != "" { // a cold copy keeps old mtimes, which would make earlier output look fresh
+		if err := errors.Join(removeTree(f.built), os.Mkdir(f.built, 0o700)); err != nil {
+			return false, err
+		}
+	}
 	if err := f.reshape(f.have); err != nil {
 		return false, err
 	}
@@ -194,7 +206,7 @@ func (f *folder) record(writes []write, settled []string) (changed bool) {
 	}
 	before := len(known)
 	for rel := range known {
-		if _, wanted := f.want[rel]; !wanted {
+		if want, wanted := f.want[rel]; !wanted || want.Mode.IsDir() {
 			delete(known, rel)
 		}
 	}
