@@ -30,7 +30,7 @@ func flagTests(c *comparison) string {
 	return ""
 }
 
-var assertion = lazyregexp.New(`\b(?:assert|ASSERT_|EXPECT_|refute)|\bAssert\.|\brequire\.[A-Z]|\bexpect[( ]|\.should\b|\bpytest\.raises|\b(?:t|tb)\.(?:Error|Fatal|Fail)`)
+var assertion = lazyregexp.New(`\b(?:assert|refute)(?:\b|[A-Z_])|\b(?:ASSERT|EXPECT)_|\bAssert\.|\brequire\.[A-Z]|\bexpect[( ]|\.should\b|\bpytest\.raises|\b(?:t|tb)\.(?:Error|Fatal|Fail)`)
 
 // assertions also returns the condition that leads to one, which is how Go tests assert.
 func assertions(lines []line) []line {

@@ -16,7 +16,7 @@ var tested = map[string]string{
 	"a.ts": "export const one = () => 0;\nif (import.meta.vitest) {\n  describe('one', () => {\n    it('is one', () => {\n" +
 		"      const want = 1;\n      expect(one()).toBe(want);\n    });\n  });\n}\n",
 	"tests/want.json": "[\n1\n]\n",
-	"db.py":           "def test_connection():\n    return ping(1)\n",
+	"db.py":           "def test_connection():\n    return ping(1)\n\nassertions = 1\n",
 }
 
 func flagsOf(t *testing.T, c Change) string {
@@ -64,6 +64,7 @@ func TestChangedTestsAreFlagged(t *testing.T) {
 		{"a.ts", "    });\n", "    });\n    it('is odd', () => {\n      run();\n    });\n", ""},
 		{"tests/want.json", "1", "0", "What the tests run or expect"},
 		{"db.py", "ping(1)", "ping(2)", ""},
+		{"db.py", "assertions = 1", "assertions = 2", ""},
 	} {
 		after := strings.Replace(tested[c.file], c.old, c.text, 1)
 		got := flagsOf(t, between(c.file, tested[c.file], after))
