@@ -30,7 +30,7 @@ func Steady(output string) string {
 		for end < len(output) && (isDigit(output[end]) || output[end] == '.' && end+1 < len(output) && isDigit(output[end+1])) {
 			end++
 		}
-		if i == 0 || !isLetter(output[i-1]) {
+		if i == 0 || !isLetter(output[i-1]) && output[i-1] != '_' {
 			if length := unsteadyLength(output[:i], output[i:], end-i); length > 0 {
 				steady.WriteString(output[copied:i])
 				steady.WriteByte('#')

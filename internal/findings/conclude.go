@@ -11,6 +11,8 @@ import (
 // keptOfFlood is how many reported lines are kept from output that was too large to read whole.
 const keptOfFlood = 10_000
 
+const highestSignal = 64
+
 const reportCure = "have the command write JUnit XML or SARIF, and name that file in `report`"
 
 // conclude turns the tally into a reading.
@@ -36,7 +38,7 @@ func (t *tally) conclude(timedOut bool) Reading {
 		reading.Findings = append(reading.Findings, r.finding())
 	}
 	reading.Unbuilt = t.unbuilt || slices.ContainsFunc(reading.Findings, func(f evidence.Finding) bool { return f.Unbuilt })
-	reading.NoTests = t.ranNothing && !t.ranSome && len(failures) == 0 && !reading.Unbuilt
+	reading.NoTests = t.ranNothing && !t.ranSome && len(failures) == 0 && !reading.Unbuilt && t.stopped == ""
 	reading.Places, reading.Files = t.otherPlaces(failures, reading.Findings)
 
 	reading.Gap = t.whyNotEnded(timedOut, len(tests.failures) > 0, len(reading.Findings) > 0, strays)
@@ -68,7 +70,7 @@ func (t *tally) whyNotEnded(timedOut, testsFailed, hasFindings bool, strays []*f
 	switch {
 	case timedOut:
 		return "the command timed out; raise its `timeout`"
-	case t.exit > 128 && !t.statuses[t.exit]:
+	case t.exit > 128 && t.exit <= 128+highestSignal && !t.statuses[t.exit]:
 		return fmt.Sprintf("the command was ended by signal %d", t.exit-128)
 	case t.stopped != "":
 		return t.stopped
@@ -96,9 +98,10 @@ func (t *tally) whyNotEnded(timedOut, testsFailed, hasFindings bool, strays []*f
 
 // isPlainFailure reports whether an exit status says no more than that something was found.
 func (t *tally) isPlainFailure(exit int) bool {
-	const xargs, highestOwn = 123, 123
+	// Xargs exits 123 if a command failed. Higher statuses are the shell's own.
+	const xargs = 123
 	return exit == 1 || exit == xargs || t.statuses[exit] || exit == 2 && exitsTwo.MatchString(t.command.Script) ||
-		t.failedReports > 0 && t.summaries == 0 && exit <= highestOwn
+		t.failedReports > 0 && t.summaries == 0 && exit < xargs
 }
 
 func (t *tally) unexplainedSteps() int {
@@ -117,12 +120,12 @@ func (t *tally) otherPlaces(failures []*failure, findings []evidence.Finding) (p
 			all = append(all, Place{at.file(), at.line, f.message()})
 		}
 	}
-	all = append(all, t.mentions...)
+	all = append(all, t.pointedAt...)
 	unmarked := map[Place]bool{}
 	for _, p := range all {
 		unmarked[Place{File: p.File, Line: p.Line}] = p.Line > 0
 	}
-	for _, p := range t.mentions {
+	for _, p := range t.pointedAt {
 		files = append(files, p.File)
 	}
 	for _, f := range findings {

@@ -5,49 +5,8 @@ import (
 	"path"
 	"strings"
 
-	"goal-lsp/internal/evidence"
 	"goal-lsp/internal/lazyregexp"
 )
-
-// reported is a line that a compiler or a linter objects to. It is small, since there may be very many.
-type reported struct {
-	message string
-	at      place
-	unbuilt bool
-	// aside marks what may be a test's log line or a compiler's warning. Beside a test runner, it is no finding.
-	aside bool
-}
-
-func (r reported) finding() evidence.Finding {
-	found := evidence.Finding{
-		Key: withoutNumbers(r.message), Message: r.message, Unbuilt: r.unbuilt,
-		File: r.at.file(), Line: r.at.line, Namesakes: r.at.namesakes(),
-	}
-	if !r.at.found() {
-		found.Kind, found.Line = evidence.Crash, 0
-	}
-	return found
-}
-
-// withoutNumbers masks each number that stands alone: F401 and int32 are names.
-func withoutNumbers(message string) string {
-	var key strings.Builder
-	copied := 0
-	for i := 0; i < len(message); i++ {
-		if isDigit(message[i]) && (i == 0 || !isWordByte(message[i-1])) {
-			key.WriteString(message[copied:i])
-			key.WriteByte('#')
-			for i < len(message) && (isWordByte(message[i]) || message[i] == '.') {
-				i++
-			}
-			copied = i
-		}
-	}
-	if copied == 0 {
-		return message
-	}
-	return key.String() + message[copied:]
-}
 
 var (
 	stylishRow = holding(":", `^\s+(\d{1,9}):\d+\s+((?:error|warning|✖|⚠)\s.*)$`)
@@ -58,7 +17,7 @@ var (
 	elaboration = lazyregexp.New(`^(note|help): |^in \S+$|^[A-Za-z]*Warning: `)
 	pylintCode  = lazyregexp.New(`^[CRWE]\d{4}: `)
 	syntaxError = lazyregexp.New(`^(syntax error|SyntaxError|invalid-syntax|E999|E0001|error Parsing error|error\[E\d+\]|` +
-		`error TS1\d{3}\b|error CS\d|fatal error:|expected .*, found )`)
+		`error TS1\d{3}\b|error CS\d|fatal error:|expected .*, found |error: (Expected (expression|indented block|":")|"." was not closed|Unexpected indentation))`)
 
 	truncated = lazyregexp.New(`too many errors|errors prevented further checking|^compilation terminated|-fmax-errors|only showing the first \d+|` +
 		`(?i)diagnostics not shown|\d+ more (errors|issues|problems)|issues .* were hidden`)
@@ -68,10 +27,6 @@ var (
 		`For more information|Some errors have detailed|All checks passed|Success: no issues|Oh no!|All done!|\[warn\] Code style|` +
 		`cc1\w*: (?:all|some) warnings being|In file included from|\S+: (?:In|At) [a-z ]+|Errors +Files$|exit status 1$|ESLint found too many warnings|` +
 		`error: aborting due to|\d+$)`)
-
-	// scriptRejected is how dash, bash and Perl refuse a script. Bash's other syntax errors are of arithmetic, at run time.
-	scriptRejected = lazyregexp.New(`^[^\s:][^:]*: (\d+: ([^:]+: )?Syntax error: |` +
-		`line \d+: (syntax error near unexpected token|syntax error: unexpected end of file|unexpected EOF while looking))|^syntax error at .+ line \d+`)
 )
 
 // diagnostics reads compilers and linters, and notes what is left that nothing explains.
@@ -82,7 +37,6 @@ type diagnostics struct {
 	unreadBefore bool
 	straysBefore int
 	inGoBuild    bool
-	rejected     bool
 }
 
 func (d *diagnostics) read(t *tally, l *line) bool {
@@ -115,7 +69,7 @@ func (d *diagnostics) readFinding(t *tally, l *line) bool {
 	switch {
 	case l.indented() && strings.HasPrefix(strings.TrimLeft(l.text, " "), "--> "):
 		// Rustc and ruff put the place under the message.
-		if d.previous == d.heading {
+		if d.previous == d.heading && d.previous != "" {
 			d.explainPrevious(t)
 			d.add(t, l.place, d.previous)
 		}
@@ -145,7 +99,11 @@ func (d *diagnostics) readWholeFile(t *tally, l *line) bool {
 			return true
 		}
 	}
-	if name, message, ok := strings.Cut(l.text, ": "); ok && hasExtension(name) && !strings.HasPrefix(message, "In ") && !strings.HasPrefix(message, "At ") {
+	if t.listsFiles && t.file(l.text).found() {
+		t.report(t.file(l.text), "is not formatted")
+		return true
+	}
+	if name, message, ok := strings.Cut(l.text, ": "); ok && hasExtension(name) {
 		if at := t.file(name); at.found() && (strings.HasPrefix(message, "error: ") || strings.HasPrefix(message, "warning: ")) {
 			d.add(t, at, message)
 			return true
@@ -177,15 +135,14 @@ func (d *diagnostics) add(t *tally, at place, message string) *reported {
 		return nil
 	}
 	compiled := isCompiled(at.file())
-	explained, unread := t.step.hasFinding, t.step.unread
+	if compiled && strings.HasPrefix(message, "warning") {
+		return t.reportWarning(at, message)
+	}
 	r := t.report(at, message)
 	r.unbuilt = d.inGoBuild && strings.HasSuffix(at.file(), ".go") || syntaxError.MatchString(r.message) ||
 		strings.HasSuffix(r.message, "[syntax]") || strings.HasSuffix(r.message, "(typecheck)") ||
 		compiled && strings.HasPrefix(r.message, "error: ") && !strings.Contains(r.message, "[-Werror") && !strings.HasSuffix(at.file(), ".rs")
 	switch {
-	case compiled && strings.HasPrefix(r.message, "warning"):
-		// A compiler's warning fails nothing, so it explains no failure.
-		r.aside, t.step.hasFinding, t.step.unread = true, explained, unread
 	case strings.HasPrefix(r.message, "error TS"):
 		t.statuses[2] = true
 	case len(r.message) > 5 && r.message[5] == ':' && !t.statuses[30] && pylintCode.MatchString(r.message):
@@ -208,21 +165,6 @@ func (r *reported) mayBeLog(l *line) {
 	}
 }
 
-// report records a line that a tool objects to. The result is valid until the next call.
-func (t *tally) report(at place, message string) *reported {
-	t.step.explained()
-	t.reported = append(t.reported, t.newReported(at, message))
-	return &t.reported[len(t.reported)-1]
-}
-
-func (t *tally) newReported(at place, message string) reported {
-	if strings.Contains(message, "  ") || strings.ContainsAny(message, "\t\r\n") {
-		message = strings.Join(strings.Fields(message), " ")
-	}
-	t.bytes += reportedBytes + len(message)
-	return reported{message: strings.Clone(message), at: at}
-}
-
 func isCompiled(file string) bool {
 	switch path.Ext(file) {
 	case ".c", ".h", ".cc", ".hh", ".cpp", ".hpp", ".cxx", ".m", ".mm", ".java", ".swift", ".rs", ".cs":
@@ -240,10 +182,11 @@ func isTruncation(text string) bool {
 
 // readOther reads a line that is no finding.
 func (d *diagnostics) readOther(t *tally, l *line) {
+	// Make echoes each command.
 	t.failFast = cmp.Or(t.failFast, failFastOption(l.text))
 	switch {
 	case l.starts("# "):
-		d.inGoBuild = d.inGoBuild && l.starts("# [") || goPackage.matches(l)
+		d.inGoBuild = goPackage.matches(l)
 	case isTruncation(l.text):
 		if t.step.hasFinding {
 			t.stop(truncatedGap)
@@ -251,17 +194,9 @@ func (d *diagnostics) readOther(t *tally, l *line) {
 	case strings.Contains(l.text, ": undefined reference to ") || l.starts("ImportError while loading conftest "):
 		t.unbuilt = true
 		t.step.placelessError(l.text)
-	case (strings.Contains(l.text, "yntax error") || strings.Contains(l.text, "unexpected EOF")) && scriptRejected.MatchString(l.text):
-		d.rejected = true
-		t.step.placelessError(l.text)
 	case len(t.step.strays) < maxStrays && looksLikeError(l.text) && !remarks.MatchString(l.text):
 		t.step.placelessError(l.text)
 	case t.step.hasFinding && !t.step.unread && !remarks.MatchString(l.text):
 		t.step.unread = true
 	}
-}
-
-func (d *diagnostics) finish(t *tally) {
-	// Beside a test runner, a rejected script is one that a test ran.
-	t.unbuilt = t.unbuilt || d.rejected && t.summaries == 0
 }

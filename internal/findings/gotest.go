@@ -18,8 +18,9 @@ const goRunner = "go test"
 
 // goTest reads go test, which names a package only after its tests.
 type goTest struct {
-	passed []string
-	failed []*failure
+	passed      []string
+	passedBytes int
+	failed      []*failure
 	// logs holds what each test that has not passed has logged, and current is the test that is logging.
 	logs    map[string]*failure
 	current *failure
@@ -87,9 +88,9 @@ func (g *goTest) mark(t *tally, status, name string) {
 	g.closed, g.current = false, g.logs[name]
 	if status == "PASS" || status == "SKIP" {
 		delete(g.logs, name)
-		if g.current = nil; status == "PASS" {
+		if g.current = nil; status == "PASS" && g.passedBytes <= maxPassedBytes {
 			g.passed = append(g.passed, strings.Clone(name))
-			t.bytes += reportedBytes + len(name)
+			g.passedBytes += passedBytes + len(name)
 		}
 		return
 	}
@@ -183,7 +184,6 @@ func (g *goTest) record(t *tally, pkg string) {
 		t.fail(f)
 	}
 	for _, name := range g.passed {
-		t.bytes -= reportedBytes + len(name)
 		t.pass(pkg, name, place{})
 	}
 }

@@ -22,6 +22,9 @@ type junitReport struct {
 	skipped, inProblem bool
 	fromPytest         bool
 	sawSuite           bool
+	// allProblems counts every failure and error so far, and uses counts the tests of each name.
+	allProblems int
+	uses        nameUses
 }
 
 type junitSuite struct {
@@ -89,13 +92,15 @@ func (j *junitReport) open(e xml.StartElement) {
 		j.tally.junit.count(0, 0)
 		j.fromPytest = j.fromPytest || attribute(e, "name") == "pytest"
 		declared := number(attribute(e, "failures")) + number(attribute(e, "errors"))
-		j.suites = append(j.suites, junitSuite{attribute(e, "name"), attribute(e, "file"), declared, j.tally.junit.total().Failed})
+		j.suites = append(j.suites, junitSuite{attribute(e, "name"), attribute(e, "file"), declared, j.allProblems})
 	case "testcase":
 		j.openTest(e)
+	case "flakyFailure", "flakyError", "rerunFailure", "rerunError":
+		// Surefire adds these to a test that it ran again. They do not say how the test ended.
+		j.allProblems++
 	case "skipped":
 		j.skipped = true
 	case "failure", "error":
-		// Surefire's flakyFailure belongs to a test that passed in the end, and its rerunFailure follows a failure.
 		if j.test == nil {
 			j.tally.stop("a report holds an error outside any test; mend that first")
 			return
@@ -107,6 +112,7 @@ func (j *junitReport) open(e xml.StartElement) {
 			j.test, message = unloadedSuite(suite, j.tally.moduleFile(suite)), ""
 		}
 		j.problems++
+		j.allProblems++
 		j.inProblem = j.problems == 1
 		if first, _, _ := strings.Cut(strings.TrimSpace(message), "\n"); first != "" && j.inProblem {
 			j.test.sayOnly(first)
@@ -126,10 +132,15 @@ func (j *junitReport) openTest(e xml.StartElement) {
 	} else if !file.found() {
 		file = j.tally.classFile(class)
 	}
-	j.test, j.problems = failedTest(class, attribute(e, "name")).in(file), 0
+	name := attribute(e, "name")
+	// Pytest lists a test again if its teardown fails. Elsewhere, two entries are two tests.
+	if !j.fromPytest && name != "" {
+		name = j.tally.numbered(&j.uses, class+name)[len(class):]
+	}
+	j.test, j.problems = failedTest(class, name).in(file), 0
 	status := attribute(e, "status")
 	// Pytest leaves a case with no name for the test that was interrupted.
-	j.skipped = status == "notrun" || status == "disabled" || status == "skipped" || j.test.title == ""
+	j.skipped = status == "notrun" || status == "disabled" || status == "skipped" || name == ""
 }
 
 // classFile finds the file of a class on the Java platform.
@@ -167,18 +178,24 @@ func (j *junitReport) close(element string) {
 		switch {
 		case j.test == nil:
 		case j.problems > 0:
-			t.junit.count(0, j.problems)
+			// Pytest counts each subtest that failed.
+			if t.junit.count(0, 1); j.fromPytest {
+				t.junit.count(0, j.problems-1)
+			}
 			t.failIn(&t.junit, j.test)
 		case !j.skipped:
 			t.junit.count(1, 0)
-			t.passIn(&t.junit, j.test.test.Suite, j.test.test.Name, j.test.home)
+			t.junit.pass(j.test.test.Suite, j.test.test.Name, j.test.home)
 		}
 		j.test, j.inProblem = nil, false
 	case "testsuites", "testsuite":
 		suite := j.suites[len(j.suites)-1]
 		j.suites = j.suites[:len(j.suites)-1]
-		if t.junit.total().Failed-suite.before < suite.declared {
+		if j.allProblems-suite.before < suite.declared {
 			t.stop("a report counts more failures than it names")
+		}
+		if j.fromPytest && j.allProblems > 0 && !t.sawPytest {
+			t.checkUnseenPytest()
 		}
 		if len(j.suites) == 0 {
 			t.ran(t.junit.total().Passed+t.junit.total().Failed > 0)

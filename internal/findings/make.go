@@ -1,7 +1,6 @@
 package findings
 
 import (
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -166,15 +165,4 @@ func hasDependentRecipe(makefile []string, target string) bool {
 		}
 	}
 	return false
-}
-
-func readLines(folder fs.FS, name string) []string {
-	if folder == nil {
-		return nil
-	}
-	text, err := fs.ReadFile(folder, name)
-	if err != nil {
-		return nil
-	}
-	return strings.Split(strings.ReplaceAll(strings.TrimPrefix(string(text), "\ufeff"), "\r\n", "\n"), "\n")
 }

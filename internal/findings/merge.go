@@ -14,12 +14,13 @@ func (t *tally) allResults() results {
 	all := t.output
 	if t.junit.counts != nil {
 		printed, written := t.output.total(), t.junit.total()
+		sameTests := printed == written && !t.unnamed && len(t.output.failures) <= printed.Failed
 		all = results{
-			failures: t.mergedFailures(written.Failed >= max(printed.Failed, len(t.output.failures))),
+			failures: t.mergedFailures(sameTests),
 			passed:   t.junit.passed,
 			counts:   &evidence.Counts{Passed: max(printed.Passed, written.Passed), Failed: max(printed.Failed, written.Failed)},
 		}
-		if written.Passed < max(printed.Passed, len(t.output.passed)) {
+		if !sameTests {
 			for _, test := range t.output.passed {
 				if _, known := t.junit.known[[2]string{test.Suite, test.Name}]; !known {
 					all.passed = append(all.passed, test)
@@ -35,9 +36,9 @@ func (t *tally) allResults() results {
 	return all
 }
 
-// mergedFailures pairs the output's failures with the reports'. If the reports cover them all, a test that the output
-// calls by another name is not added.
-func (t *tally) mergedFailures(covered bool) []*failure {
+// mergedFailures pairs the output's failures with the reports'. If both sources count the same tests, one that the
+// output calls by another name is not added.
+func (t *tally) mergedFailures(sameTests bool) []*failure {
 	byName := map[string][]*failure{}
 	for _, f := range t.junit.failures {
 		byName[f.test.Name+f.key] = append(byName[f.test.Name+f.key], f)
@@ -69,7 +70,7 @@ func (t *tally) mergedFailures(covered bool) []*failure {
 			merged = append(merged, f)
 		}
 	}
-	if covered && len(t.junit.failures)-len(paired) >= len(unpaired) {
+	if sameTests && len(t.junit.failures)-len(paired) >= len(unpaired) {
 		return merged
 	}
 	return append(merged, unpaired...)
@@ -81,15 +82,22 @@ func endAlike(a, b string) bool {
 
 // allReported adds up the lines that the output and the SARIF reports object to, less the tests' own logs.
 func (t *tally) allReported() []reported {
-	inReport := map[Place]bool{}
+	inReport := map[Place][]string{}
 	if len(t.reported) > 0 {
 		for _, r := range t.sarif {
-			inReport[Place{File: r.at.file(), Line: r.at.line}] = true
+			if at := (Place{File: r.at.file(), Line: r.at.line}); len(inReport[at]) < maxStrays {
+				inReport[at] = append(inReport[at], r.message)
+			}
 		}
 	}
 	onlyTests := t.summaries+len(t.running) > 0 && runsOnlyTests(t.command.Script)
 	lines := slices.DeleteFunc(t.reported, func(r reported) bool {
-		return inReport[Place{File: r.at.file(), Line: r.at.line}] ||
+		// Another tool may object to the same line, so the rule or the message must agree too.
+		twice := slices.ContainsFunc(inReport[Place{File: r.at.file(), Line: r.at.line}], func(written string) bool {
+			rule, message, _ := strings.Cut(written, " ")
+			return strings.Contains(r.message, rule) || message != "" && strings.Contains(r.message, message)
+		})
+		return twice ||
 			!r.unbuilt && (onlyTests || r.aside && t.summaries+len(t.running) > 0)
 	})
 	return append(lines, t.sarif...)

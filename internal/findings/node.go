@@ -12,7 +12,7 @@ var (
 	specCount  = starting("ℹ ", `(\w+) (\d+)`)
 
 	// Under the TAP reporter, what a process prints comes as comments.
-	nodeThrowSite = holding(":", `^(?:# )?(?:\S.*[./]\w+|node:\S+|<\w+>|undefined):\d+$`)
+	nodeThrowSite = holding(":", `^(?:# | Exception during run: )?(?:\S.*[./]\w+|node:\S+|<\w+>|undefined):\d+$`)
 	nodeError     = lazyregexp.New(`^(?:# )?(((?:[A-Z]\w*)?(?:Error|Exception))(?: \[\w+\])?(?:: .*)?)$`)
 	nodeFrame     = holding(" at ", `^#?\s+at `)
 	nodeMissing   = lazyregexp.New(`^Error( \[\w+\])?: Cannot find (module|package) `)
@@ -24,6 +24,8 @@ const nodeRunner = "node --test"
 type nodeSpec struct {
 	passed, failed, named int
 	inRecap               bool
+	// parents counts the tests that have subtests. Such a test is counted when it fails, but is not in the recap.
+	parents int
 	// heading is where the next test of the recap is defined.
 	heading place
 	current *failure
@@ -37,6 +39,9 @@ func (n *nodeSpec) read(t *tally, l *line) bool {
 	case l.text == "✖ failing tests:":
 		n.inRecap = true
 	case !n.inRecap:
+		if strings.HasPrefix(strings.TrimLeft(l.text, " "), "▶ ") {
+			n.parents++
+		}
 		if !t.running[nodeRunner] && (!strings.HasSuffix(l.text, "ms)") || l.indented() || !specResult.matches(l)) {
 			n.crash.readLine(l)
 			return false
@@ -63,6 +68,8 @@ func (n *nodeSpec) count(t *tally, m []string) {
 	switch m[1] {
 	case "tests":
 		t.start(nodeRunner)
+	case "suites":
+		n.parents -= number(m[2])
 	case "pass":
 		n.passed = number(m[2])
 	case "fail":
@@ -80,8 +87,7 @@ func (n *nodeSpec) count(t *tally, m []string) {
 
 func (n *nodeSpec) finish(t *tally) {
 	if n.inRecap {
-		// The count includes tests that only have failed subtests, which the recap leaves out.
-		t.summary(nodeRunner, n.passed, n.failed, min(n.named, 1)*n.failed)
+		t.summary(nodeRunner, n.passed, n.failed, n.named+min(n.named, 1)*max(n.parents, 0))
 		*n = nodeSpec{}
 	}
 }

@@ -134,7 +134,7 @@ func fromURL(path string) string {
 
 // mention remembers the place that a line points at, for display.
 func (t *tally) mention(l *line) {
-	if l.place.found() && len(t.mentions) < maxRemembered {
-		t.mentions = append(t.mentions, Place{l.place.file(), l.place.line, strings.Clone(clip(l.remark(), maxDetail))})
+	if l.place.found() && len(t.pointedAt) < maxRemembered {
+		t.pointedAt = append(t.pointedAt, Place{l.place.file(), l.place.line, strings.Clone(clip(l.remark(), maxDetail))})
 	}
 }

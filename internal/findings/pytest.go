@@ -8,14 +8,15 @@ import (
 )
 
 var (
-	pytestBanner   = starting("=", `=* (.+?) =+$`)
-	pytestCounts   = holding(" in ", `^(?:=+ )?((?:no tests ran|no tests collected|\d[\d/]* (?:tests? collected|subtests \w+|passed|failed|errors?|skipped|deselected|xfailed|xpassed|warnings?|rerun))(?:, \d+ [a-z ]+| \(\d+ deselected\))*) in \d[\d.]*(?:s| seconds)(?: \(.*\))?(?: =+)?$`)
-	pytestProgress = holding("%]", `^(?:\S+ )?[.FEsxXRu,-]+ +\[ *(\d+)%\]$`)
-	pytestPassed   = holding("PASSED", `^(?:(?:\[gw\d+\] \[ *\d+%\] )?PASSED (\S+?)::(.+)|(\S.*?)::(.+?)(?: <- \S+)? PASSED(?: +\[.*\])?)$`)
-	pytestFailed   = lazyregexp.New(`^(?:FAILED|ERROR|SUBFAILED([(\[].*?[)\]])) (.+?)(?:::([^ \[]+(?:\[.*?\])?))?(?: - (.*))?$`)
-	pytestTitle    = starting("_", `_* (?:ERROR (?:collecting|at \w+ of) )?(_*[^_ ].*) _+$`)
-	pytestStopped  = starting("!", `!* (.+?) !+$`)
-	pytestRaised   = starting("E ", `\s*([\w.]+(?:Error|Exception)\b.*)$`)
+	pytestBanner    = starting("=", `=* (.+?) =+$`)
+	pytestCounts    = holding(" in ", `^(?:=+ )?((?:no tests ran|no tests collected|\d[\d/]* (?:tests? collected|subtests \w+|passed|failed|errors?|skipped|deselected|xfailed|xpassed|warnings?|rerun))(?:, \d+ [a-z ]+| \(\d+ deselected\))*) in \d[\d.]*(?:s| seconds)(?: \(.*\))?(?: =+)?$`)
+	pytestProgress  = holding("%]", `^(?:\S+ )?[.FEsxXRu,-]+ +\[ *(\d+)%\]$`)
+	pytestPassed    = holding("PASSED", `^(?:(?:\[gw\d+\] \[ *\d+%\] )?PASSED (\S+?)::(.+)|(\S.*?)::(.+?)(?: <- \S+)? PASSED(?: +\[.*\])?)$`)
+	pytestFailed    = lazyregexp.New(`^(?:FAILED|ERROR|SUBFAILED([(\[].*?[)\]])) (.+?)(?:::([^ \[]+(?:\[.*?\])?))?(?: - (.*))?$`)
+	pytestTitle     = starting("_", `_* (?:ERROR (?:collecting|at \w+ of) )?(_*[^_ ].*) _+$`)
+	pytestStopped   = starting("!", `!* (.+?) !+$`)
+	pytestExitFirst = lazyregexp.New(`(?:pytest|addopts).*[ "'=](-[qvsl]*x[qvsl]*|--exitfirst|--maxfail)\b`)
+	pytestRaised    = starting("E ", `\s*([\w.]+(?:Error|Exception)\b.*)$`)
 )
 
 const pytestRunner = "pytest"
@@ -28,7 +29,7 @@ type pytest struct {
 	inSummary bool
 	named     int
 	// atEnd says that the progress reached 100%, which is all that -qq shows of the end.
-	atEnd bool
+	atEnd, sawFailure bool
 	// inner counts the sessions that a test has run, and whose output is being shown.
 	inner int
 }
@@ -42,11 +43,12 @@ func (p *pytest) read(t *tally, l *line) bool {
 		p.banner(t, m[1])
 	} else if strings.HasSuffix(l.text, "%]") && (t.running[pytestRunner] || pytestProgress.matches(l)) {
 		t.start(pytestRunner)
-		p.atEnd = strings.HasSuffix(l.text, "[100%]")
+		p.atEnd, p.sawFailure = strings.HasSuffix(l.text, "[100%]"), p.sawFailure || strings.ContainsAny(l.text, "FE")
 	}
 	if !t.running[pytestRunner] {
 		return false
 	}
+	t.sawPytest = true
 	switch {
 	case p.inner > 0:
 	case pytestStopped.matches(l):
@@ -98,7 +100,17 @@ func (p *pytest) summary(t *tally, counts map[string]int, text string) {
 	if strings.Contains(text, "collected") {
 		t.ran(false)
 	}
-	*p = pytest{}
+	*p, t.sawPytest = pytest{}, true
+}
+
+// checkUnseenPytest looks for what stopped a pytest whose output was hidden. Its report does not say that it stopped.
+func (t *tally) checkUnseenPytest() {
+	if pytestExitFirst.MatchString(t.command.Script) || t.configured(pytestExitFirst, "pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini") {
+		t.stop(pytestGap("stopping after"))
+	}
+	if len(t.unloaded) == len(t.junit.failures) && t.junit.total().Passed == 0 {
+		t.stop(pytestGap("during collection"))
+	}
 }
 
 func pytestGap(said string) string {
@@ -174,9 +186,11 @@ func pytestName(path, test string) (suite, name string) {
 
 // finish accepts other signs of the end from a pytest that is too quiet to print its counts.
 func (p *pytest) finish(t *tally) {
-	passed := p.reports == nil && !p.inSummary || t.exit == 0 && p.named == 0
-	if t.running[pytestRunner] && p.atEnd && (passed && t.exit == 0 || t.junit.counts != nil) {
+	if t.running[pytestRunner] && p.atEnd && (!p.sawFailure && p.named == 0 || t.junit.counts != nil) {
+		// What came after pytest's last line was not its tests' logs.
+		later := t.step
 		t.ran(true)
 		t.end(pytestRunner)
+		t.step = later
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -52,7 +53,8 @@ func newTools() []tool {
 	return []tool{
 		&makeTool{}, &npmScript{},
 		&goTest{}, &pytest{}, &unittest{}, &jest{}, &vitest{}, &tap{}, &nodeSpec{}, &cargo{},
-		&pythonCrash{}, &nodeCrash{}, &diagnostics{},
+		&maven{}, &gradle{}, &mocha{}, &rspec{}, &minitest{}, &phpunit{}, &dotnet{}, &googleTest{},
+		&pythonCrash{}, &nodeCrash{}, &interpreter{}, &diagnostics{},
 	}
 }
 
@@ -112,7 +114,11 @@ func (r *Reader) take(raw []byte) {
 	if string(raw) != r.raw {
 		r.raw, r.ignored = string(raw), 0
 		text := plain(r.raw)
-		r.line, r.lineHash = line{text: clip(text, maxLine)}, hash(evidence.Steady(strings.TrimSpace(text)))
+		r.lineHash = hash(evidence.Steady(strings.TrimSpace(text)))
+		if r.line = (line{text: clip(text, maxLine)}); len(raw) > maxLine {
+			// A part of a string would keep the whole alive.
+			r.line.text = strings.Clone(r.line.text)
+		}
 	}
 	// A sum does not depend on the order of the lines.
 	r.fingerprint += r.lineHash
@@ -160,7 +166,8 @@ func (r *Reader) flush() {
 func (r *Reader) Finish(exit int, timedOut bool) Reading {
 	r.flush()
 	r.tally.exit = exit
-	for _, each := range r.tools {
+	// The tools that run others come first in the list, and need to know how those ended.
+	for _, each := range slices.Backward(r.tools) {
 		if last, ok := each.(interface{ finish(t *tally) }); ok {
 			last.finish(r.tally)
 		}

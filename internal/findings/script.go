@@ -7,7 +7,7 @@ import (
 )
 
 var (
-	failFast = lazyregexp.New(`(?:^| )(--?fail-?fast|--bail|--stop-on-(?:failure|error|defect)|--gtest_fail_fast|--exitfirst|--maxfail|` +
+	failFast = lazyregexp.New(`(?:^| )(--?fail-?fast|--bail|--stop-on-(?:failure|error|defect)|--gtest_fail_fast|` +
 		`-D(?:surefire\.)?skipAfterFailureCount)(?:[ =](\S*)|$)|\bunittest\b[^|;&]* (-[vbcq]*f[vbcq]*)(?: |$)|\b(?:mocha|jest)\b[^|;&]* (-b)(?: |$)|` +
 		`(?:\brails test|_test\.rb)\b[^|;&]* (-f)(?: |$)`)
 
@@ -15,13 +15,15 @@ var (
 	onlyInforms  = lazyregexp.New(` (--help|-h|--version|--co|--collect-only|--fixtures|--markers|--setup-plan|-p +no:terminal)(?: |$)`)
 	onlyTests    = lazyregexp.New(`^(?:\w+=\S* +)*(?:npx +|bundle exec +)?(?:\S*/)?(go test|cargo test|jest|vitest|mocha|node --test|rspec|phpunit)(?: |$)`)
 
+	fileLister = lazyregexp.New(`\b(gofmt|gofumpt|goimports|shfmt|prettier)\b[^|;&]* (-l|--list-different)\b`)
+
 	// These linters exit 2 when they find something.
 	exitsTwo = lazyregexp.New(`\b(stylelint|swiftlint|phpcs|tflint|yamllint)\b`)
 )
 
 // failFastOption gives the option in a command line that stops a runner at its first failure, or "".
 func failFastOption(command string) string {
-	if !strings.Contains(command, " -") || !strings.Contains(command, "ail") && !strings.Contains(command, "first") &&
+	if !strings.Contains(command, " -") || !strings.Contains(command, "ail") &&
 		!strings.Contains(command, "stop-on") && !strings.Contains(command, "unittest") && !strings.Contains(command, " -b") && !strings.Contains(command, " -f") {
 		return ""
 	}

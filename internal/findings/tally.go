@@ -2,21 +2,25 @@ package findings
 
 import (
 	"cmp"
+	"maps"
 	"strconv"
 	"strings"
 
 	"goal-lsp/internal/evidence"
 )
 
-// These limits keep a flood of output from filling memory. Past either, reading stops and the evidence has not ended.
+// These limits keep a flood of output from filling memory. Past the first two, reading stops and the evidence has not ended.
 const (
 	maxReported = 250_000
 	maxBytes    = 32 << 20
+	// Past maxPassedBytes, passing tests are only counted, and reading goes on.
+	maxPassedBytes = 12 << 20
 
 	// Each of these is about what one item takes, apart from its name or message.
 	reportedBytes = 48
 	passedBytes   = 160
 	failureBytes  = 900
+	nameUseBytes  = 32
 )
 
 // A tally gathers what the tools read.
@@ -32,7 +36,7 @@ type tally struct {
 	reported           []reported
 	sarif              []reported
 	finished, unloaded []string
-	mentions           []Place
+	pointedAt          []Place
 	unbuilt            bool
 
 	// running names the runners that started and have not printed their summary.
@@ -40,6 +44,7 @@ type tally struct {
 	// summaries counts the closing summaries. Unnamed says that one counted more failures than were named.
 	summaries int
 	unnamed   bool
+	sawPytest bool
 	// ranNothing and ranSome say that a runner had no test to run, and that one had some.
 	ranNothing, ranSome bool
 	// statuses lists the exit statuses other than 1 by which the tools that were seen report plain failure.
@@ -48,6 +53,8 @@ type tally struct {
 	stopped, leftOut string
 	// failFast is an option in the command that makes a runner stop at its first failure.
 	failFast string
+	// listsFiles says that the command is a formatter, which prints the bare names of the files that it would change.
+	listsFiles bool
 
 	step steps
 	// failedReports counts the reports that hold a failure.
@@ -59,15 +66,16 @@ type results struct {
 	failures []*failure
 	passed   []evidence.Test
 	// known holds each test under its suite and name, and each crash under its key. A test that passed is nil.
-	known  map[[2]string]*failure
-	counts *evidence.Counts
+	known       map[[2]string]*failure
+	counts      *evidence.Counts
+	passedBytes int
 }
 
 func newTally(command Command) *tally {
 	return &tally{
 		command: command, resolved: map[string]*[]string{}, running: map[string]bool{}, statuses: map[int]bool{},
-		failFast: failFastOption(command.Script),
-		output:   results{known: map[[2]string]*failure{}}, junit: results{known: map[[2]string]*failure{}},
+		failFast: failFastOption(command.Script), listsFiles: fileLister.MatchString(command.Script),
+		output: results{known: map[[2]string]*failure{}}, junit: results{known: map[[2]string]*failure{}},
 	}
 }
 
@@ -89,26 +97,41 @@ func (t *tally) failIn(r *results, f *failure) *failure {
 	return f
 }
 
-func (t *tally) pass(suite, name string, file place) { t.passIn(&t.output, suite, name, file) }
+func (t *tally) pass(suite, name string, file place) { t.output.pass(suite, name, file) }
 
-func (t *tally) passIn(r *results, suite, name string, file place) {
+func (r *results) pass(suite, name string, file place) {
+	if r.passedBytes > maxPassedBytes {
+		return
+	}
 	test := newTest(suite, name)
 	if file.namesakes() == nil {
 		test.File = file.file()
 	}
 	id := [2]string{test.Suite, test.Name}
 	if _, known := r.known[id]; !known {
-		t.bytes += passedBytes + len(suite) + len(name)
+		r.passedBytes += passedBytes + len(suite) + len(name)
 		r.known[id], r.passed = nil, append(r.passed, test)
+	}
+	// A part of the list would make the rest look lost.
+	if r.passedBytes > maxPassedBytes {
+		r.passed = nil
+		maps.DeleteFunc(r.known, func(_ [2]string, f *failure) bool { return f == nil })
 	}
 }
 
-// numbered tells apart the tests of a runner that lets several have one name. Uses counts the names so far.
-func (t *tally) numbered(uses map[string]int, name string) string {
-	if uses[name]++; uses[name] > 1 {
-		return name + " #" + strconv.Itoa(uses[name])
+// nameUses counts the tests of each name, by its hash.
+type nameUses map[uint64]int32
+
+// numbered tells apart the tests of a runner that lets several have one name.
+func (t *tally) numbered(uses *nameUses, name string) string {
+	if *uses == nil {
+		*uses = nameUses{}
 	}
-	t.bytes += reportedBytes + len(name)
+	key := hash(name)
+	if (*uses)[key]++; (*uses)[key] > 1 {
+		return name + " #" + strconv.Itoa(int((*uses)[key]))
+	}
+	t.bytes += nameUseBytes
 	return name
 }
 

@@ -24,7 +24,7 @@ type tap struct {
 	// early holds the results that came before anything showed the output to be TAP.
 	early  []func()
 	scopes []tapScope
-	uses   map[string]int
+	uses   nameUses
 
 	// last is the result whose YAML block may follow, and field is the key that is being read there.
 	last    *tapResult
@@ -70,7 +70,7 @@ func (p *tap) read(t *tally, l *line) bool {
 	case strings.HasPrefix(text, "ok") || strings.HasPrefix(text, "not ok"):
 		return p.readResult(t, indent, text) && t.running[tapRunner]
 	case !t.running[tapRunner]:
-		return t.summaries > 0 && l.starts("# ") && !goPackage.matches(l)
+		return false
 	case strings.HasPrefix(text, "Bail out!"):
 		t.stop("the tests bailed out; mend that first")
 	case strings.HasPrefix(text, "# Subtest: "):
@@ -78,7 +78,7 @@ func (p *tap) read(t *tally, l *line) bool {
 		p.scopes = append(p.scopes, tapScope{indent, name + " > "})
 	case p.hasPlan && p.points >= p.planned:
 		p.close(t)
-		return l.starts("# ")
+		return false
 	case l.starts("# "):
 		p.crash.readLine(l)
 	}
@@ -128,10 +128,7 @@ func (p *tap) readResult(t *tally, indent int, text string) bool {
 		description = tapTiming.ReplaceAllString(description, "")
 	}
 	name := p.nameAt(t, indent, cmp.Or(description, "test "+digits))
-	if p.uses == nil {
-		p.uses = map[string]int{}
-	}
-	p.last = &tapResult{failure: failedTest("", t.numbered(p.uses, name)), passed: !failed}
+	p.last = &tapResult{failure: failedTest("", t.numbered(&p.uses, name)), passed: !failed}
 	return true
 }
 
@@ -140,7 +137,7 @@ func (p *tap) readBlock(t *tally, l *line, text string) {
 	key, value, _ := strings.Cut(text, ": ")
 	switch key {
 	case "error", "message":
-		if p.field = key; !strings.HasPrefix(value, "|") && !strings.HasPrefix(value, ">") {
+		if p.field = key; p.last.detail == "" && !strings.HasPrefix(value, "|") && !strings.HasPrefix(value, ">") {
 			p.last.sayOnly(strings.Trim(value, `'"`))
 		}
 	case "type", "failureType":
@@ -205,6 +202,10 @@ func (p *tap) finish(t *tally) {
 	if p.record(t); p.hasPlan {
 		p.close(t)
 	} else if len(p.early) > 0 {
-		p.open(t)
+		// Only a plan shows that every test ran, or else the exit status.
+		if p.open(t); t.exit == 0 {
+			p.planned = p.points
+			p.close(t)
+		}
 	}
 }
