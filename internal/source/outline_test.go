@@ -216,7 +216,7 @@ func BenchmarkEnclosing(b *testing.B) {
 }
 
 func TestHoldsTests(t *testing.T) {
-	for _, file := range strings.Fields(`a_test.go test_a.py conftest.py pkg/tests/data.json a.spec.ts src/test/java/A.java CartTest.kt
+	for file := range strings.FieldsSeq(`a_test.go test_a.py conftest.py pkg/tests/data.json a.spec.ts src/test/java/A.java CartTest.kt
 		a_spec.rb a_test.exs __tests__/a.js Shop.Tests/A.cs jest.config.js t/a.t src/tests.rs`) {
 		if !HoldsTests(file, "") {
 			t.Errorf("%s holds no tests", file)
