@@ -21,6 +21,7 @@ func (t *tally) conclude(timedOut bool) Reading {
 		t.stopped = fmt.Sprintf("it holds more than %d findings, or %d MiB of them and of test names; check less at a time", maxReported, maxBytes>>20)
 		t.reported, t.sarif = t.reported[:min(len(t.reported), keptOfFlood)], t.sarif[:min(len(t.sarif), keptOfFlood)]
 	}
+	t.checkGolangciLimits()
 	tests := t.allResults()
 	lines := t.allReported()
 	strays := t.standingStrays(len(tests.failures)+len(lines) > 0)

@@ -182,6 +182,7 @@ func isTruncation(text string) bool {
 
 // readOther reads a line that is no finding.
 func (d *diagnostics) readOther(t *tally, l *line) {
+	t.sawGolangci = t.sawGolangci || t.step.hasFinding && strings.HasSuffix(l.text, " issues:")
 	// Make echoes each command.
 	t.failFast = cmp.Or(t.failFast, failFastOption(l.text))
 	switch {

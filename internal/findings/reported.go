@@ -32,6 +32,7 @@ func withoutNumbers(message string) string {
 	copied := 0
 	for i := 0; i < len(message); i++ {
 		if isDigit(message[i]) && (i == 0 || !isWordByte(message[i-1])) {
+			key.Grow(len(message) - copied)
 			key.WriteString(message[copied:i])
 			key.WriteByte('#')
 			for i < len(message) && (isWordByte(message[i]) || message[i] == '.') {
@@ -43,7 +44,8 @@ func withoutNumbers(message string) string {
 	if copied == 0 {
 		return message
 	}
-	return key.String() + message[copied:]
+	key.WriteString(message[copied:])
+	return key.String()
 }
 
 // report records a line that a tool objects to. The result is valid until the next call.

@@ -11,7 +11,7 @@ import (
 
 // These limits keep a flood of output from filling memory. Past the first two, reading stops and the evidence has not ended.
 const (
-	maxReported = 250_000
+	maxReported = 210_000
 	maxBytes    = 32 << 20
 	// Past maxPassedBytes, passing tests are only counted, and reading goes on.
 	maxPassedBytes = 12 << 20
@@ -20,7 +20,7 @@ const (
 	reportedBytes = 48
 	passedBytes   = 160
 	failureBytes  = 900
-	nameUseBytes  = 32
+	nameUseBytes  = 64
 )
 
 // A tally gathers what the tools read.
@@ -44,7 +44,8 @@ type tally struct {
 	// summaries counts the closing summaries. Unnamed says that one counted more failures than were named.
 	summaries int
 	unnamed   bool
-	sawPytest bool
+	// sawPytest and sawGolangci say that the output shows those tools.
+	sawPytest, sawGolangci bool
 	// ranNothing and ranSome say that a runner had no test to run, and that one had some.
 	ranNothing, ranSome bool
 	// statuses lists the exit statuses other than 1 by which the tools that were seen report plain failure.
