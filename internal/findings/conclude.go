@@ -3,6 +3,7 @@ package findings
 import (
 	"fmt"
 	"maps"
+	"runtime/debug"
 	"slices"
 
 	"goal-lsp/internal/evidence"
@@ -11,7 +12,10 @@ import (
 // keptOfFlood is how many reported lines are kept from output that was too large to read whole.
 const keptOfFlood = 10_000
 
-const highestSignal = 64
+const (
+	manyFindings  = 100_000
+	highestSignal = 64
+)
 
 const reportCure = "have the command write JUnit XML or SARIF, and name that file in `report`"
 
@@ -20,6 +24,10 @@ func (t *tally) conclude(timedOut bool) Reading {
 	if t.full() {
 		t.stopped = fmt.Sprintf("it holds more than %d findings, or %d MiB of them and of test names; check less at a time", maxReported, maxBytes>>20)
 		t.reported, t.sarif = t.reported[:min(len(t.reported), keptOfFlood)], t.sarif[:min(len(t.sarif), keptOfFlood)]
+	}
+	if len(t.reported)+len(t.sarif) > manyFindings {
+		// The list is about to be copied at several times its size, which should not come on top of the garbage of reading it.
+		debug.FreeOSMemory()
 	}
 	t.checkGolangciLimits()
 	tests := t.allResults()

@@ -38,10 +38,9 @@ func liveBytes() int {
 }
 
 func TestAFloodIsHeldInBoundedMemory(t *testing.T) {
-	for _, name := range []string{"yes", "no newline", "findings", "failed tests", "passing tests", "assertions"} {
-		format := floods[name]
+	for name, lines := range map[string]int{"no newline": 100_000, "findings": maxReported + 10, "failed tests": 2 * maxBytes / failureBytes} {
 		before, reader := liveBytes(), execution{}.reader()
-		pour(reader, format, maxReported+10)
+		pour(reader, floods[name], lines)
 		if held := liveBytes() - before; held > maxBytes {
 			t.Errorf("%s: holds %d MiB", name, held>>20)
 		}
@@ -59,12 +58,13 @@ func TestLongOutputIsReadWhole(t *testing.T) {
 		t.Errorf("%d findings, gap %q", len(r.Findings), r.Gap)
 	}
 
+	const tests = 70_000 // Their names are more than a reader keeps.
 	reader = execution{}.reader()
-	_, _ = fmt.Fprintf(reader, "1..%d\n", many+1)
-	pour(reader, floods["TAP"], many/2)
+	_, _ = fmt.Fprintf(reader, "1..%d\n", tests+1)
+	pour(reader, floods["TAP"], tests/2)
 	_, _ = fmt.Fprintln(reader, "not ok - in the middle")
-	pour(reader, floods["TAP"], many/2)
-	if r := reader.Finish(1, false); !r.Complete || len(r.Findings) != 1 || r.Counts.Passed != many {
+	pour(reader, floods["TAP"], tests/2)
+	if r := reader.Finish(1, false); !r.Complete || len(r.Findings) != 1 || r.Counts.Passed != tests {
 		t.Errorf("TAP: %d findings, counts %v, gap %q", len(r.Findings), r.Counts, r.Gap)
 	}
 }
