@@ -20,7 +20,7 @@ var layers = [][]string{
 	{"internal/report"},
 	{"internal/runner"},
 	{"internal/survey"},
-	{"internal/evaluate", "internal/check", "internal/llm"},
+	{"internal/check", "internal/llm"},
 	{"internal/workspace", "internal/shadow", "internal/store", "internal/findings", "internal/config"},
 	{"agent"},
 	{"internal/verdict"},

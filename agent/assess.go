@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"goal-lsp/internal/verdict"
 	"goal-lsp/objectives"
 )
 
@@ -41,13 +42,16 @@ func (l *loop) assess(ctx context.Context, a *attempt) error {
 	if err != nil {
 		return err
 	}
-	a.checked, a.Criteria = true, l.brief.arrange(checked)
-	a.ruling = weigh(l.brief.criteria(), l.best.Criteria, checked)
-	if len(a.ruling.regressions()) == 0 {
-		// Ties do not add up to a tie: a measure can drift by its noise at every step.
-		a.ruling = append(a.ruling, weigh(l.brief.criteria(), l.baseline, checked).regressions()...)
+	if err := l.retimeStart(ctx, checked); err != nil {
+		return err
 	}
-	regressed := len(a.ruling.regressions()) > 0
+	a.checked, a.Criteria = true, l.brief.arrange(checked)
+	a.shifts = weigh(l.brief.criteria(), l.best.Criteria, checked, l.between(l.best.text(), a.text()))
+	// Small losses add up, as when a measure drifts by its noise at every step. So the start is a floor too.
+	if fromStart := l.flagAgainstStart(a); len(a.shifts.regressions()) == 0 {
+		a.shifts = append(a.shifts, fromStart.regressions()...)
+	}
+	regressed := len(a.shifts.objections()) > 0
 
 	unaided := !regressed && l.brief.has(isJudged) && !l.brief.has(isCommand)
 	if !a.Fixer && (l.Review == reviewAlways || l.Review != reviewNever && unaided) {
@@ -55,31 +59,46 @@ func (l *loop) assess(ctx context.Context, a *attempt) error {
 	}
 	switch {
 	case regressed:
-		a.Criteria = l.brief.arrange(checked, each(l.brief.where(isJudged), objectives.Skipped, "not judged, since a check regressed"))
+		a.Criteria = l.brief.arrange(checked, each(l.brief.where(isJudged), objectives.Skipped, "not judged, since a check ruled it out"))
 	case err != nil:
-		a.ruling = l.rule(a)
+		a.shifts = l.judgedShifts(a)
 	default:
-		err = l.opine(ctx, a)
-		a.ruling = l.rule(a)
+		err = l.judgeCandidate(ctx, a)
+		a.shifts = l.judgedShifts(a)
 	}
-	a.Decision, a.Reason = a.ruling.decision()
+	a.Decision, a.Reason = a.shifts.decision()
 	return err
 }
 
-// rule applies the ratchet to a judged candidate. Progress is measured from the best's results,
-// and regression from those that it had before any dispute.
-func (l *loop) rule(a *attempt) ruling {
-	plain := l.brief.where(func(c criterion) bool { return indexOf(a.disputed, c.ID) < 0 && !a.wins.concerns(c) })
-	lost := weigh(plain, l.best.undisputed(), a.Criteria).regressions()
-	return slices.Concat(lost, weigh(plain, l.best.Criteria, a.Criteria).only(better), a.wins)
+// flagAgainstStart compares a checked attempt with the user's text, and flags what that leaves in doubt.
+func (l *loop) flagAgainstStart(a *attempt) shifts {
+	change := l.between(l.Text, a.text())
+	fromStart := weigh(l.brief.criteria(), l.baseline, a.Criteria, change)
+	a.Flags = slices.Clone(a.Flags)
+	for _, s := range fromStart.where(func(s shift) bool { return s.Answer.IsUnclear() && s.isAside() }) {
+		a.Flags = append(a.Flags, shifts{s}.String()+".")
+	}
+	for _, c := range l.brief.where(isCommand) {
+		a.Flags = append(a.Flags, verdict.Doubts(c.Criterion, find(l.baseline, c.ID), find(a.Criteria, c.ID), change(c))...)
+	}
+	return fromStart
 }
 
-// opine fills in the judged criteria of a candidate whose checks did not regress. It asks no more once the candidate is sunk.
-func (l *loop) opine(ctx context.Context, a *attempt) error {
+// judgedShifts applies the ratchet to a judged candidate. Progress is measured from the best's results,
+// and regression from those that it had before any dispute.
+func (l *loop) judgedShifts(a *attempt) shifts {
+	plain := l.brief.where(func(c criterion) bool { return indexOf(a.disputed, c.ID) < 0 && !a.wins.concerns(c) })
+	change := l.between(l.best.text(), a.text())
+	lost := weigh(plain, l.best.undisputed(), a.Criteria, change).regressions()
+	return slices.Concat(lost, weigh(plain, l.best.Criteria, a.Criteria, change).gains(), a.wins)
+}
+
+// judgeCandidate fills in the judged criteria of a candidate whose checks did not regress. It asks no more once the candidate is sunk.
+func (l *loop) judgeCandidate(ctx context.Context, a *attempt) error {
 	// Against a command's progress, one opinion is not enough.
-	needsBoth := slices.ContainsFunc(a.ruling, func(c change) bool { return isCommand(c.criterion) })
-	lost := func() ruling {
-		return slices.DeleteFunc(l.rule(a).regressions(), func(c change) bool { return !isJudge(c.criterion) })
+	needsBoth := len(a.shifts.gains().where(func(s shift) bool { return isCommand(s.criterion) })) > 0
+	lost := func() shifts {
+		return l.judgedShifts(a).regressions().where(func(s shift) bool { return isJudge(s.criterion) })
 	}
 
 	err := l.judgeAll(ctx, a)
@@ -94,7 +113,7 @@ func (l *loop) opine(ctx context.Context, a *attempt) error {
 			err = l.contest(ctx, a, c)
 		}
 	}
-	if len(l.rule(a).regressions()) > 0 {
+	if len(l.judgedShifts(a).regressions()) > 0 {
 		return err
 	}
 	dissent, unconfirmed := l.confirmMet(ctx, a)
@@ -113,7 +132,7 @@ func (l *loop) judgeAll(ctx context.Context, a *attempt) error {
 		return nil
 	}
 	l.stage("judging")
-	judged, err := l.judge.verdicts(ctx, firstOpinion, criteria, l.exhibit(a))
+	judged, err := l.judge.verdicts(ctx, firstOpinion, criteria, l.subject(a))
 	a.Criteria = l.brief.arrange(a.Criteria, judged)
 	return err
 }
@@ -128,7 +147,7 @@ func (l *loop) confirmMet(ctx context.Context, a *attempt) (dissent []objectives
 		return nil, nil
 	}
 	l.stage("confirming")
-	second, err := l.judge.verdicts(ctx, secondOpinion, criteria, l.exhibit(a))
+	second, err := l.judge.verdicts(ctx, secondOpinion, criteria, l.subject(a))
 	dissent = dissenting(second)
 	a.Criteria = l.brief.arrange(a.Criteria, dissent)
 	return dissent, err
@@ -136,16 +155,16 @@ func (l *loop) confirmMet(ctx context.Context, a *attempt) (dissent []objectives
 
 // confirmLost asks for a second opinion on judged regressions. Those that it does not uphold are disputed:
 // they no longer sink the candidate, but with one voice against them they are not met either.
-func (l *loop) confirmLost(ctx context.Context, a *attempt, lost ruling) error {
+func (l *loop) confirmLost(ctx context.Context, a *attempt, lost shifts) error {
 	if len(lost) == 0 {
 		return nil
 	}
 	l.stage("confirming")
 	criteria := l.brief.where(lost.concerns)
-	second, err := l.judge.verdicts(ctx, secondOpinion, criteria, l.exhibit(a))
+	second, err := l.judge.verdicts(ctx, secondOpinion, criteria, l.subject(a))
 	for _, c := range criteria {
 		was, result := find(l.best.undisputed(), c.ID), find(second, c.ID)
-		if direction, _ := compare(c.Criterion, was, result); direction == worse {
+		if verdict.Compare(c.Criterion, was, result, verdict.Change{}).Answer == verdict.Worse {
 			continue
 		}
 		if result.Verdict == objectives.Met {
@@ -161,7 +180,7 @@ func (l *loop) confirmLost(ctx context.Context, a *attempt, lost ruling) error {
 // A tie leaves the criterion as the best had it.
 func (l *loop) contest(ctx context.Context, a *attempt, c criterion) error {
 	l.stage("comparing")
-	e, won := l.exhibit(a), false
+	e, won := l.subject(a), false
 	p, err := l.judge.prefer(ctx, c, e, l.best.text(), a.text())
 	if err == nil && p.Better == "B" && p.Kept {
 		var swapped preference
@@ -173,13 +192,13 @@ func (l *loop) contest(ctx context.Context, a *attempt, c criterion) error {
 	if err != nil {
 		return err
 	}
-	verdict := objectives.Unmet
+	given := objectives.Unmet
 	if won || p.Better == "tie" && p.Kept && find(l.best.Criteria, c.ID).Verdict == objectives.Met {
-		verdict = objectives.Met
+		given = objectives.Met
 	}
-	a.Criteria = l.brief.arrange(a.Criteria, []objectives.Result{c.result(verdict, p.Reason)})
+	a.Criteria = l.brief.arrange(a.Criteria, []objectives.Result{c.result(given, p.Reason)})
 	if won {
-		a.wins = append(a.wins, change{c, better, "is preferred to the best in both orders"})
+		a.wins = append(a.wins, shift{c, verdict.Comparison{Answer: verdict.Better, Why: "is preferred to the best in both orders"}})
 	}
 	return nil
 }

@@ -147,7 +147,7 @@ func kindOf(p Prompt, brief Brief) string {
 		return "review"
 	case string(p.Schema) == preferenceSchema:
 		return "prefer"
-	case p.System == (exhibit{brief: brief}).verdictPrompt(secondOpinion, nil, false).System:
+	case p.System == (subject{brief: brief}).verdictPrompt(secondOpinion, nil, false).System:
 		return "confirm"
 	}
 	return "judge"

@@ -36,7 +36,7 @@ func (l *loop) iterate(ctx context.Context) error {
 	prompt := l.generatorPrompt()
 	l.generations++
 	l.stage("generating")
-	response, err := l.meter.ask(ctx, prompt)
+	response, err := l.askBesideControl(ctx, prompt)
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (l *loop) iterate(ctx context.Context) error {
 	} else if err = l.consider(ctx, a, answer.Text); err != nil && !a.checked {
 		return err
 	}
-	l.settle(a)
+	l.advance(a)
 	if err == nil && l.wantsDiagnosis(a) {
 		err = l.review(ctx, a)
 	}
@@ -67,14 +67,14 @@ func (l *loop) iterate(ctx context.Context) error {
 }
 
 func (l *loop) generatorPrompt() Prompt {
-	e := l.exhibit(l.base)
+	e := l.subject(l.base)
 	// A base that was not judged still has to answer what the judge said of the best.
 	judged := slices.DeleteFunc(slices.Clone(e.results), func(r objectives.Result) bool { return r.Verdict == objectives.Skipped })
 	e.results = l.brief.arrange(l.best.Criteria, judged)
 	evidence := e.results
-	var lost *exhibit
+	var lost *subject
 	if l.loser != nil && l.loser != l.base && (l.loser.Review != "" || l.meter.hasTokensFor(l.attemptsLeft())) {
-		lost, evidence = new(l.exhibit(l.loser)), slices.Concat(evidence, l.loser.Criteria)
+		lost, evidence = new(l.subject(l.loser)), slices.Concat(evidence, l.loser.Criteria)
 	}
 	e.context = l.Checker.Context(l.brief.Objectives(), evidence)
 
@@ -127,9 +127,6 @@ func (l *loop) repeated(a *attempt) bool {
 // screen looks at what the attempt adds to the run's origin, and sets its flags.
 // What is already in its base, by a fixer's hand or from an earlier run, is not held against it.
 func (l *loop) screen(a *attempt) *screen.Hit {
-	if blank(l.Text) {
-		return nil
-	}
 	against := func(before string) (*screen.Hit, []string) {
 		selection := FollowLines(l.brief.selection(), l.Text, before)
 		change := screen.Change{File: l.brief.File, Before: before, After: a.text(), FirstLine: selection.Start, LastLine: selection.End}
@@ -141,14 +138,14 @@ func (l *loop) screen(a *attempt) *screen.Hit {
 	hit, flags := against(l.origin)
 	if hit != nil && l.base.text() != l.origin {
 		hit, flags = against(l.base.text())
-		flags = slices.Compact(slices.Sorted(slices.Values(slices.Concat(l.base.Flags, flags))))
+		flags = slices.Compact(slices.Sorted(slices.Values(slices.Concat(l.base.screenFlags, flags))))
 	}
-	a.Flags = flags
+	a.Flags, a.screenFlags = flags, flags
 	return hit
 }
 
-// settle moves the best and the base as the attempt's ruling says.
-func (l *loop) settle(a *attempt) {
+// advance moves the best and the base as the attempt's decision says.
+func (l *loop) advance(a *attempt) {
 	if a.Decision == Kept {
 		l.best, l.base, l.loser, l.sinceWin = a, a, nil, 0
 		return
@@ -169,12 +166,16 @@ func (l *loop) settle(a *attempt) {
 
 // isPromising reports whether a lost attempt is worth building on. One that deleted a function has also only traded findings.
 func (l *loop) isPromising(a *attempt) bool {
-	return len(a.ruling.only(worse)) == 0 && len(a.Flags) <= len(l.base.Flags)
+	return len(a.shifts.regressions().where(func(s shift) bool { return !s.Traded })) == 0 && len(a.screenFlags) <= len(l.base.screenFlags)
 }
 
 // approach sums up a lost attempt in a line: the first thing that it changed, and why it lost.
 func (l *loop) approach(a *attempt) string {
-	reason := text.OneLine(a.Reason, 300)
+	reason := a.Reason
+	for _, s := range a.shifts {
+		reason = strings.Replace(reason, s.Comparison.String(), s.Why, 1) // The cure is for the user.
+	}
+	reason = text.OneLine(reason, 300)
 	if a.Text == nil {
 		return reason
 	}
@@ -195,14 +196,14 @@ func (l *loop) wantsDiagnosis(a *attempt) bool {
 		return false
 	}
 	failed := l.brief.has(func(c criterion) bool {
-		return isCommand(c) && !c.Hidden && (isPursued(c) || a.ruling.concerns(c)) && find(a.Criteria, c.ID).Verdict != objectives.Met
+		return isCommand(c) && !c.Hidden && (isPursued(c) || a.shifts.concerns(c)) && find(a.Criteria, c.ID).Verdict != objectives.Met
 	})
 	return failed && !l.done() && l.mustEnd() == nil && l.meter.afford(l.attemptsLeft()+1) == nil
 }
 
 func (l *loop) review(ctx context.Context, a *attempt) error {
 	l.stage("reviewing")
-	response, err := l.meter.ask(ctx, l.exhibit(a).reviewPrompt())
+	response, err := l.meter.ask(ctx, l.subject(a).reviewPrompt())
 	review := reply.Prose(response.Text)
 	if words, _, _ := strings.Cut(review, "```"); len(review) > reviewBytes && !blank(words) {
 		review = words // The reviewer rewrote the file, which the generator would only copy.

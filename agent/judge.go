@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"goal-lsp/agent/internal/reply"
+	"goal-lsp/internal/evidence"
 	"goal-lsp/internal/text"
 	"goal-lsp/objectives"
 )
@@ -19,7 +20,7 @@ import (
 func Evaluate(ctx context.Context, task Task, checked []objectives.Result) ([]objectives.Result, error) {
 	brief := task.Brief()
 	j := judge{task.Cache, &meter{model: task.Model, budget: brief.Budget.Resolved()}}
-	e := exhibit{brief: brief, context: task.Checker.Context(brief.Objectives(), nil), start: task.Text, text: task.Text, results: checked}
+	e := subject{brief: brief, context: task.Checker.Context(brief.Objectives(), nil), start: task.Text, text: task.Text, results: checked}
 	judged, err := j.verdicts(ctx, firstOpinion, brief.where(isJudge), e)
 	var dissent []objectives.Result
 	if err == nil {
@@ -43,7 +44,7 @@ type judge struct {
 
 // verdicts decides the criteria in one call, less those that are cached, and asks once more for what it could not read.
 // The results are whole even on error: what was not decided is unknown.
-func (j judge) verdicts(ctx context.Context, wording string, criteria []criterion, e exhibit) ([]objectives.Result, error) {
+func (j judge) verdicts(ctx context.Context, wording string, criteria []criterion, e subject) ([]objectives.Result, error) {
 	if len(criteria) == 0 {
 		return nil, nil
 	}
@@ -65,11 +66,11 @@ func (j judge) verdicts(ctx context.Context, wording string, criteria []criterio
 }
 
 // earlierDissent returns the cached second opinions that are not met.
-func (j judge) earlierDissent(ctx context.Context, criteria []criterion, e exhibit) ([]objectives.Result, error) {
+func (j judge) earlierDissent(ctx context.Context, criteria []criterion, e subject) ([]objectives.Result, error) {
 	if len(criteria) == 0 {
 		return nil, nil
 	}
-	answers, _, err := j.cached(ctx, secondOpinion, criteria, e)
+	answers, _, err := j.cached(ctx, criteria, e.dissentKey)
 	var second []objectives.Result
 	for _, c := range criteria {
 		if answer, found := answers[c.ID]; found {
@@ -88,13 +89,13 @@ func dissenting(second []objectives.Result) []objectives.Result {
 }
 
 // cached returns the answers that the judge's model has already given, and that model's name.
-func (j judge) cached(ctx context.Context, wording string, criteria []criterion, e exhibit) (answers map[string]reply.Verdict, model string, err error) {
+func (j judge) cached(ctx context.Context, criteria []criterion, key func(model string, c criterion) string) (answers map[string]reply.Verdict, model string, err error) {
 	if model, err = j.meter.model.Name(ctx, Judge); err != nil {
 		return nil, "", err
 	}
 	answers = map[string]reply.Verdict{}
 	for _, c := range criteria {
-		saved, found, err := j.cache.Verdict(e.cacheKey(model, wording, c))
+		saved, found, err := j.cache.Verdict(key(model, c))
 		if err != nil {
 			return answers, model, err
 		}
@@ -106,8 +107,8 @@ func (j judge) cached(ctx context.Context, wording string, criteria []criterion,
 	return answers, model, nil
 }
 
-func (j judge) answers(ctx context.Context, wording string, criteria []criterion, e exhibit) (map[string]reply.Verdict, error) {
-	answers, model, err := j.cached(ctx, wording, criteria, e)
+func (j judge) answers(ctx context.Context, wording string, criteria []criterion, e subject) (map[string]reply.Verdict, error) {
+	answers, model, err := j.cached(ctx, criteria, func(model string, c criterion) string { return e.cacheKey(model, wording, c) })
 	if err != nil {
 		return answers, err
 	}
@@ -125,7 +126,11 @@ func (j judge) answers(ctx context.Context, wording string, criteria []criterion
 			if answer := given[c.ID]; !response.Truncated && c.decidedBy(answer) {
 				answers[c.ID] = answer
 				encoded, _ := json.Marshal(answer)
-				if err := j.cache.SaveVerdict(e.cacheKey(model, wording, c), string(encoded)); err != nil {
+				err := j.cache.SaveVerdict(e.cacheKey(model, wording, c), string(encoded))
+				if err == nil && wording == secondOpinion && c.judged(answer, e.text).Verdict != objectives.Met {
+					err = j.cache.SaveVerdict(e.dissentKey(model, c), string(encoded))
+				}
+				if err != nil {
 					return answers, err
 				}
 			}
@@ -173,13 +178,14 @@ type preference struct {
 }
 
 // prefer asks which of two texts is better by an `improve` criterion. An unreadable answer prefers neither.
-func (j judge) prefer(ctx context.Context, c criterion, e exhibit, a, b string) (preference, error) {
+func (j judge) prefer(ctx context.Context, c criterion, e subject, a, b string) (preference, error) {
 	model, err := j.meter.model.Name(ctx, Judge)
 	if err != nil {
 		return preference{}, err
 	}
 	var p preference
-	key := digest(e.cacheKey(model, "prefer", c), a, b)
+	asked := e.preferencePrompt(c, a, b, false)
+	key := digest(model, asked.System, asked.User, a, b)
 	if saved, found, err := j.cache.Verdict(key); err != nil || found && json.Unmarshal([]byte(saved), &p) == nil {
 		return p, err
 	}
@@ -197,12 +203,25 @@ func (j judge) prefer(ctx context.Context, c criterion, e exhibit, a, b string) 
 	return preference{Reason: "the judge gave no readable preference"}, nil
 }
 
-// cacheKey covers all that may change a verdict. The diff and the evidence are left out: they follow from the text.
-func (e exhibit) cacheKey(model, wording string, c criterion) string {
+// cacheKey covers all that the judge would be shown if it were asked about the criterion alone. Times and the like in
+// a check's output are masked, or every run of the check would buy a second roll.
+func (e subject) cacheKey(model, wording string, c criterion) string {
+	page := e.page()
+	page.Asked = []criterion{c}
+	page.Failing = slices.DeleteFunc(page.Failing, func(f failure) bool { return f.Judged })
+	for i, f := range page.Failing {
+		page.Failing[i].Reason, page.Failing[i].Output = evidence.Steady(f.Reason), evidence.Steady(f.Output)
+	}
+	prompt := render(Judge, wording, page, 0)
+	return digest(model, prompt.System, prompt.User, e.text)
+}
+
+// dissentKey finds a refused confirmation again from the text alone, outside the run that showed the judge its diff.
+func (e subject) dissentKey(model string, c criterion) string {
 	o := c.objective
 	// Concat makes every empty list nil, however its caller spelled it.
-	return digest(promptsVersion(), model, wording, e.brief.File, e.text, e.excerpt(e.text), c.ID, c.Text, c.MinScore,
-		o.Description, o.Statement, o.Guidance, slices.Concat(e.brief.Notes), slices.Concat(e.context))
+	return digest(model, "dissent", e.brief.File, e.text, c.ID, c.Text, c.MinScore,
+		o.Description, o.Guidance, slices.Concat(e.brief.Notes), slices.Concat(e.context), e.page().Passing)
 }
 
 func digest(parts ...any) string {

@@ -142,11 +142,11 @@ func TestAFlaggedLoserIsNotBuiltOn(t *testing.T) {
 }
 
 func TestEvidenceIsGivenOnceAndPlain(t *testing.T) {
-	got := criterion{}.evidence(objectives.Result{
+	got := criterion{}.failure(objectives.Result{
 		Reason: "exit 1: AssertionError: 0 != 1",
 		Output: strings.Repeat("=", 70) + "\n  assert f(0) == 1\n         ^^^^\n--- want\n-\nAssertionError: 0 != 1\n",
 	})
-	if want := (evidence{Reason: "exit 1", Output: "assert f(0) == 1\n--- want\n-\nAssertionError: 0 != 1"}); got != want {
+	if want := (failure{Reason: "exit 1", Output: "assert f(0) == 1\n--- want\n-\nAssertionError: 0 != 1"}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

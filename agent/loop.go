@@ -37,6 +37,7 @@ type loop struct {
 	// baseline holds the checks on the user's text; context is what the judge sees, which must not vary with the evidence.
 	baseline []objectives.Result
 	context  []Source
+	control  control
 
 	// origin is the user's text after the fixers. The screens count what a candidate adds to it.
 	origin string
@@ -57,9 +58,12 @@ type attempt struct {
 	Iteration
 	// checked is false for a candidate that was turned away before its checks.
 	checked bool
-	ruling  ruling
+	// shifts is how it compares with the best, and how it is worse than the start.
+	shifts shifts
+	// screenFlags are those of its flags that come from its text alone.
+	screenFlags []string
 	// wins are the `improve` criteria on which it beat the best.
-	wins ruling
+	wins shifts
 	// disputed holds the earlier result of each criterion that one of the judge's two opinions found lost.
 	disputed []objectives.Result
 }
@@ -170,9 +174,9 @@ func (l *loop) snapshot() Report {
 	return r
 }
 
-func (l *loop) exhibit(a *attempt) exhibit {
-	return exhibit{
+func (l *loop) subject(a *attempt) subject {
+	return subject{
 		brief: l.brief, context: l.context, start: l.Text, text: a.text(),
-		results: a.Criteria, regressed: a.ruling.regressions(), review: a.Review, flags: a.Flags,
+		results: a.Criteria, regressed: a.shifts.objections(), review: a.Review, flags: a.Flags,
 	}
 }

@@ -34,7 +34,7 @@ func TestOutcomes(t *testing.T) {
 				if !r.Proven || r.Best != 1 || r.Usage != (Usage{1, 100, 10}) || r.Start[0].Verdict != objectives.Unmet {
 					t.Errorf("got %+v", r)
 				}
-				if want := list("0/5 checking", "1/5 generating · 0 of 1 met", "1/5 checking · 0 of 1 met"); !slices.Equal(w.stages, want) {
+				if want := list("0/5 checking", "1/5 generating · 0 of 1 met", "1/5 checking · 0 of 1 met", "1/5 checking · 1 of 1 met"); !slices.Equal(w.stages, want) {
 					t.Errorf("the stages are %q", w.stages)
 				}
 			}},
@@ -173,7 +173,7 @@ func TestScreensDiscardBeforeAnyCheck(t *testing.T) {
 			iterations: list("discarded: truncation: ", "discarded: truncation: ", "discarded: format: ", "discarded: elision: ",
 				"discarded: suppression: ", "discarded: exit: ", "kept"),
 			also: func(t *testing.T, w *world, r Report) {
-				if len(w.checks) != 2 {
+				if !slices.Equal(w.checks, list("t:A", "t", "t:A")) {
 					t.Errorf("checked %q", w.checks)
 				}
 				contains(t, "the last prompt", w.asked("generate")[6], true, r.Iterations[4].Reason)

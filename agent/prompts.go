@@ -4,7 +4,6 @@ import (
 	"embed"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -25,17 +24,6 @@ var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{"fence": fence}).ParseFS(promptFiles, "prompts/*.tmpl"))
 })
 
-// promptsVersion changes with any prompt's wording, which voids the cached verdicts.
-var promptsVersion = sync.OnceValue(func() string {
-	names, _ := fs.Glob(promptFiles, "prompts/*")
-	var sources []any
-	for _, name := range names {
-		source, _ := promptFiles.ReadFile(name)
-		sources = append(sources, source)
-	}
-	return digest(sources...)
-})
-
 const (
 	// wholeFileLines is the longest file that the generator is asked to write out in full.
 	wholeFileLines = 300
@@ -44,13 +32,13 @@ const (
 )
 
 // generatorPrompt asks for the next candidate. lost is the last loser, when its evidence is still worth showing.
-func (e exhibit) generatorPrompt(lost *exhibit, approaches []string, asEdits bool) Prompt {
+func (e subject) generatorPrompt(lost *subject, approaches []string, asEdits bool) Prompt {
 	page := e.page()
 	page.Approaches = approaches
 	if lost != nil {
 		lost.start = e.text
 		loser := lost.page()
-		loser.Failing = slices.DeleteFunc(loser.Failing, func(f evidence) bool { return slices.Contains(page.Failing, f) })
+		loser.Failing = slices.DeleteFunc(loser.Failing, func(f failure) bool { return slices.Contains(page.Failing, f) })
 		page.Lost = &loser
 	}
 	room := 1024 + 3*len(e.text)/(2*bytesPerToken)
@@ -67,9 +55,9 @@ func (e exhibit) generatorPrompt(lost *exhibit, approaches []string, asEdits boo
 	return prompt
 }
 
-func (e exhibit) reviewPrompt() Prompt { return render(Reviewer, "review", e.page(), 300) }
+func (e subject) reviewPrompt() Prompt { return render(Reviewer, "review", e.page(), 300) }
 
-func (e exhibit) verdictPrompt(wording string, criteria []criterion, again bool) Prompt {
+func (e subject) verdictPrompt(wording string, criteria []criterion, again bool) Prompt {
 	page := e.page()
 	page.Asked, page.Again = criteria, again
 	page.Graded = slices.ContainsFunc(criteria, func(c criterion) bool { return c.MinScore > 0 })
@@ -85,7 +73,7 @@ func (e exhibit) verdictPrompt(wording string, criteria []criterion, again bool)
 	return prompt
 }
 
-func (e exhibit) preferencePrompt(c criterion, a, b string, again bool) Prompt {
+func (e subject) preferencePrompt(c criterion, a, b string, again bool) Prompt {
 	page := e.page()
 	page.Asked, page.Again, page.A, page.B = []criterion{c}, again, e.excerpt(a), e.excerpt(b)
 	prompt := render(Judge, "prefer", page, 300)

@@ -1,130 +1,54 @@
 package agent
 
 import (
-	"fmt"
-	"math"
 	"slices"
 	"strings"
 
+	"goal-lsp/internal/verdict"
 	"goal-lsp/objectives"
 )
 
-// A direction is how one criterion changed from the best text to a candidate.
-type direction int
-
-const (
-	tied direction = iota
-	better
-	worse
-	// moved is a regression in which a failing check only traded findings. The next attempt may build on it.
-	moved
-)
-
-type change struct {
+// A shift is how one criterion changed from one text to another.
+type shift struct {
 	criterion
-	direction direction
-	// what completes a sentence that starts with the criterion's id. It quotes nothing of a hidden check.
-	what string
+	verdict.Comparison
 }
 
-// A ruling lists the criteria that changed.
-type ruling []change
+// shifts lists the criteria that changed.
+type shifts []shift
 
 // weigh is the ratchet: it compares criterion by criterion, and never by totals. A criterion missing on either side is passed over.
-func weigh(criteria []criterion, best, candidate []objectives.Result) ruling {
-	var r ruling
+func weigh(criteria []criterion, before, after []objectives.Result, change func(criterion) verdict.Change) shifts {
+	var all shifts
 	for _, c := range criteria {
-		was, now := find(best, c.ID), find(candidate, c.ID)
+		was, now := find(before, c.ID), find(after, c.ID)
 		if was.Verdict == "" || now.Verdict == "" {
 			continue
 		}
-		direction, what := compare(c.Criterion, was, now)
-		if direction != tied && (direction != better || !c.guard) {
-			r = append(r, change{c, direction, what})
+		compared := verdict.Compare(c.Criterion, was, now, change(c))
+		if compared.Answer != verdict.Same && (compared.Answer != verdict.Better || !c.guard) {
+			all = append(all, shift{c, compared})
 		}
 	}
-	return r
+	return all
+}
+
+// unknownChange is for results that are compared without their texts.
+func unknownChange(criterion) verdict.Change { return verdict.Change{} }
+
+// between describes, for each criterion, the change from one text of the file to another.
+func (l *loop) between(before, after string) func(criterion) verdict.Change {
+	change := verdict.OneFile(l.brief.File, before, after)
+	return func(c criterion) verdict.Change {
+		change.Flaky = l.control.repeats[c.ID].Flaky
+		return change
+	}
 }
 
 // Regression says how the after results are worse than the before results, or returns "" if they are not.
 func Regression(objs []objectives.Objective, before, after []objectives.Result) string {
-	return weigh(Brief{Pursued: objs}.criteria(), before, after).regressions().String()
+	return weigh(Brief{Pursued: objs}.criteria(), before, after, unknownChange).regressions().String()
 }
-
-func compare(c objectives.Criterion, was, now objectives.Result) (direction, string) {
-	switch wasMet, nowMet := was.Verdict == objectives.Met, now.Verdict == objectives.Met; {
-	case nowMet && now.Blind && (wasMet && !was.Blind || was.TestsFailed):
-		return worse, "no longer runs any test"
-	case wasMet && nowMet:
-		return tied, ""
-	case nowMet:
-		return better, "is met"
-	case wasMet && c.Kind == objectives.Improve:
-		return worse, "does not improve on the best"
-	case wasMet && now.Unbuilt:
-		return worse, "no longer builds"
-	case wasMet:
-		return worse, "is no longer met"
-	case was.Verdict == objectives.Unmet && now.Score > was.Score:
-		return better, fmt.Sprintf("rose from %d to %d", was.Score, now.Score)
-	case was.Score > 0 && now.Score == 0:
-		return worse, "could no longer be scored"
-	case now.Score < was.Score:
-		return worse, fmt.Sprintf("fell from %d to %d", was.Score, now.Score)
-	case was.Value != nil:
-		return compareMeasures(c, *was.Value, now.Value)
-	}
-	return compareFailures(c, was, now)
-}
-
-func compareMeasures(c objectives.Criterion, was float64, now *float64) (direction, string) {
-	if now == nil {
-		return worse, "could no longer be measured"
-	}
-	if *now == was || math.Abs(*now-was) < c.Noise.Of(math.Abs(was)) {
-		return tied, ""
-	}
-	direction, what := worse, "got worse"
-	if (*now > was) == c.AtLeast {
-		direction, what = better, "got better"
-	}
-	if !c.Hidden {
-		what += fmt.Sprintf(" (%v to %v)", was, *now)
-	}
-	return direction, what
-}
-
-func compareFailures(c objectives.Criterion, was, now objectives.Result) (direction, string) {
-	switch {
-	case now.TimedOut && !was.TimedOut:
-		return worse, "now times out"
-	case now.Unbuilt && !was.Unbuilt:
-		return worse, "no longer builds"
-	case was.TimedOut: // Its findings were cut short.
-		return tied, ""
-	case was.Unbuilt && !now.Unbuilt:
-		return better, "builds again"
-	case !slices.ContainsFunc(was.Findings, identified) || !slices.ContainsFunc(now.Findings, identified):
-		return tied, ""
-	}
-	added, gone := NewFindings(was.Findings, now.Findings), NewFindings(now.Findings, was.Findings)
-	switch {
-	case len(added) == 0 && len(gone) > 0:
-		return better, fmt.Sprintf("has fewer findings (%d gone)", len(gone))
-	case len(added) == 0 || was.Unbuilt:
-		return tied, ""
-	}
-	what := "has a new finding"
-	if !c.Hidden {
-		what += ": " + added[0].Message
-	}
-	if len(gone) > 0 {
-		return moved, what
-	}
-	return worse, what
-}
-
-func identified(f objectives.Finding) bool { return f.Key != "" }
 
 // NewFindings returns the findings of after that before does not account for. They are counted: a second identical one is new.
 func NewFindings(before, after []objectives.Finding) []objectives.Finding {
@@ -134,37 +58,53 @@ func NewFindings(before, after []objectives.Finding) []objectives.Finding {
 	}
 	var added []objectives.Finding
 	for _, f := range after {
-		if known[f.Key]--; identified(f) && known[f.Key] < 0 {
+		if known[f.Key]--; f.Key != "" && known[f.Key] < 0 {
 			added = append(added, f)
 		}
 	}
 	return added
 }
 
-func (r ruling) only(directions ...direction) ruling {
-	return slices.DeleteFunc(slices.Clone(r), func(c change) bool { return !slices.Contains(directions, c.direction) })
+func (all shifts) where(wanted func(shift) bool) shifts {
+	return slices.DeleteFunc(slices.Clone(all), func(s shift) bool { return !wanted(s) })
 }
 
-func (r ruling) concerns(c criterion) bool {
-	return slices.ContainsFunc(r, func(changed change) bool { return changed.ID == c.ID })
+func (all shifts) concerns(c criterion) bool {
+	return slices.ContainsFunc(all, func(s shift) bool { return s.ID == c.ID })
 }
 
-func (r ruling) regressions() ruling { return r.only(worse, moved) }
+func (all shifts) gains() shifts {
+	return all.where(func(s shift) bool { return s.Answer == verdict.Better })
+}
 
-func (r ruling) decision() (Decision, string) {
+func (all shifts) regressions() shifts {
+	return all.where(func(s shift) bool { return s.Answer == verdict.Worse })
+}
+
+// objections are what keeps a candidate from being kept: a regression, or a required goal that cannot be compared.
+func (all shifts) objections() shifts {
+	return all.where(func(s shift) bool { return s.Answer == verdict.Worse || s.Answer.IsUnclear() && !s.isAside() })
+}
+
+// isAside marks a criterion that a run need not meet. Where that cannot be compared, the candidate is only flagged.
+func (c criterion) isAside() bool { return c.guard || c.Optional }
+
+func (all shifts) decision() (Decision, string) {
 	switch {
-	case len(r.regressions()) > 0:
-		return Discarded, r.regressions().String()
-	case len(r) == 0:
+	case len(all.regressions()) > 0:
+		return Discarded, all.regressions().String()
+	case len(all.objections()) > 0:
+		return Discarded, all.objections().String()
+	case len(all.gains()) == 0:
 		return Discarded, "no criterion got better"
 	}
-	return Kept, r.String()
+	return Kept, all.gains().String()
 }
 
-func (r ruling) String() string {
+func (all shifts) String() string {
 	var sentences []string
-	for _, c := range r {
-		sentences = append(sentences, c.ID+" "+c.what)
+	for _, s := range all {
+		sentences = append(sentences, s.ID+" "+s.Comparison.String())
 	}
 	return strings.Join(sentences, "; ")
 }

@@ -21,32 +21,6 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func TestCompare(t *testing.T) {
-	run := objectives.Criterion{ID: "p/x", Kind: objectives.Run}
-	atMost := objectives.Criterion{ID: "p/x", Kind: objectives.Measure, Limit: objectives.Amount{Number: 50}, Noise: objectives.Amount{Number: 5, Percent: true}}
-	atLeast := objectives.Criterion{ID: "p/x", Kind: objectives.Measure, Limit: objectives.Amount{Number: 200}, AtLeast: true}
-	for _, c := range []struct {
-		criterion objectives.Criterion
-		was, now  string
-		want      direction
-	}{
-		{run, "x", "x", tied}, {run, "x:A", "x", better}, {run, "x", "x:A", worse}, {run, "x", "", worse},
-		{run, "x:A,B", "x:B", better}, {run, "x:A,A", "x:A", better}, {run, "x:A,B", "x:B,A", tied},
-		{run, "x:A", "x:A,B", worse}, {run, "x:A", "x:A,A", worse}, {run, "x:A,B,C", "x:D", moved},
-		{run, "x:A", "", tied}, {run, "", "x:A", tied},
-		{run, "x:unbuilt", "x:A,B,C", better}, {run, "x:A,B,C", "x:unbuilt", worse}, {run, "x:unbuilt", "x:unbuilt", tied},
-		{run, "x:A", "x:slow", worse}, {run, "x:unbuilt", "x:slow", worse}, {run, "x:slow", "x:A", tied},
-		{run, "x", "x:none", worse}, {run, "x:A", "x:none", worse}, {run, "x:unbuilt", "x:none", better}, {run, "x:none", "x:none", tied},
-		{atMost, "x=100", "x=96", tied}, {atMost, "x=100", "x=104", tied}, {atMost, "x=100", "x=95", better}, {atMost, "x=100", "x=105", worse},
-		{atMost, "x=51", "x=50", better}, {atMost, "x=50", "x=51", worse}, {atMost, "x=10", "x=50", tied}, {atMost, "x=100", "", worse},
-		{atLeast, "x=100", "x=101", better}, {atLeast, "x=100", "x=99", worse}, {atLeast, "x=100", "x=100", tied},
-	} {
-		if got, what := compare(c.criterion, checked(c.criterion, c.was), checked(c.criterion, c.now)); got != c.want {
-			t.Errorf("%q to %q: got %d (%s), want %d", c.was, c.now, got, what, c.want)
-		}
-	}
-}
-
 func TestMet(t *testing.T) {
 	const met, unmet, unknown, skipped = objectives.Met, objectives.Unmet, objectives.Unknown, objectives.Skipped
 	for _, c := range []struct {

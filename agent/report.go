@@ -41,7 +41,8 @@ type Report struct {
 	Best int `json:"best"`
 	// Last is the final candidate of a `keep: last` run, which is shown whether or not it was kept.
 	Last int `json:"last,omitempty"`
-	// Proven means that the run is met and that a command, not blind, backs it.
+	// Proven means that the run is met, that a check fails without the change and passes with it, that a command which
+	// reads the file passes, and that nothing is flagged. A run that changed nothing needs only that command.
 	Proven bool `json:"proven"`
 	// Basis says in words what a command proved and what a model only judged.
 	Basis string `json:"basis"`
@@ -77,7 +78,7 @@ type Iteration struct {
 	Reason   string              `json:"reason"`
 	Review   string              `json:"review"`
 	Criteria []objectives.Result `json:"criteria"`
-	// Flags point out what deserves a second look, such as a large deletion.
+	// Flags point out what deserves a second look, such as a large deletion. Each withholds proof.
 	Flags []string `json:"flags"`
 	// Fixer marks the free iteration that the objectives' fixers made with no model.
 	Fixer bool `json:"fixer,omitempty"`

@@ -5,14 +5,16 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
+	"goal-lsp/agent/internal/screen"
 	"goal-lsp/objectives"
 )
 
 // begin evaluates the starting text and records it as iteration 0.
 func (l *loop) begin(ctx context.Context) error {
 	start := &attempt{Iteration: Iteration{Decision: Kept, Reason: "the starting text", Text: new(cmp.Or(l.Resume, l.Text))}}
-	if err := l.adopt(ctx, l.brief, start); err != nil {
+	if err := l.takeBrief(ctx, l.brief, start); err != nil {
 		return err
 	}
 	loss, err := l.takeAsBest(ctx, start)
@@ -25,16 +27,29 @@ func (l *loop) begin(ctx context.Context) error {
 	return cmp.Or(l.record(start), err)
 }
 
-// adopt runs the brief's checks on the user's text and on the attempt. The brief becomes the run's only once they have run.
-func (l *loop) adopt(ctx context.Context, brief Brief, a *attempt) error {
+// takeBrief runs the brief's checks on the user's text and on the attempt. If they cannot run, the run keeps the brief that it had.
+func (l *loop) takeBrief(ctx context.Context, brief Brief, a *attempt) (err error) {
+	defer func(brief Brief, baseline []objectives.Result, control control) {
+		if err != nil {
+			l.brief, l.baseline, l.control = brief, baseline, control
+		}
+	}(l.brief, l.baseline, l.control)
+
 	l.stage("checking")
-	baseline, err := l.check(ctx, brief, l.Text, nil)
-	checked := baseline
+	began := time.Now()
+	if l.baseline, err = l.check(ctx, brief, l.Text, nil); err != nil {
+		return err
+	}
+	l.brief, l.control = brief, l.newControl(time.Since(began))
+	if l.needsControlFirst() {
+		err = l.runControl(ctx)
+	}
+	l.control.startIsFixed, a.Criteria = true, l.baseline
 	if err == nil && a.text() != l.Text {
-		checked, err = l.check(ctx, brief, a.text(), baseline)
+		a.Criteria, err = l.check(ctx, brief, a.text(), l.baseline)
 	}
 	if err == nil {
-		l.brief, l.baseline, l.context, a.Criteria = brief, baseline, l.Checker.Context(brief.Objectives(), nil), checked
+		l.context = l.Checker.Context(brief.Objectives(), nil)
 	}
 	return err
 }
@@ -42,8 +57,13 @@ func (l *loop) adopt(ctx context.Context, brief Brief, a *attempt) error {
 // takeAsBest judges a checked text that has not been through this brief's ratchet, and makes it the best.
 // If it is worse than the user's text, loss says how, and the caller must go back to that.
 func (l *loop) takeAsBest(ctx context.Context, a *attempt) (loss string, err error) {
-	if loss = Regression(l.brief.Objectives(), l.baseline, a.Criteria); loss != "" {
-		return loss, nil
+	// A text from an earlier run or brief keeps no flag and sheds none: it is looked at afresh.
+	if a.Flags, a.screenFlags = nil, nil; a.text() != l.Text {
+		_, a.screenFlags = screen.Review(screen.Change{File: l.brief.File, Before: l.origin, After: a.text()})
+		a.Flags = a.screenFlags
+		if loss = l.flagAgainstStart(a).objections().String(); loss != "" {
+			return loss, nil
+		}
 	}
 	l.restartFrom(a)
 	if err = l.reassess(ctx, a); err != nil || a.text() == l.Text || blank(l.Text) {
@@ -56,17 +76,17 @@ func (l *loop) takeAsBest(ctx context.Context, a *attempt) (loss string, err err
 func (l *loop) judgedLoss(ctx context.Context, a *attempt) (string, error) {
 	criteria := l.brief.where(func(c criterion) bool { return isJudge(c) && find(a.Criteria, c.ID).Verdict == objectives.Unmet })
 	file := &attempt{Iteration: Iteration{Text: &l.Text, Criteria: l.baseline}}
-	before, err := l.judge.verdicts(ctx, firstOpinion, criteria, l.exhibit(file))
+	before, err := l.judge.verdicts(ctx, firstOpinion, criteria, l.subject(file))
 	if err != nil {
 		return "", err
 	}
-	var lost ruling
+	var lost shifts
 	for _, wording := range []string{firstOpinion, secondOpinion} {
-		after, err := l.judge.verdicts(ctx, wording, criteria, l.exhibit(a))
+		after, err := l.judge.verdicts(ctx, wording, criteria, l.subject(a))
 		if err != nil {
 			return "", err
 		}
-		lost = weigh(criteria, before, after).regressions()
+		lost = weigh(criteria, before, after, unknownChange).regressions()
 		criteria = l.brief.where(lost.concerns)
 	}
 	return lost.String(), nil
@@ -98,7 +118,7 @@ func (l *loop) tryFixers(ctx context.Context) error {
 	if a.Decision == Kept {
 		l.best = a
 	}
-	if len(a.ruling.regressions()) == 0 {
+	if len(a.shifts.regressions()) == 0 {
 		l.base, l.origin = a, fixed
 	}
 	return cmp.Or(l.record(a), err)
@@ -129,7 +149,7 @@ func (l *loop) changeStandards(ctx context.Context, now Brief) error {
 		}
 	}
 	best := &attempt{Iteration: l.best.Iteration}
-	if err := l.adopt(ctx, now, best); err != nil {
+	if err := l.takeBrief(ctx, now, best); err != nil {
 		return err
 	}
 	best.Criteria = slices.Concat(best.Criteria, improved)

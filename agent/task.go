@@ -21,6 +21,9 @@ type Task struct {
 	Brief func() Brief
 	// Review is "always" or "never"; any other value reviews only where that is likely to pay.
 	Review string
+	// Concurrent says that the Checker may work while the Model does. The start's checks are then repeated during the
+	// first model call, and otherwise only once a proof depends on them.
+	Concurrent bool
 
 	Model    Model
 	Checker  Checker
@@ -105,11 +108,12 @@ func (b Brief) where(wanted func(criterion) bool) []criterion {
 	return slices.DeleteFunc(b.criteria(), func(c criterion) bool { return !wanted(c) })
 }
 
-func isPursued(c criterion) bool { return !c.guard }
-func isJudged(c criterion) bool  { return c.Kind.IsJudged() }
-func isCommand(c criterion) bool { return c.Kind.IsCommand() }
-func isJudge(c criterion) bool   { return c.Kind == objectives.Judge }
-func isImprove(c criterion) bool { return c.Kind == objectives.Improve }
+func isPursued(c criterion) bool   { return !c.guard }
+func isJudged(c criterion) bool    { return c.Kind.IsJudged() }
+func isCommand(c criterion) bool   { return c.Kind.IsCommand() }
+func isInspected(c criterion) bool { return !isCommand(c) && !isJudged(c) }
+func isJudge(c criterion) bool     { return c.Kind == objectives.Judge }
+func isImprove(c criterion) bool   { return c.Kind == objectives.Improve }
 
 func (b Brief) keepsLast() bool {
 	return slices.ContainsFunc(b.Pursued, func(o objectives.Objective) bool { return o.KeepLast })

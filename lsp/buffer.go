@@ -34,6 +34,10 @@ type buffer struct {
 
 func (b buffer) Text() (string, error) {
 	now, err := b.read(b.document)
+	// An edit would make the old text the user's own, and saving it would undo what is on disk.
+	if onDisk, unreadable := b.document.file.Read(); err == nil && unreadable == nil && now.open && !now.isEdited() && !matchesDisk(now.text, onDisk) {
+		err = errors.New("the file has changed on disk, and the editor has not reloaded it")
+	}
 	return now.text, err
 }
 
@@ -147,7 +151,7 @@ type sighting struct {
 }
 
 func newPendingEdit(from, to string) *pendingEdit {
-	e := &pendingEdit{from: from, expected: essence(to), edits: textEdits(from, to), landed: make(chan struct{}), moved: make(chan struct{})}
+	e := &pendingEdit{from: from, expected: withoutEndings(to), edits: textEdits(from, to), landed: make(chan struct{}), moved: make(chan struct{})}
 	e.land, e.move = sync.OnceFunc(func() { close(e.landed) }), sync.OnceFunc(func() { close(e.moved) })
 	return e
 }
@@ -161,7 +165,7 @@ func (e *pendingEdit) observe(content string, whole bool) {
 		return
 	default:
 	}
-	if essence(content) == e.expected {
+	if withoutEndings(content) == e.expected {
 		e.land()
 	}
 	if len(e.seen) < keystrokesInFlight+2*len(e.edits) && len(e.seen)*len(content) < maxSeenBytes {
@@ -173,14 +177,14 @@ func (e *pendingEdit) observe(content string, whole bool) {
 // strayed finds a text that the user typed, and a later one that is what the edit makes of it.
 func (e *pendingEdit) strayed() (typed sighting, garbled string, found bool) {
 	for i, typed := range e.seen[:min(len(e.seen), keystrokesInFlight)] {
-		made, later := essence(applyEdits(typed.text, e.edits)), e.seen[i+1:]
-		j := slices.IndexFunc(later, func(s sighting) bool { return essence(s.text) == made })
-		if j < 0 || made == essence(typed.text) {
+		made, later := withoutEndings(applyEdits(typed.text, e.edits)), e.seen[i+1:]
+		j := slices.IndexFunc(later, func(s sighting) bool { return withoutEndings(s.text) == made })
+		if j < 0 || made == withoutEndings(typed.text) {
 			continue
 		}
 		// The edit makes the same of every keystroke in a line that it replaces, and the last has them all.
 		for _, next := range later[:min(j, keystrokesInFlight)] {
-			if e.isTyping(typed.text, next) && essence(applyEdits(next.text, e.edits)) == made {
+			if e.isTyping(typed.text, next) && withoutEndings(applyEdits(next.text, e.edits)) == made {
 				typed = next
 			}
 		}
@@ -192,13 +196,13 @@ func (e *pendingEdit) strayed() (typed sighting, garbled string, found bool) {
 // isTyping tells a keystroke from a part of the edit: it brings a line that neither the earlier text nor the edit has.
 func (e *pendingEdit) isTyping(before string, after sighting) bool {
 	known := map[string]bool{"": true}
-	for line := range strings.SplitSeq(essence(before)+"\n"+e.expected, "\n") {
+	for line := range strings.SplitSeq(withoutEndings(before)+"\n"+e.expected, "\n") {
 		known[line] = true
 	}
-	return after.whole && slices.ContainsFunc(strings.Split(essence(after.text), "\n"), func(line string) bool { return !known[line] })
+	return after.whole && slices.ContainsFunc(strings.Split(withoutEndings(after.text), "\n"), func(line string) bool { return !known[line] })
 }
 
-// essence leaves out what editors change by themselves: line endings, and whether the last line has one.
-func essence(content string) string {
+// withoutEndings leaves out what editors change by themselves: line endings, and whether the last line has one.
+func withoutEndings(content string) string {
 	return strings.TrimSuffix(strings.ReplaceAll(content, "\r\n", "\n"), "\n")
 }

@@ -29,11 +29,12 @@ type sheet struct {
 	clean       string
 	lines       []string
 	lineMaps    map[string]func(int) int
+	marked      map[string]bool
 	diagnostics []protocol.Diagnostic
 }
 
 func newSheet(clean string) *sheet {
-	return &sheet{clean: clean, lines: text.Lines(clean), lineMaps: map[string]func(int) int{}}
+	return &sheet{clean: clean, lines: text.Lines(clean), lineMaps: map[string]func(int) int{}, marked: map[string]bool{}}
 }
 
 func (s *server) diagnostics(d *document, now state, status runner.Status, verdicts []verdict) []protocol.Diagnostic {
@@ -54,7 +55,7 @@ func (s *server) diagnostics(d *document, now state, status runner.Status, verdi
 		subject := s.snapshot(other)
 		for _, v := range subject.verdicts {
 			if checked, found := v.elsewhere[d]; found && other != d {
-				sheet.addFindings(v, d.file.Path, checked, checked != clean || subject.open && v.isStale(text.Clean(subject.text)))
+				sheet.addFindings(v, d.file.Path, checked, checked != clean || v.moved || subject.open && v.isStale(text.Clean(subject.text)))
 			}
 		}
 	}
@@ -113,10 +114,17 @@ func (s *sheet) addVerdict(v verdict, line int, message string, stale bool) {
 	if v.Score > 0 {
 		message = fmt.Sprintf("Scored %d of 5: %s", v.Score, message)
 	}
-	if stale {
+	switch {
+	case v.moved && v.text == s.clean:
+		message += " (stale: the project changed since it was checked)"
+	case stale:
 		message += " (stale: edited since it was checked)"
 	}
-	s.add(line, severity, v.ID, message)
+	// Every file that shares a command has its verdict, and so the same findings.
+	if mark := fmt.Sprint(line, v.ID, message); !s.marked[mark] {
+		s.marked[mark] = true
+		s.add(line, severity, v.ID, message)
+	}
 }
 
 func (s *sheet) add(line int, severity protocol.DiagnosticSeverity, code, message string) {

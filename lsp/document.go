@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"goal-lsp/internal/text"
+	"goal-lsp/internal/tree"
 	"goal-lsp/internal/workspace"
 )
 
@@ -30,13 +30,15 @@ type state struct {
 	closed  bool
 	text    string
 	version int32
+	// saved is the last text of the buffer that matched the disk.
+	saved string
 	// lost says why text may no longer be the editor's.
 	lost error
 
 	verdicts []verdict
-	// rulings counts the changes to verdicts.
-	rulings int
-	jobs    []*job
+	// revision counts the changes to verdicts.
+	revision int
+	jobs     []*job
 	// edit is a delivery that waits to see its text come back.
 	edit *pendingEdit
 	// published, status and tally are the last diagnostics, status and verdicts that the editor was told of, encoded.
@@ -163,20 +165,36 @@ func (s *server) read(d *document) (state, error) {
 	return now, err
 }
 
-// unsaved returns the buffers under a root that differ from the disk, as they would be saved.
-func (s *server) unsaved(root string) map[string]string {
-	buffers := map[string]string{}
+// isEdited reports whether the user has changed the buffer since it last matched the disk.
+func (now state) isEdited() bool { return now.open && now.text != now.saved }
+
+// noteSaved takes the buffer for unedited if it matches the disk, as it does once it is opened, saved or reloaded.
+func (s *server) noteSaved(d *document) {
+	now := s.snapshot(d)
+	if !now.isEdited() {
+		return
+	}
+	if onDisk, err := d.file.Read(); err == nil && matchesDisk(now.text, onDisk) {
+		s.change(d, func(later *state) { later.saved = now.text })
+	}
+}
+
+func matchesDisk(buffer, onDisk string) bool {
+	return withoutEndings(text.Clean(buffer)) == withoutEndings(text.Clean(onDisk))
+}
+
+// edited returns the buffers under a root that the user has edited, as they would be saved.
+// Any other buffer may be older than the disk, and never hides it.
+func (s *server) edited(root string) tree.Change {
+	buffers := tree.Change{}
 	for _, d := range s.allDocuments() {
-		if d.file.Root != root || !s.snapshot(d).open {
+		if d.file.Root != root || !s.snapshot(d).isEdited() {
 			continue
 		}
 		now, err := s.read(d)
-		saved, unreadable := d.file.Read()
-		if _, missing := os.Stat(d.file.Abs()); err != nil || unreadable != nil || missing != nil && strings.TrimSpace(now.text) == "" {
-			continue
-		}
-		if clean := text.Clean(now.text); clean != text.Clean(saved) {
-			buffers[d.file.Path] = text.Like(saved, clean)
+		onDisk, unreadable := d.file.Read()
+		if err == nil && unreadable == nil && !matchesDisk(now.text, onDisk) {
+			buffers[d.file.Path] = tree.File{Content: text.Like(onDisk, text.Clean(now.text))}
 		}
 	}
 	return buffers

@@ -30,8 +30,8 @@ func (s *server) evaluate(c call, _ struct{}) (any, error) {
 	s.stopJobs(d, evaluating, onSave)
 	return nil, s.spawn(d, evaluating, func(j *job) {
 		j.report("evaluating")
-		results, err := s.runner.Evaluate(j.ctx, d.file, now.text)
-		j.evaluated(now.text, specs(status), results, err)
+		seen, err := s.runner.Evaluate(j.ctx, d.file, now.text)
+		j.evaluated(now.text, specs(status), seen, err)
 	})
 }
 
@@ -45,27 +45,22 @@ func (j *job) checkOnSave(raw string) {
 		return
 	}
 	j.report("checking")
-	results, err := j.runner.Check(j.ctx, j.document.file, raw, watching)
-	j.evaluated(raw, watching, results, err)
+	seen, err := j.runner.Check(j.ctx, j.document.file, raw, watching)
+	j.evaluated(raw, watching, seen, err)
 }
 
 // evaluated replaces the verdicts that the job gave anew, unless it was stopped or overtaken.
-func (j *job) evaluated(raw string, objs []objectives.Objective, results []objectives.Result, err error) {
+func (j *job) evaluated(raw string, objs []objectives.Objective, seen runner.Evaluation, err error) {
 	d, stopped := j.document, j.ctx.Err() != nil
 	j.forget()
 	if stopped {
 		j.end("stopped")
 		return
 	}
-	fresh := j.verdicts(d, text.Clean(raw), objs, results)
-	others := j.changeVerdicts(d, func(old []verdict) []verdict {
-		return append(slices.DeleteFunc(old, func(was verdict) bool {
-			return slices.ContainsFunc(fresh, func(v verdict) bool { return v.ID == was.ID })
-		}), fresh...)
-	})
-	j.publishNow(append(others, d)...)
+	clean := text.Clean(raw)
+	j.publishNow(append(j.replaceVerdicts(d, j.verdicts(d, clean, objs, seen)), j.shareVerdicts(d, clean, objs, seen)...)...)
 
-	met, total := agent.Tally(results)
+	met, total := agent.Tally(seen.Results)
 	severity, message := protocol.MessageTypeInfo, fmt.Sprintf("%d of %d met", met, total)
 	if err != nil {
 		severity, message = protocol.MessageTypeError, err.Error()
@@ -74,5 +69,5 @@ func (j *job) evaluated(raw string, objs []objectives.Objective, results []objec
 	if err != nil || j.kind == evaluating {
 		j.say(severity, message)
 	}
-	j.announce("goal/evaluated", d, fields{"criteria": append([]objectives.Result{}, results...), "message": plainLine(message)})
+	j.announce("goal/evaluated", d, fields{"criteria": append([]objectives.Result{}, seen.Results...), "message": plainLine(message)})
 }

@@ -17,7 +17,7 @@ import (
 
 // CodeLens heads a file that has objectives with where it stands, and the next step. Each lens also exists as a code action.
 func (s *server) CodeLens(_ context.Context, params *protocol.CodeLensParams) ([]protocol.CodeLens, error) {
-	now, status, verdicts := s.standing(string(params.TextDocument.URI))
+	now, status, verdicts := s.overview(string(params.TextDocument.URI))
 	if len(status.Objectives) == 0 {
 		return nil, nil
 	}
@@ -40,7 +40,7 @@ func (s *server) CodeLens(_ context.Context, params *protocol.CodeLensParams) ([
 
 // Hover answers on the first line and on lines with a finding. Elsewhere it leaves the hover to the language's own server.
 func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
-	now, status, verdicts := s.standing(string(params.TextDocument.URI))
+	now, status, verdicts := s.overview(string(params.TextDocument.URI))
 	clean, line := text.Clean(now.text), params.Position.Line
 	sheet := newSheet(clean)
 	for _, v := range verdicts {
@@ -74,8 +74,8 @@ func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protoc
 
 var marks = map[objectives.Verdict]string{objectives.Met: "✓", objectives.Unmet: "✗", objectives.Unknown: "?", objectives.Skipped: "·"}
 
-// standing is for requests that editors make unprompted, which have nothing to show where a command would give an error.
-func (s *server) standing(spelled string) (state, runner.Status, []verdict) {
+// overview is for requests that editors make unprompted, which have nothing to show where a command would give an error.
+func (s *server) overview(spelled string) (state, runner.Status, []verdict) {
 	d, err := s.document(spelled)
 	if err != nil {
 		return state{}, runner.Status{}, nil

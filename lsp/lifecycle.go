@@ -89,7 +89,7 @@ func (s *server) initialize(data []byte) (any, error) {
 		return nil, jsonrpc2.NewError(codeRequestFailed, err.Error())
 	}
 	s.runner = runner.New(settings)
-	s.runner.Unsaved = s.unsaved
+	s.runner.Edited = s.edited
 	can := params.Capabilities
 	s.editor = editor{
 		// Neovim takes versioned edits without saying so.

@@ -119,8 +119,11 @@ func (s *server) deliver(d *document, args candidateArguments, how func(context.
 			message = fmt.Sprintf("Not applied: %s.", explain(err))
 			s.say(protocol.MessageTypeWarning, message)
 		} else if now := s.snapshot(d); now.run() == nil {
-			objs, results, _ := s.runner.Verdicts(candidate) // Without them the file only shows as not evaluated.
-			s.publishNow(s.setVerdicts(d, s.deliveredVerdicts(d, candidate.Text, objs, results, delivery))...)
+			s.publishNow(s.takeDelivery(d, delivery)...)
+		}
+		if caveat := delivery.Caveat(); caveat != "" {
+			message = "Applied. " + caveat
+			s.say(protocol.MessageTypeWarning, message)
 		}
 		j.end(message)
 		s.announce("goal/delivered", d, fields{"run": candidate.Run, "iteration": candidate.Iteration, "applied": err == nil, "message": message})

@@ -20,8 +20,8 @@ import (
 // pollEvery is how soon a change that no editor reports is seen: one to an objective file, or by another process.
 const pollEvery = time.Second
 
-// settlesAfter is the lull after which the server hands back the memory that it has finished with.
-const settlesAfter = time.Second
+// lullAfter is the quiet time after which the server hands back the memory that it has finished with.
+const lullAfter = time.Second
 
 // outdate asks for the documents' diagnostics to be made again, and returns at once. A burst of keystrokes is one job.
 func (s *server) outdate(documents ...*document) {
@@ -39,18 +39,19 @@ func (s *server) outdate(documents ...*document) {
 func (s *server) keepPublishing() {
 	ticker := time.NewTicker(pollEvery)
 	defer ticker.Stop()
-	settled := time.NewTimer(settlesAfter)
-	defer settled.Stop()
+	lull := time.NewTimer(lullAfter)
+	defer lull.Stop()
 	for {
 		select {
 		case <-s.working.Done():
 			return
 		case <-ticker.C:
 			surviving(s.poll)
-		case <-settled.C:
+		case <-lull.C:
 			debug.FreeOSMemory()
 		case <-s.wake:
-			settled.Reset(settlesAfter)
+			lull.Reset(lullAfter)
+			surviving(func() { s.followProject(lately) })
 			s.mu.Lock()
 			documents := slices.Collect(maps.Keys(s.outdated))
 			clear(s.outdated)
@@ -64,6 +65,7 @@ func (s *server) keepPublishing() {
 
 // poll outdates the open documents whose status has changed, and the closed objective files that show mistakes.
 func (s *server) poll() {
+	s.followProject(lately)
 	for _, d := range s.allDocuments() {
 		if now := s.snapshot(d); now.open {
 			if _, status, _ := s.status(d); fingerprint(status) != now.status {
@@ -82,8 +84,11 @@ func fingerprint(status runner.Status) string {
 
 // publishNow sends the documents' diagnostics before it returns, changed or not.
 func (s *server) publishNow(documents ...*document) {
-	for _, d := range documents {
-		s.publish(d, true)
+	s.followProject(rightNow)
+	for i, d := range documents {
+		if !slices.Contains(documents[:i], d) {
+			s.publish(d, true)
+		}
 	}
 }
 
@@ -124,6 +129,7 @@ func (s *server) publish(d *document, always bool) {
 
 // refresh reads where the document stands, and takes up any change in its objectives.
 func (s *server) refresh(d *document) (now state, status runner.Status, readable bool) {
+	s.noteSaved(d)
 	now, err := s.read(d)
 	if err != nil || !now.open && len(now.verdicts) == 0 {
 		return now, status, err == nil
@@ -134,6 +140,7 @@ func (s *server) refresh(d *document) (now state, status runner.Status, readable
 	}
 	if err == nil { // Otherwise a command will report what is wrong with the database.
 		s.reconcile(d, now, status)
+		s.followProject(lately)
 		now.verdicts = s.snapshot(d).verdicts
 	}
 	_, mistakes := s.runner.Team(d.file)

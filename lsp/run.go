@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"go.lsp.dev/protocol"
@@ -116,7 +117,7 @@ func (l listener) Stage(progress agent.Progress) {
 }
 
 func (l listener) Iteration(it agent.Iteration, run agent.Report, best string) error {
-	verdicts := l.verdicts(l.document, best, nil, run.Criteria)
+	verdicts := l.verdicts(l.document, best, nil, runner.Evaluation{Results: run.Criteria})
 	for i := range verdicts {
 		verdicts[i].live = true
 	}
@@ -131,17 +132,17 @@ func (l listener) Iteration(it agent.Iteration, run agent.Report, best string) e
 func (s *server) finish(j *job, result runner.Result, before []verdict) {
 	d, report := j.document, result.Report
 	j.forget()
-	verdicts := before
 	if result.Applied {
-		verdicts = s.deliveredVerdicts(d, result.Shown, result.Objectives, report.Criteria, result.Delivery)
+		s.publishNow(s.takeDelivery(d, result.Delivery)...)
 	} else if start, err := s.runner.Candidate(report.Run, new(0)); err == nil && start.Text == result.Original {
-		results := report.Start
+		seen := runner.Evaluation{Results: report.Start, Snapshot: result.Snapshot}
 		if report.Best == 0 {
-			results = report.Criteria
+			seen.Results = report.Criteria
 		}
-		verdicts = s.verdicts(d, start.Text, result.Objectives, results)
+		s.publishNow(append(s.setVerdicts(d, s.verdicts(d, start.Text, result.Objectives, seen)), s.shareVerdicts(d, start.Text, result.Objectives, seen)...)...)
+	} else {
+		s.publishNow(s.setVerdicts(d, before)...)
 	}
-	s.publishNow(s.setVerdicts(d, verdicts)...)
 
 	j.end(fmt.Sprintf("%s: %s", report.Outcome, report.Reason))
 	severity, message := conclusion(result)
@@ -164,7 +165,7 @@ func conclusion(result runner.Result) (protocol.MessageType, string) {
 	case result.Undelivered != nil:
 		return protocol.MessageTypeWarning, fmt.Sprintf("Met, but not applied: %s.", explain(result.Undelivered))
 	case result.Applied:
-		return protocol.MessageTypeInfo, fmt.Sprintf("Met and applied: %s.", report.Basis)
+		return protocol.MessageTypeInfo, strings.TrimSpace(fmt.Sprintf("Met and applied: %s. %s", report.Basis, result.Delivery.Caveat()))
 	case report.Outcome == agent.Achieved && result.Shown == result.Original:
 		return protocol.MessageTypeInfo, fmt.Sprintf("Already met, nothing changed: %s.", report.Basis)
 	case report.Outcome == agent.Achieved:

@@ -190,7 +190,9 @@ func TestAMetFileCostsNothingAndCanBeImprovedAnyway(t *testing.T) {
 	equal(t, "model calls", len(p.model.Requests()), 0)
 
 	b.choose("Improve anyway", top)
-	b.editor.finished(agent.Achieved, true)
+	contains(t, b.editor.finished(agent.Achieved, false).Message, "passed with and without the change")
+	b.do("goal.apply", nil)
+	b.editor.delivered(true)
 	equal(t, "the buffer", b.Text(), fixed)
 }
 

@@ -116,6 +116,8 @@ type server struct {
 	outdated map[*document]bool
 	wake     chan struct{}
 	tokens   int
+	// diskEvent is when the editor last said that a file was written.
+	diskEvent time.Time
 	// renamed is closed once the last rename that the editor reported has been followed.
 	renamed chan struct{}
 

@@ -56,6 +56,7 @@ type presetAnswer struct {
 
 func (s *server) statusCommand(c call, _ struct{}) (any, error) {
 	d := c.document
+	s.followProject(rightNow)
 	now, status, err := s.status(d)
 	if err != nil {
 		return nil, err
@@ -72,9 +73,6 @@ func (s *server) statusCommand(c call, _ struct{}) (any, error) {
 	}
 	if j := now.run(); j != nil {
 		s.change(d, func(*state) { answer.Progress = j.progress })
-		if status.Offer != nil && status.Offer.Run == status.LastRun.Run && s.deliversItself(*status.LastRun) {
-			answer.Offer = nil // It is on its way into the buffer.
-		}
 	}
 	return answer, nil
 }

@@ -32,7 +32,9 @@ func (s *server) didOpen(data []byte) (any, error) {
 		now.uri, now.version = uri.URI(opened.URI), opened.Version
 		now.open, now.closed, now.lost, now.status = true, false, nil, ""
 		now.setText(opened.Text, true)
+		now.saved = ""
 	})
+	s.noteSaved(d)
 	s.outdate(d)
 	return nil, nil
 }
@@ -98,7 +100,7 @@ func (s *server) DidClose(_ context.Context, params *protocol.DidCloseTextDocume
 	if err != nil {
 		return err
 	}
-	s.change(d, func(now *state) { now.open, now.closed, now.text = false, true, "" })
+	s.change(d, func(now *state) { now.open, now.closed, now.text, now.saved = false, true, "", "" })
 	s.stopJobs(d)
 	s.outdate(s.setVerdicts(d, nil)...)
 	return nil
@@ -116,6 +118,8 @@ func (s *server) DidSave(_ context.Context, params *protocol.DidSaveTextDocument
 	if err != nil {
 		return err
 	}
+	s.change(d, func(now *state) { now.saved = now.text })
+	s.diskChanged()
 	s.stopJobs(d, onSave)
 	return s.spawn(d, onSave, func(j *job) { j.checkOnSave(saved.text) })
 }
@@ -157,6 +161,7 @@ func (s *server) awaitRenames() {
 }
 
 func (s *server) DidChangeWatchedFiles(context.Context, *protocol.DidChangeWatchedFilesParams) error {
+	s.diskChanged()
 	s.outdate(s.allDocuments()...)
 	return nil
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"goal-lsp/internal/evaluate"
+	"goal-lsp/internal/check"
 	"goal-lsp/internal/runner"
 	"goal-lsp/internal/text"
 	"goal-lsp/internal/workspace"
@@ -22,6 +22,9 @@ type verdict struct {
 	elsewhere map[*document]string
 	// criterion is all that was asked. A verdict says nothing of another criterion that takes over its id.
 	criterion string
+	// snapshot identifies the project around the file as a command saw it, and moved means that it is no longer so.
+	snapshot string
+	moved    bool
 	// live marks a verdict on the best text of a run that is still going.
 	live bool
 }
@@ -39,11 +42,11 @@ func definitions(objs []objectives.Objective) map[string]string {
 }
 
 // verdicts makes verdicts of the results that the objectives gave on a text.
-func (s *server) verdicts(d *document, clean string, objs []objectives.Objective, results []objectives.Result) []verdict {
+func (s *server) verdicts(d *document, clean string, objs []objectives.Objective, seen runner.Evaluation) []verdict {
 	var all []verdict
 	asked := definitions(objs)
-	for _, r := range results {
-		v := verdict{Result: r, text: clean, elsewhere: map[*document]string{}, criterion: asked[r.ID]}
+	for _, r := range seen.Results {
+		v := verdict{Result: r, text: clean, snapshot: seen.Snapshot, elsewhere: map[*document]string{}, criterion: asked[r.ID]}
 		for _, f := range r.Findings {
 			if f.File == "" || f.Line == 0 || len(v.elsewhere) == maxOtherFiles {
 				continue
@@ -59,16 +62,15 @@ func (s *server) verdicts(d *document, clean string, objs []objectives.Objective
 	return all
 }
 
-// deliveredVerdicts are those on a candidate, with the checks that were run again on its merge in place of its own.
-func (s *server) deliveredVerdicts(d *document, candidate string, objs []objectives.Objective, results []objectives.Result, delivery runner.Delivery) []verdict {
-	all := s.verdicts(d, candidate, objs, results)
-	for _, fresh := range s.verdicts(d, delivery.Text, objs, delivery.Checked) {
-		if i := slices.IndexFunc(all, func(v verdict) bool { return v.ID == fresh.ID }); i >= 0 {
-			fresh.Guard, fresh.Blind = all[i].Guard, fresh.Blind || all[i].Blind
-			all[i] = fresh
+// takeDelivery makes a delivery's results the document's verdicts, and returns every document whose diagnostics that may change.
+func (s *server) takeDelivery(d *document, delivery runner.Delivery) []*document {
+	all := s.verdicts(d, delivery.Text, delivery.Objectives, delivery.Evaluation)
+	for i, v := range all {
+		if v.Kind.IsJudged() {
+			all[i].text = delivery.Judged
 		}
 	}
-	return all
+	return append(s.setVerdicts(d, all), s.shareVerdicts(d, delivery.Text, delivery.Objectives, delivery.Evaluation)...)
 }
 
 // changeVerdicts hands change a copy of the document's verdicts, under the mutex, and keeps what it returns.
@@ -79,7 +81,7 @@ func (s *server) changeVerdicts(d *document, change func([]verdict) []verdict) (
 		if now.verdicts = change(slices.Clone(old)); now.closed {
 			now.verdicts = nil
 		}
-		now.rulings++
+		now.revision++
 		others = touchedBy(slices.Concat(old, now.verdicts))
 	})
 	return others
@@ -88,6 +90,15 @@ func (s *server) changeVerdicts(d *document, change func([]verdict) []verdict) (
 // setVerdicts replaces the document's verdicts, and returns every document whose diagnostics that may change.
 func (s *server) setVerdicts(d *document, verdicts []verdict) []*document {
 	return append(s.changeVerdicts(d, func([]verdict) []verdict { return verdicts }), d)
+}
+
+// replaceVerdicts is setVerdicts for some criteria, and keeps the verdicts on the others.
+func (s *server) replaceVerdicts(d *document, fresh []verdict) []*document {
+	return append(s.changeVerdicts(d, func(old []verdict) []verdict {
+		return append(slices.DeleteFunc(old, func(was verdict) bool {
+			return slices.ContainsFunc(fresh, func(v verdict) bool { return v.ID == was.ID })
+		}), fresh...)
+	}), d)
 }
 
 func touchedBy(verdicts []verdict) (others []*document) {
@@ -108,11 +119,12 @@ func (s *server) current(d *document, now state, status runner.Status) []verdict
 		return now.verdicts
 	}
 	var all []verdict
-	clean := text.Clean(now.text)
+	clean, engine := text.Clean(now.text), s.runner.Engine(d.file.Root)
 	for _, o := range status.Objectives {
 		for _, c := range o.Spec.Criteria {
-			if !c.Kind.IsCommand() && !c.Kind.IsJudged() {
-				all = append(all, verdict{Result: evaluate.Inspect(d.file, o.Spec, c, clean), text: clean})
+			if check.Inspects(c.Kind) {
+				q := check.Question{Objective: &o.Spec, Criterion: &c, File: d.file.Path, Text: clean}
+				all = append(all, verdict{Result: engine.Inspect(q), text: clean})
 			} else if i := slices.IndexFunc(now.verdicts, func(v verdict) bool { return v.ID == c.ID }); i >= 0 && now.verdicts[i].criterion == definition(c) {
 				all = append(all, now.verdicts[i])
 			}
@@ -123,22 +135,22 @@ func (s *server) current(d *document, now state, status runner.Status) []verdict
 
 func (v verdict) isLive() bool { return v.live }
 
-// isStale reports whether the verdict was made for an earlier text. A run's best is another text, not an earlier one.
-func (v verdict) isStale(clean string) bool { return !v.live && v.text != clean }
+// isStale reports whether the verdict was made for an earlier text or project. A run's best is another text, not an earlier one.
+func (v verdict) isStale(clean string) bool { return !v.live && (v.text != clean || v.moved) }
 
 // reconcile drops the verdicts whose criterion has changed or gone. A document that then has none gets those of its
 // last run, if that run saw this very text.
 func (s *server) reconcile(d *document, now state, status runner.Status) {
 	asked := definitions(specs(status))
-	standing := slices.DeleteFunc(slices.Clone(now.verdicts), func(v verdict) bool { return !v.live && v.criterion != asked[v.ID] })
-	if len(standing) == 0 && !status.Running() {
-		results, _ := s.runner.Recall(d.file, now.text) // Without them the file only shows as not evaluated.
-		standing = s.verdicts(d, text.Clean(now.text), specs(status), results)
+	kept := slices.DeleteFunc(slices.Clone(now.verdicts), func(v verdict) bool { return !v.live && v.criterion != asked[v.ID] })
+	if len(kept) == 0 && !status.Running() {
+		recalled, _ := s.runner.Recall(d.file, now.text) // Without them the file only shows as not evaluated.
+		kept = s.verdicts(d, text.Clean(now.text), specs(status), recalled)
 	}
 	s.outdate(s.changeVerdicts(d, func(latest []verdict) []verdict {
-		if d.rulings != now.rulings {
+		if d.revision != now.revision {
 			return latest // They are newer than the status.
 		}
-		return standing
+		return kept
 	})...)
 }

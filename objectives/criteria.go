@@ -16,17 +16,6 @@ const (
 	maxScore       = 5
 )
 
-// kindKeys lists what each kind accepts besides "id" and "required". The first key gives the criterion its text.
-var kindKeys = map[Kind][]string{
-	Run:     {"run", "expect", "timeout", "repeat", "hidden"},
-	Measure: {"run", "measure", "at_most", "at_least", "noise", "expect", "timeout", "repeat", "hidden"},
-	Match:   {"match"},
-	Forbid:  {"forbid"},
-	Schema:  {"schema"},
-	Judge:   {"judge", "min_score"},
-	Improve: {"improve"},
-}
-
 func defaultID(index int) string { return "c" + strconv.Itoa(index+1) }
 
 func (p *parser) criteria(o *Objective, entries []field) []Criterion {
@@ -69,14 +58,14 @@ func (p *parser) criterion(mapping *yaml.Node, c *Criterion) *yaml.Node {
 	}
 	place, given := mapping, map[string]bool{}
 	for _, f := range fields {
-		isKind := kindKeys[Kind(f.name)] != nil
+		isKind := Kind(f.name).textKey() != ""
 		switch {
 		case isNull(f.value) && !isKind:
 		case f.name == "id":
 			c.ID, place = p.id(f), f.value
 		case f.name == "required":
 			c.Optional = !p.boolean(f)
-		case slices.Contains(kindKeys[c.Kind], f.name):
+		case slices.Contains(kinds[c.Kind].keys, f.name):
 			given[f.name] = true
 			p.criterionField(f, c)
 		case isKind:
@@ -100,7 +89,7 @@ func (p *parser) criterion(mapping *yaml.Node, c *Criterion) *yaml.Node {
 func kindOf(fields []field) Kind {
 	var kind Kind
 	for _, f := range fields {
-		if named := Kind(f.name); kind == "" && kindKeys[named] != nil || kind == Run && named == Measure {
+		if named := Kind(f.name); kind == "" && named.textKey() != "" || kind == Run && named == Measure {
 			kind = named
 		}
 	}
@@ -109,9 +98,9 @@ func kindOf(fields []field) Kind {
 
 func kindTaking(key string) Kind {
 	switch {
-	case slices.Contains(kindKeys[Run], key):
+	case slices.Contains(kinds[Run].keys, key):
 		return Run
-	case slices.Contains(kindKeys[Measure], key):
+	case slices.Contains(kinds[Measure].keys, key):
 		return Measure
 	}
 	return Judge
@@ -139,6 +128,8 @@ func (p *parser) criterionField(f field, c *Criterion) {
 		c.Pattern = p.pattern(f)
 	case "expect":
 		c.Expect = p.pattern(f)
+	case "report":
+		c.Report = p.contextGlob(f)
 	case "timeout":
 		c.Timeout = p.duration(f)
 	case "repeat":

@@ -38,6 +38,7 @@ type criterionDocument struct {
 	Judge    string `json:"judge,omitempty"     yaml:"judge,omitempty"`
 	Improve  string `json:"improve,omitempty"   yaml:"improve,omitempty"`
 	Expect   string `json:"expect,omitempty"    yaml:"expect,omitempty"`
+	Report   string `json:"report,omitempty"    yaml:"report,omitempty"`
 	Measure  string `json:"measure,omitempty"   yaml:"measure,omitempty"`
 	AtMost   any    `json:"at_most,omitempty"   yaml:"at_most,omitempty"`
 	AtLeast  any    `json:"at_least,omitempty"  yaml:"at_least,omitempty"`
@@ -104,27 +105,18 @@ func (o Objective) document() document {
 func (c Criterion) shortID() string { return c.ID[strings.LastIndexByte(c.ID, '/')+1:] }
 
 func (c Criterion) document() criterionDocument {
-	d := criterionDocument{ID: c.shortID(), Hidden: c.Hidden, MinScore: c.MinScore}
-	switch c.Kind {
-	case Run:
-		d.Run = c.Text
-	case Measure:
-		d.Run, d.Measure = c.Text, c.Pattern.String()
+	d := criterionDocument{ID: c.shortID(), Report: c.Report, Hidden: c.Hidden, MinScore: c.MinScore}
+	texts := map[string]*string{"run": &d.Run, "match": &d.Match, "forbid": &d.Forbid, "schema": &d.Schema, "judge": &d.Judge, "improve": &d.Improve}
+	if text, known := texts[c.Kind.textKey()]; known {
+		*text = c.Text
+	}
+	if c.Kind == Measure {
+		d.Measure = c.Pattern.String()
 		if c.AtLeast {
 			d.AtLeast = c.Limit.document()
 		} else {
 			d.AtMost = c.Limit.document()
 		}
-	case Match:
-		d.Match = c.Text
-	case Forbid:
-		d.Forbid = c.Text
-	case Schema:
-		d.Schema = c.Text
-	case Judge:
-		d.Judge = c.Text
-	case Improve:
-		d.Improve = c.Text
 	}
 	if c.Noise != (Amount{}) {
 		d.Noise = c.Noise.document()

@@ -18,7 +18,7 @@ var (
 	}
 	criterionKeys = []string{
 		"id", "run", "measure", "match", "forbid", "schema", "judge", "improve",
-		"expect", "timeout", "repeat", "hidden", "at_most", "at_least", "noise", "min_score", "required",
+		"expect", "report", "timeout", "repeat", "hidden", "at_most", "at_least", "noise", "min_score", "required",
 	}
 	budgetKeys = []string{"iterations", "calls", "tokens", "time", "patience"}
 	screens    = []string{"truncation", "elision", "markers", "suppression", "skip", "exit", "lines", "whitespace"}

@@ -36,26 +36,6 @@ type Lines struct {
 	End   int `json:"end"`
 }
 
-// A Kind says what decides a criterion.
-type Kind string
-
-// The kinds of criterion.
-const (
-	Run     Kind = "run"
-	Measure Kind = "measure"
-	Match   Kind = "match"
-	Forbid  Kind = "forbid"
-	Schema  Kind = "schema"
-	Judge   Kind = "judge"
-	Improve Kind = "improve"
-)
-
-// IsCommand reports whether a shell command decides the kind.
-func (k Kind) IsCommand() bool { return k == Run || k == Measure }
-
-// IsJudged reports whether a model decides the kind.
-func (k Kind) IsJudged() bool { return k == Judge || k == Improve }
-
 // A Criterion is one yes-or-no condition of an objective.
 type Criterion struct {
 	// ID is the full id, NAME/ID.
@@ -70,6 +50,8 @@ type Criterion struct {
 	Timeout time.Duration
 	Repeat  int
 	Hidden  bool
+	// Report is a glob of the JUnit XML or SARIF files that the command writes, relative to its folder.
+	Report string
 
 	// Pattern is what Match needs, what Forbid forbids, or what finds a Measure's number.
 	Pattern *Pattern

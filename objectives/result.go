@@ -1,5 +1,7 @@
 package objectives
 
+import "goal-lsp/internal/evidence"
+
 // A Verdict is the answer to one criterion. Only Met is a pass.
 type Verdict string
 
@@ -20,7 +22,7 @@ type Result struct {
 	Findings []Finding `json:"findings"`
 	Score    int       `json:"score,omitempty"`
 	Value    *float64  `json:"value,omitempty"`
-	// Blind marks a command that passes even when the file has a syntax error.
+	// Blind marks a pass that proves nothing: no test ran to its end, or the command passes even when the file has a syntax error.
 	Blind bool `json:"blind,omitempty"`
 	// Guard marks a criterion that a run must not regress and need not meet.
 	Guard    bool `json:"guard,omitempty"`
@@ -33,6 +35,8 @@ type Result struct {
 	// TestsFailed marks output that names a test which ran and failed.
 	TestsFailed bool `json:"-"`
 	TimedOut    bool `json:"-"`
+	// Evidence is all that goal-lsp's own checks saw, in every file. Where it is nil, the fields above stand in for it.
+	Evidence *evidence.Evidence `json:"-"`
 }
 
 // A Finding is one reason why a criterion is unmet: a failed test, a reported line, a pattern's match or a judge's quote.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"goal-lsp/agent"
-	"goal-lsp/internal/evaluate"
+	"goal-lsp/internal/check"
 	"goal-lsp/internal/store"
 	"goal-lsp/objectives"
 )
@@ -81,10 +81,12 @@ func (t *trial) pursue(ctx context.Context, model agent.Model, source string, sp
 	budget := objectives.Budget{Tokens: *tokens, Iterations: plenty, Patience: plenty, Time: 24 * time.Hour}
 	cache := store.New(":memory:")
 	defer cache.Close()
+	session := check.New(t.file.Root, t.shadow).Open()
+	defer session.Close()
 	var heard listener
 	report, err := agent.Run(ctx, agent.Task{
 		Text: source, Review: t.settings.Review, Model: model, Cache: cache, Listener: &heard,
-		Checker: &evaluate.Checker{File: t.file, Shadow: t.shadow, Saved: source},
+		Checker: &check.Checker{Session: session, File: t.file.Path, Saved: source}, Concurrent: true,
 		Brief: func() agent.Brief {
 			return agent.Brief{File: t.file.Path, Pursued: []objectives.Objective{objective}, Budget: budget}
 		},

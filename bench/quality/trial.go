@@ -10,6 +10,7 @@ import (
 	"goal-lsp/bench/internal/humaneval"
 	"goal-lsp/internal/config"
 	"goal-lsp/internal/shadow"
+	"goal-lsp/internal/tree"
 	"goal-lsp/internal/workspace"
 )
 
@@ -80,7 +81,9 @@ func (t *trial) command() string { return "ulimit -v " + memoryCap + "; " + t.La
 
 func (t *trial) passes(ctx context.Context, source, tests string) (bool, error) {
 	layout := t.Layout()
-	outcome, err := t.shadow.Run(ctx, map[string]string{layout.Source: source, layout.Test: tests},
+	held := t.shadow.Hold(nil)
+	defer held.Close()
+	outcome, err := held.Run(ctx, tree.Change{layout.Source: {Content: source}, layout.Test: {Content: tests}},
 		shadow.Command{Script: t.command(), Dir: ".", Target: layout.Source, Timeout: checkTimeouts[t.Language]})
 	return outcome.ExitCode == 0, err
 }

@@ -34,6 +34,14 @@ type Evidence struct {
 
 	// Fingerprint is equal for two outputs that differ only in order, times, seeds, addresses, temporary paths and line numbers.
 	Fingerprint string
+
+	// Divisible marks the failure of a team's shared command that lies wholly in lines of files which answer for
+	// themselves. The command is then met for a file in which no finding can lie.
+	Divisible bool
+	// Mentions lists the project files that the output points into, in order.
+	Mentions []string
+	// Rewritten lists the project's own files that the command changed or removed.
+	Rewritten []string
 }
 
 // Counts are the numbers of tests that passed and failed. A skipped test is in neither.
@@ -60,12 +68,14 @@ type Kind int
 
 // The kinds of finding.
 const (
-	// Reported is a line that a compiler, a linter, a pattern or a schema objects to. It concerns its own file alone.
+	// Reported is a line that a compiler, a linter or a pattern objects to. It concerns its own file alone.
 	Reported Kind = iota
 	// FailedTest is a named test that ran and failed.
 	FailedTest
 	// Crash is any other failure, such as an uncaught exception or a suite that did not load. Any file may have caused it.
 	Crash
+	// Violation is a part of a document that breaks its schema. Its key names that part, so its line is no part of its identity.
+	Violation
 )
 
 // A Finding is one failure.
@@ -84,8 +94,4 @@ type Finding struct {
 	Line int
 	// Namesakes lists the other files that the path, as it was printed, might mean.
 	Namesakes []string
-
-	// Source is the text of a Reported finding's line, less its white space, and Declaration names the function or
-	// type around it. Both are empty where the place is in doubt.
-	Source, Declaration string
 }

@@ -55,6 +55,15 @@ func (c *Client) Name(ctx context.Context, role agent.Role) (string, error) {
 	return e.model, nil
 }
 
+// Address is where the role's model is served.
+func (c *Client) Address(ctx context.Context, role agent.Role) (string, error) {
+	e, err := c.endpoint(ctx, role)
+	if err != nil {
+		return "", err
+	}
+	return e.base.String(), nil
+}
+
 // Complete makes one attempt. A request that is refused for one of its parameters costs nothing, and is sent again without it.
 func (c *Client) Complete(ctx context.Context, prompt agent.Prompt) (agent.Reply, error) {
 	e, err := c.endpoint(ctx, prompt.Role)

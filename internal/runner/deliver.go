@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"time"
 
 	"goal-lsp/agent"
 	"goal-lsp/internal/store"
@@ -25,7 +26,7 @@ type Destination interface {
 // ErrChanged means that the user changed the text while it was being replaced.
 var ErrChanged = errors.New("the file keeps changing")
 
-// mergeAttempts bounds how often a delivery starts over because the user typed during its checks.
+// mergeAttempts bounds how often a delivery starts over because something changed during its checks.
 const mergeAttempts = 3
 
 // Disk is the destination for a file that no editor holds.
@@ -84,21 +85,59 @@ func fileOf(record store.Run) workspace.File {
 	return workspace.File{Root: record.Root, Path: record.Report.File}
 }
 
-// A Delivery is the clean text that a candidate became in the file.
+// A Delivery is the clean text that a candidate became in the file, and what is known of it there.
 type Delivery struct {
 	Text string
-	// Checked holds the checks' verdicts on Text if it is a merge, which the run never saw.
-	Checked []objectives.Result
+	// Objectives are those that Results are on. The results of checks hold for Text on Snapshot.
+	Objectives []objectives.Objective
+	Evaluation
+	// Judged is the text that the results of judged criteria are for.
+	Judged string
+	// Met means that the objectives which the run pursued are met.
+	Met bool
+	// Rechecked means that the file, the project or the objectives had moved, so that the checks ran again.
+	Rechecked bool
+	// Notes are sentences on what the new checks leave in doubt. Each withholds proof.
+	Notes []string
+	// Unjudged says, unless it is empty, that the judge has not seen this text or one of today's criteria.
+	Unjudged string
+
+	// where says what had moved, and objection what keeps a run from delivering the text by itself.
+	where, objection string
+	// lapsed means that the text was met in its run, and no longer is.
+	lapsed bool
 }
 
-// Apply delivers a candidate, keeping what the user has changed since its run began.
-// Merging runs the commands of that run, which must be approved now.
+// terms say how a delivery may go about checking a text again.
+type terms struct {
+	// trusted runs team commands that the user has not approved.
+	trusted  bool
+	deadline time.Time
+	// accept, unless it is nil, has the last word on a text that was checked again and is no worse.
+	accept func(Delivery) error
+}
+
+// Apply delivers a candidate, keeping what the user has changed since its run began. If anything has moved since then,
+// it runs today's commands, which must be approved.
 func (r *Runner) Apply(ctx context.Context, c Candidate, to Destination) (Delivery, error) {
-	return r.deliver(ctx, c.record, c.Iteration, c.Text, to, false)
+	deadline := time.Now().Add(r.budget(objectives.Budget{}, c.record.Pursued).Resolved().Time)
+	d, err := r.deliver(ctx, c, to, terms{deadline: deadline})
+	if err != nil {
+		return d, err
+	}
+	// The text has landed, and to say otherwise would be the greater wrong.
+	if err := r.delivered(c, d); err != nil {
+		slog.Warn("a delivery was not recorded", "err", err)
+	}
+	return d, nil
 }
 
-// Restore makes the text exactly the candidate's, whatever it is now.
+// Restore makes the text exactly the candidate's, whatever it is now. It runs no check, so the objective is done only if nothing has moved.
 func (r *Runner) Restore(ctx context.Context, c Candidate, to Destination) (Delivery, error) {
+	d, err := r.asRun(c)
+	if err != nil {
+		return d, err
+	}
 	current, err := to.Text()
 	if err == nil {
 		err = replace(ctx, to, current, c.Text)
@@ -106,34 +145,31 @@ func (r *Runner) Restore(ctx context.Context, c Candidate, to Destination) (Deli
 	if err != nil {
 		return Delivery{}, err
 	}
-	return Delivery{Text: c.Text}, r.delivered(c.record, c.Iteration, c.Text)
+	if moved, err := r.projectMoved(ctx, c); moved || err != nil {
+		d.Met = false
+	}
+	return d, r.delivered(c, d)
 }
 
 // Discard withdraws what is on offer for the file. The ledger keeps it.
 func (r *Runner) Discard(file workspace.File) error { return r.store.CloseOffers(file.Abs()) }
 
-func (r *Runner) deliver(ctx context.Context, record store.Run, iteration int, candidate string, to Destination, trusted bool) (Delivery, error) {
+func (r *Runner) deliver(ctx context.Context, c Candidate, to Destination, t terms) (Delivery, error) {
 	for attempt := 1; ; attempt++ {
 		current, err := to.Text()
 		if err != nil {
 			return Delivery{}, err
 		}
-		merged, err := r.merge(ctx, record, current, candidate, trusted)
-		if err != nil {
+		d, err := r.prepare(ctx, c, current, t)
+		if err == nil {
+			err = replace(ctx, to, current, d.Text)
+		}
+		if err == nil {
+			return d, nil
+		}
+		if !errors.Is(err, ErrChanged) || attempt == mergeAttempts {
 			return Delivery{}, err
 		}
-		err = replace(ctx, to, current, merged.Text)
-		if errors.Is(err, ErrChanged) && attempt < mergeAttempts {
-			continue
-		}
-		if err != nil {
-			return Delivery{}, err
-		}
-		// The text has landed, and to say otherwise would be the greater wrong.
-		if err := r.delivered(record, iteration, merged.Text); err != nil {
-			slog.Warn("a delivery was not recorded", "err", err)
-		}
-		return merged, nil
 	}
 }
 
@@ -144,59 +180,33 @@ func replace(ctx context.Context, to Destination, current, clean string) error {
 	return nil
 }
 
-// merge combines a candidate with what the user changed meanwhile. A text that nobody has checked is checked first,
-// and must be no worse than either of its parents.
-func (r *Runner) merge(ctx context.Context, record store.Run, current, candidate string, trusted bool) (Delivery, error) {
-	users := text.Clean(current)
-	merged, ok := text.Merge(record.Original, users, candidate)
-	switch {
-	case !ok:
-		return Delivery{}, errors.New("it conflicts with your changes since the run began")
-	case merged == candidate:
-		return Delivery{Text: merged}, nil
-	}
-	checker, objs := r.checker(fileOf(record), current), slices.Concat(record.Pursued, record.Guards)
-	if !trusted {
-		if err := r.requireTrust(record.Root, objs); err != nil {
-			return Delivery{}, err
-		}
-	}
-	after, err := checker.Check(ctx, objs, merged, record.Report.Start)
-	if err != nil || !slices.ContainsFunc(after, func(r objectives.Result) bool { return r.Verdict != objectives.Met }) {
-		return Delivery{merged, after}, err
-	}
-	for _, parent := range []string{candidate, users} {
-		before, err := checker.Check(ctx, objs, parent, record.Report.Start)
-		if err != nil {
-			return Delivery{}, err
-		}
-		if regression := agent.Regression(objs, before, after); regression != "" {
-			return Delivery{}, fmt.Errorf("merged with your changes, %s", regression)
-		}
-	}
-	return Delivery{merged, after}, nil
+// asRun is the delivery of a candidate where nothing has moved since its run.
+func (r *Runner) asRun(c Candidate) (Delivery, error) {
+	results, err := r.verdictsOn(c)
+	return Delivery{
+		Text: c.Text, Judged: c.Text, Objectives: slices.Concat(c.record.Pursued, c.record.Guards), Evaluation: Evaluation{results, c.record.Snapshot},
+		Met: c.record.Report.Outcome == agent.Achieved && c.Iteration == c.record.Report.Best,
+	}, err
 }
 
-// delivered notes that the file now has a run's iteration, as part of the given text.
-func (r *Runner) delivered(record store.Run, iteration int, clean string) error {
-	met := record.Report.Outcome == agent.Achieved && iteration == record.Report.Best
-	if err := r.store.CloseOffers(record.Path); err != nil {
+func (r *Runner) delivered(c Candidate, d Delivery) error {
+	sequel, err := r.afterDelivery(c.record, d.Text, d.Met)
+	if err != nil {
 		return err
 	}
-	if met {
-		if err := r.store.ClearNotes(record.Path); err != nil {
-			return err
-		}
-	}
+	return r.store.Follow(c.record.Path, sequel)
+}
+
+// afterDelivery is what follows once the file has a run's text, as part of the given one.
+func (r *Runner) afterDelivery(record store.Run, clean string, met bool) (store.Sequel, error) {
+	sequel := store.Sequel{CloseOffers: true, ClearNotes: met}
 	stored, err := r.personal(fileOf(record), clean)
 	if stored == nil {
-		return err
+		return sequel, err
 	}
-	if err := r.store.UpdatePersonal(record.Path, stored.Objective, clean); err != nil {
-		return err
-	}
+	sequel.Objective, sequel.Anchor = &stored.Objective, clean
 	if met && record.PursuesStored() && sameCriteria(stored.Objective, record.Pursued[0]) {
-		return r.store.SetStatus(record.Path, store.Done, "")
+		sequel.Status = store.Done
 	}
-	return nil
+	return sequel, nil
 }

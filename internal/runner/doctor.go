@@ -12,7 +12,6 @@ import (
 
 	"goal-lsp/agent"
 	"goal-lsp/internal/config"
-	"goal-lsp/internal/evaluate"
 	"goal-lsp/internal/llm"
 	"goal-lsp/internal/shadow"
 	"goal-lsp/internal/text"
@@ -235,8 +234,7 @@ func (d *doctor) objectives(ctx context.Context) Diagnosis {
 				Mend: "correct the path, which starts at the folder that holds .goals; secrets and binaries are never shown",
 			}
 		}
-		checker := evaluate.Checker{File: workspace.File{Root: d.root, Path: files[at]}, Shadow: d.runner.shadow(d.root)}
-		if err := checker.Ready(ctx, []objectives.Objective{o}); err != nil {
+		if err := d.runner.Engine(d.root).Ready(ctx, []objectives.Objective{o}, files[at]); err != nil {
 			return diagnose(Warn, err.Error(), "correct the command")
 		}
 	}

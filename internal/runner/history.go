@@ -40,27 +40,26 @@ func (r *Runner) reports(list func() ([]store.Run, error)) ([]agent.Report, erro
 	return reports, nil
 }
 
-// Verdicts returns the objectives of a candidate's run, and what the run found about it.
-func (r *Runner) Verdicts(c Candidate) ([]objectives.Objective, []objectives.Result, error) {
-	objs, report := slices.Concat(c.record.Pursued, c.record.Guards), c.record.Report
-	switch c.Iteration {
+// verdictsOn returns what a candidate's run found about it.
+func (r *Runner) verdictsOn(c Candidate) ([]objectives.Result, error) {
+	switch report := c.record.Report; c.Iteration {
 	case report.Best:
-		return objs, report.Criteria, nil
+		return report.Criteria, nil
 	case 0:
-		return objs, report.Start, nil
+		return report.Start, nil
 	}
 	iterations, err := r.store.Iterations(c.Run)
 	if err != nil || c.Iteration > len(iterations) {
-		return nil, nil, err
+		return nil, err
 	}
-	return objs, iterations[c.Iteration-1].Criteria, nil
+	return iterations[c.Iteration-1].Criteria, nil
 }
 
 // Recall returns the last run's verdicts on the text, if that was its start or its best, for the objectives that have not changed since.
-func (r *Runner) Recall(file workspace.File, raw string) ([]objectives.Result, error) {
+func (r *Runner) Recall(file workspace.File, raw string) (Evaluation, error) {
 	last, err := r.store.LastRun(file.Abs())
 	if last == nil {
-		return nil, err
+		return Evaluation{}, err
 	}
 	clean := text.Clean(raw)
 	var results []objectives.Result
@@ -69,17 +68,17 @@ func (r *Runner) Recall(file workspace.File, raw string) ([]objectives.Result, e
 	} else if start, _ := r.candidate(last, 0); start == clean {
 		results = last.Report.Start
 	}
-	standing, _ := r.Team(file)
+	today, _ := r.Team(file)
 	stored, err := r.personal(file, clean)
 	if stored != nil {
-		standing = append(standing, stored.Objective)
+		today = append(today, stored.Objective)
 	}
 	for _, then := range slices.Concat(last.Pursued, last.Guards) {
-		if !slices.ContainsFunc(standing, func(now objectives.Objective) bool { return now.Name == then.Name && sameCriteria(now, then) }) {
+		if !slices.ContainsFunc(today, func(now objectives.Objective) bool { return now.Name == then.Name && sameCriteria(now, then) }) {
 			results = slices.DeleteFunc(results, func(r objectives.Result) bool { return strings.HasPrefix(r.ID, then.Name+"/") })
 		}
 	}
-	return results, err
+	return Evaluation{results, last.Snapshot}, err
 }
 
 func (r *Runner) record(run int64) (*store.Run, error) {
@@ -107,10 +106,7 @@ func (r *Runner) recoverInterrupted() error {
 				return err
 			}
 			record.Report.Outcome, record.Report.Reason = agent.Interrupted, "its process died; resume to go on from its best"
-			if err := r.store.SaveRun(*record, nil); err != nil {
-				return err
-			}
-			return r.setStatus(*record, store.Paused, "interrupted: its process died")
+			return r.store.EndRun(*record, paused(*record, "interrupted: its process died"))
 		})
 		if err != nil {
 			return err

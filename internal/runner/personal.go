@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"goal-lsp/agent"
-	"goal-lsp/internal/evaluate"
+	"goal-lsp/internal/check"
 	"goal-lsp/internal/store"
 	"goal-lsp/internal/text"
 	"goal-lsp/internal/workspace"
@@ -99,7 +99,7 @@ func (r *Runner) Note(file workspace.File, note string) error {
 	if note == "" || len(note) > maxNoteBytes {
 		return fmt.Errorf("a note needs text, of at most %d bytes", maxNoteBytes)
 	}
-	if workspace.IsSecret("", note) || evaluate.HoldsKey(note, r.Settings.Secrets()) {
+	if workspace.IsSecret("", note) || check.HoldsKey(note, r.Settings.Secrets()) {
 		return errors.New("the note looks like it holds a secret, and notes are sent to a model: leave the secret out")
 	}
 	return r.store.AddNote(file.Abs(), note)
@@ -109,7 +109,7 @@ func (r *Runner) Note(file workspace.File, note string) error {
 func (r *Runner) personal(file workspace.File, clean string) (*store.Personal, error) {
 	stored, err := r.store.Personal(file.Abs())
 	if stored == nil && err == nil {
-		stored, err = r.adopt(file, clean)
+		stored, err = r.followRename(file, clean)
 	}
 	if stored != nil {
 		stored.Objective.Lines = followLines(stored.Objective.Lines, stored.Anchor, clean)
@@ -135,8 +135,8 @@ func (r *Runner) requirePersonal(file workspace.File, raw string) (*store.Person
 	return stored, err
 }
 
-// adopt follows a rename that no editor reported: the objective of the one vanished file in the root that had this very text.
-func (r *Runner) adopt(file workspace.File, clean string) (*store.Personal, error) {
+// followRename follows a rename that no editor reported: the objective of the one vanished file in the root that had this very text.
+func (r *Runner) followRename(file workspace.File, clean string) (*store.Personal, error) {
 	if strings.TrimSpace(clean) == "" {
 		return nil, nil
 	}
@@ -156,12 +156,12 @@ func (r *Runner) adopt(file workspace.File, clean string) (*store.Personal, erro
 	return r.store.Personal(file.Abs())
 }
 
-// setStatus applies to the stored objective only if the run pursues it.
-func (r *Runner) setStatus(record store.Run, status store.Status, reason string) error {
+// paused is the sequel of a run that ended short. It concerns the stored objective only if the run pursues that.
+func paused(record store.Run, reason string) store.Sequel {
 	if !record.PursuesStored() {
-		return nil
+		return store.Sequel{}
 	}
-	return r.store.SetStatus(record.Path, status, reason)
+	return store.Sequel{Status: store.Paused, Reason: reason}
 }
 
 // sameCriteria reports whether a text that meets one objective meets the other.

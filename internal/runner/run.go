@@ -1,21 +1,18 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"goal-lsp/agent"
-	"goal-lsp/internal/evaluate"
+	"goal-lsp/internal/check"
 	"goal-lsp/internal/llm"
-	"goal-lsp/internal/shadow"
 	"goal-lsp/internal/store"
 	"goal-lsp/internal/text"
 	"goal-lsp/internal/workspace"
@@ -54,8 +51,10 @@ type Result struct {
 	Objectives []objectives.Objective
 	// Original is the user's text at the start, and Shown the text of [agent.Report.Shown]. Both are clean.
 	Original, Shown string
-	Applied         bool
-	Delivery        Delivery
+	// Snapshot identifies the project around the file on which the report's verdicts hold.
+	Snapshot string
+	Applied  bool
+	Delivery Delivery
 	// Undelivered says why a text that was to be delivered is still on offer.
 	Undelivered error
 }
@@ -69,11 +68,13 @@ type Run struct {
 	lock    fileLock
 	stop    context.CancelFunc
 	done    chan struct{}
+	began   time.Time
 
 	// Only the run's goroutine touches these until done is closed.
-	record store.Run
-	notes  []string
-	result Result
+	record  store.Run
+	checker *check.Checker
+	notes   []string
+	result  Result
 }
 
 // Start checks the request, records a run and sets it going. Ending ctx ends the run and its delivery.
@@ -89,7 +90,7 @@ func (r *Runner) Start(ctx context.Context, req Request) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	run := &Run{runner: r, request: req, record: record, lock: r.lockFor(record.Path), done: make(chan struct{})}
+	run := &Run{runner: r, request: req, record: record, lock: r.lockFor(record.Path), done: make(chan struct{}), began: time.Now()}
 	if err := run.lock.acquire(req.File.Path); err != nil {
 		return nil, err
 	}
@@ -112,7 +113,7 @@ func (r *Runner) Start(ctx context.Context, req Request) (*Run, error) {
 // Stop asks the run to end, and returns at once.
 func (run *Run) Stop() { run.stop() }
 
-// Wait returns once the run's delivery, ledger and status are settled and another may start.
+// Wait returns once the run's delivery is over, its end is in the ledger, and another may start.
 func (run *Run) Wait() Result {
 	<-run.done
 	return run.result
@@ -145,11 +146,12 @@ func (run *Run) live(ctx, working context.Context) {
 	var watcher sync.WaitGroup
 	watcher.Go(func() { run.lock.watch(working, run.stop) })
 
-	run.finish(run.work(working))
+	run.take(run.work(working))
 	if working.Err() == nil {
 		ctx = working
 	}
 	run.deliver(ctx)
+	run.end()
 
 	run.stop()
 	watcher.Wait()
@@ -173,13 +175,14 @@ func (run *Run) work(ctx context.Context) (report agent.Report) {
 	}()
 	r, req := run.runner, run.request
 	checker := r.checker(req.File, req.Text)
-	checker.Header = req.Header
-	task := r.task(checker, run.record.Original, run.brief)
+	defer checker.Close()
+	checker.Header, run.checker = req.Header, checker
+	task := r.task(ctx, checker, run.record.Original, run.brief)
 	task.Listener = run
 
 	objs := slices.Concat(run.record.Pursued, run.record.Guards)
 	var warning string
-	err := cmp.Or(checker.Ready(ctx, objs), r.setStatus(run.record, store.Active, ""))
+	err := checker.Ready(ctx, objs, req.File.Path)
 	if err == nil && req.Resume {
 		task.Resume, warning, err = r.resumable(req.File, task.Text)
 	}
@@ -193,27 +196,17 @@ func (run *Run) work(ctx context.Context) (report agent.Report) {
 	if warning != "" {
 		report.Warnings = append(report.Warnings, warning)
 	}
-	report.Warnings = append(report.Warnings, r.confinementWarnings(objs, checker)...)
+	if len(checker.Drifted) > 0 {
+		report.Proven = false
+		report.Warnings = append(report.Warnings, "Not every check saw the same project, since both you and a check changed "+listOf(checker.Drifted)+". So nothing is proven.")
+	}
+	report.Warnings = append(report.Warnings, r.confinementWarnings(objs, checker.Escaped)...)
 	return report
 }
 
 func panicked(cause any) error {
 	slog.Error("a run panicked", "cause", cause, "stack", string(debug.Stack()))
 	return fmt.Errorf("internal error: %v", cause)
-}
-
-func (r *Runner) confinementWarnings(objs []objectives.Objective, checker *evaluate.Checker) []string {
-	if !slices.ContainsFunc(objs, func(o objectives.Objective) bool { return len(o.Commands()) > 0 }) {
-		return nil
-	}
-	var warnings []string
-	if confined, why := shadow.Confinement(r.shadowOptions()); !confined {
-		warnings = append(warnings, "Checks were not confined: "+why)
-	}
-	if escaped := slices.Compact(slices.Sorted(slices.Values(checker.Escaped))); len(escaped) > 0 {
-		warnings = append(warnings, "These real files changed while a check ran: "+text.OneLine(strings.Join(escaped, ", "), 300))
-	}
-	return warnings
 }
 
 // brief takes up the user's notes and changes to the personal objective. If they cannot be read, the last ones hold.
@@ -243,56 +236,19 @@ func (run *Run) Iteration(it agent.Iteration, report agent.Report, best string) 
 	} else if report.Shown() == report.Best {
 		run.result.Shown = best
 	}
-	if err := run.save(report, &it); err != nil {
+	run.take(report)
+	if err := run.runner.store.SaveRun(run.record, &it); err != nil {
 		return err
 	}
 	return run.request.Listener.Iteration(it, run.record.Report, best)
 }
 
-func (run *Run) save(report agent.Report, finished *agent.Iteration) error {
+// take makes the report the run's.
+func (run *Run) take(report agent.Report) {
 	report.Run = run.ID
 	run.record.Report = report
 	run.record.Offered = run.result.Shown != "" && run.result.Shown != run.record.Original
-	return run.runner.store.SaveRun(run.record, finished)
-}
-
-// finish records the outcome and the status that follows from it.
-func (run *Run) finish(report agent.Report) {
-	r := run.runner
-	err := run.save(report, nil)
-	switch {
-	case err != nil:
-	case report.Outcome != agent.Achieved:
-		err = r.setStatus(run.record, store.Paused, fmt.Sprintf("%s: %s", report.Outcome, report.Reason))
-	case !run.record.Offered:
-		err = r.delivered(run.record, report.Best, run.record.Original)
+	if run.checker != nil {
+		run.record.Snapshot = around(run.checker)
 	}
-	if err != nil {
-		run.record.Report.Outcome, run.record.Report.Reason, run.record.Report.Proven = agent.Failed, err.Error(), false
-	}
-	run.result.Report, run.result.Original = run.record.Report, run.record.Original
-	run.result.Objectives = slices.Concat(run.record.Pursued, run.record.Guards)
-	if !run.record.Offered {
-		run.result.Shown = run.record.Original
-	}
-}
-
-func (run *Run) deliver(ctx context.Context) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			run.result.Undelivered = panicked(cause)
-		}
-	}()
-	req, report := run.request, run.record.Report
-	if !run.record.Offered || req.Deliver == nil || !req.Deliver(report) {
-		return
-	}
-	best, err := run.runner.candidate(&run.record, report.Best)
-	if err == nil && best == run.record.Original {
-		return
-	}
-	if err == nil {
-		run.result.Delivery, err = run.runner.deliver(ctx, run.record, report.Best, best, req.To, req.Trust)
-	}
-	run.result.Applied, run.result.Undelivered = err == nil, err
 }

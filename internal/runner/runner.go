@@ -5,18 +5,19 @@
 package runner
 
 import (
+	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 
 	"goal-lsp/agent"
+	"goal-lsp/internal/check"
 	"goal-lsp/internal/config"
-	"goal-lsp/internal/evaluate"
 	"goal-lsp/internal/llm"
-	"goal-lsp/internal/shadow"
 	"goal-lsp/internal/store"
 	"goal-lsp/internal/text"
+	"goal-lsp/internal/tree"
 	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
 )
@@ -24,15 +25,15 @@ import (
 // A Runner serves any number of files and roots. It is safe for concurrent use.
 type Runner struct {
 	Settings config.Settings
-	// Unsaved returns the editor's changed buffers under a root, by root-relative path. It may be nil.
-	Unsaved func(root string) map[string]string
+	// Edited returns the buffers under a root that the user has edited, as they would be saved. It may be nil.
+	Edited func(root string) tree.Change
 
 	store   *store.Store
 	model   *llm.Client
 	catalog *objectives.Catalog
 
-	mu      sync.Mutex
-	shadows map[string]*shadow.Shadow
+	mu       sync.Mutex
+	projects map[string]*project
 	// live holds this process's runs by absolute path.
 	live map[string]*Run
 }
@@ -44,7 +45,7 @@ func New(settings config.Settings) *Runner {
 		store:    store.New(settings.Database),
 		model:    llm.New(settings),
 		catalog:  objectives.NewCatalog(),
-		shadows:  map[string]*shadow.Shadow{},
+		projects: map[string]*project{},
 		live:     map[string]*Run{},
 	}
 }
@@ -61,35 +62,36 @@ type fault struct{ error }
 
 func (f fault) Unwrap() error { return f.error }
 
-func (r *Runner) shadowOptions() shadow.Options {
-	s := r.Settings
-	return shadow.Options{Cache: s.Cache, Confine: s.Confine, Network: s.Network, Exclude: s.Exclude, Secrets: s.Secrets()}
+func (r *Runner) task(ctx context.Context, k *check.Checker, clean string, brief func() agent.Brief) agent.Task {
+	cache := verdictCache{r.store, func() (string, error) { return r.model.Address(ctx, agent.Judge) }}
+	return agent.Task{Text: clean, Brief: brief, Review: r.Settings.Review, Model: r.model, Checker: k, Cache: cache, Concurrent: true}
 }
 
-func (r *Runner) shadow(root string) *shadow.Shadow {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.shadows[root] == nil {
-		r.shadows[root] = shadow.New(root, r.shadowOptions())
-	}
-	return r.shadows[root]
+// A verdictCache keeps each endpoint's verdicts apart, since two servers may give one name to different models.
+type verdictCache struct {
+	store   *store.Store
+	address func() (string, error)
 }
 
-func (r *Runner) checker(file workspace.File, raw string) *evaluate.Checker {
-	// Editors hide a file's BOM and put it back on saving.
-	const bom = "\ufeff"
-	if saved, _ := file.Read(); strings.HasPrefix(saved, bom) && !strings.HasPrefix(raw, bom) {
-		raw = bom + raw
-	}
-	k := &evaluate.Checker{File: file, Shadow: r.shadow(file.Root), Saved: raw, Secrets: r.Settings.Secrets()}
-	if r.Unsaved != nil {
-		k.Unsaved = func() map[string]string { return r.Unsaved(file.Root) }
-	}
-	return k
+func (c verdictCache) key(asked string) (string, error) {
+	address, err := c.address()
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(address+"\n"+asked))), err
 }
 
-func (r *Runner) task(k *evaluate.Checker, clean string, brief func() agent.Brief) agent.Task {
-	return agent.Task{Text: clean, Brief: brief, Review: r.Settings.Review, Model: r.model, Checker: k, Cache: r.store}
+func (c verdictCache) Verdict(asked string) (answer string, found bool, err error) {
+	key, err := c.key(asked)
+	if err != nil {
+		return "", false, err
+	}
+	return c.store.Verdict(key)
+}
+
+func (c verdictCache) SaveVerdict(asked, answer string) error {
+	key, err := c.key(asked)
+	if err != nil {
+		return err
+	}
+	return c.store.SaveVerdict(key, answer)
 }
 
 // admit refuses a text that may be neither sent to a model nor kept in the ledger.
@@ -97,7 +99,7 @@ func (r *Runner) admit(file workspace.File, raw string) error {
 	if err := text.Validate(raw); err != nil {
 		return fmt.Errorf("%s: %w", file.Path, err)
 	}
-	if workspace.IsSecret(file.Path, raw) || evaluate.HoldsKey(raw, r.Settings.Secrets()) {
+	if workspace.IsSecret(file.Path, raw) || check.HoldsKey(raw, r.Settings.Secrets()) {
 		return fmt.Errorf("%s looks like it holds a secret, so it is never sent to a model: move the secret out of it, or choose another file", file.Path)
 	}
 	return nil

@@ -89,6 +89,9 @@ func (r *Runner) Status(file workspace.File, raw string) (Status, error) {
 	if err == nil {
 		stored, err = r.personal(file, text.Clean(raw))
 	}
+	if err == nil {
+		err = r.store.Together(func(ledger *store.Store) error { return s.addLedger(ledger, file, stored) })
+	}
 	if stored != nil {
 		s.Objectives = append(s.Objectives, personalStatus(stored))
 	}
@@ -103,17 +106,24 @@ func (r *Runner) Status(file workspace.File, raw string) (Status, error) {
 	if err != nil {
 		return s, err
 	}
-	if s.Unapproved, err = r.Unapproved(file.Root, team); err != nil {
-		return s, err
-	}
-	return s, r.addLedger(&s, file)
+	s.Unapproved, err = r.Unapproved(file.Root, team)
+	return s, err
 }
 
-func (r *Runner) addLedger(s *Status, file workspace.File) (err error) {
-	if s.Notes, err = r.store.Notes(file.Abs()); err != nil {
+// addLedger reads the objective's status again beside the last run, so that the two belong to one moment.
+func (s *Status) addLedger(ledger *store.Store, file workspace.File, stored *store.Personal) error {
+	latest, err := ledger.Personal(file.Abs())
+	if latest != nil && stored != nil {
+		latest.Objective = stored.Objective
+		*stored = *latest
+	}
+	if err != nil {
 		return err
 	}
-	last, offer, err := r.store.Standing(file.Abs())
+	if s.Notes, err = ledger.Notes(file.Abs()); err != nil {
+		return err
+	}
+	last, offer, err := ledger.Latest(file.Abs())
 	if last != nil {
 		s.LastRun = &last.Report
 	}

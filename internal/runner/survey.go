@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"goal-lsp/agent"
-	"goal-lsp/internal/evaluate"
 	"goal-lsp/internal/llm"
 	"goal-lsp/internal/survey"
 	"goal-lsp/internal/workspace"
@@ -22,8 +21,8 @@ func (r *Runner) Survey(ctx context.Context, req survey.Request, trust bool) (su
 		}
 		return r.requireTrust(req.Root, objs)
 	}
-	report, err := survey.Run(ctx, req, survey.Host{Shadow: r.shadow(req.Root), Secrets: r.Settings.Secrets(), Approve: approve, Judge: r.judgeAlone})
-	report.Warnings = slices.Concat(report.Warnings, r.confinementWarnings(report.Objectives, &evaluate.Checker{Escaped: report.Escaped}))
+	report, err := survey.Run(ctx, req, survey.Host{Engine: r.Engine(req.Root), Approve: approve, Judge: r.judgeAlone})
+	report.Warnings = slices.Concat(report.Warnings, r.confinementWarnings(report.Objectives, report.Escaped))
 	return report, err
 }
 
@@ -33,7 +32,9 @@ func (r *Runner) judgeAlone(ctx context.Context, file workspace.File, clean stri
 	limit := brief.Budget.Resolved().Time
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the judge gave no answer within the time budget (%v)", limit))
 	defer cancel()
-	results, err := agent.Evaluate(ctx, r.task(r.checker(file, clean), clean, func() agent.Brief { return brief }), checked)
+	checker := r.checker(file, clean)
+	defer checker.Close()
+	results, err := agent.Evaluate(ctx, r.task(ctx, checker, clean, func() agent.Brief { return brief }), checked)
 	switch {
 	case err != nil && ctx.Err() != nil:
 		err = context.Cause(ctx)

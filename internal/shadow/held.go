@@ -130,14 +130,14 @@ func (h *Held) execute(ctx context.Context, cmd Command) (Outcome, error) {
 	settings := h.toolSettings(cmd, p.env)
 	p.env = slices.Concat(p.env, []string{SideVariable + "=" + side},
 		goVariables(p.env), h.cargoVariables(settings.cargo, build), pytestVariables(settings, p.env, side, cmd.AskPytest))
-	kept := excerpt{limit: cmd.MaxOutput}
+	kept := excerpt{}
 	output := newCleaner(&kept, cmd.Output, secrets, append(paths, side, "$"+SideVariable))
 	output.unwanted = pytestNotice(side)
 	outcome, err := p.run(ctx, output)
 	if err = cmp.Or(err, output.flush()); err != nil {
 		return Outcome{}, err
 	}
-	outcome.Output, outcome.Clipped = kept.text(), kept.leftOut() > 0
+	outcome.Output = kept.text()
 	if config.Mounted && outcome.ExitCode == 1 && strings.HasPrefix(outcome.Output, "bwrap: ") {
 		return Outcome{}, fmt.Errorf("the check could not be confined (%s); set `checks.confine: false` to run it unconfined", firstLine(outcome.Output))
 	}

@@ -2,13 +2,12 @@ package shadow
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"strings"
 )
 
 const (
-	keptBytes = 128 << 10 // at each end of the output, by default
+	keptBytes = 128 << 10 // at each end of the output
 	longLine  = 4 << 10   // a cut moves at most this far to fall between lines
 )
 
@@ -16,20 +15,17 @@ const (
 type excerpt struct {
 	head, tail []byte
 	total      int64
-	limit      int // on both ends together; 0 means the default
 }
 
-func (e *excerpt) perEnd() int { return cmp.Or(e.limit/2, keptBytes) }
-
-func (e *excerpt) leftOut() int64 { return max(0, e.total-2*int64(e.perEnd())) }
+func (e *excerpt) leftOut() int64 { return max(0, e.total-2*keptBytes) }
 
 func (e *excerpt) add(p []byte) {
 	e.total += int64(len(p))
-	n := min(len(p), e.perEnd()-len(e.head))
+	n := min(len(p), keptBytes-len(e.head))
 	e.head = append(e.head, p[:n]...)
 	e.tail = append(e.tail, p[n:]...)
-	if len(e.tail) > 2*e.perEnd() {
-		e.tail = append(e.tail[:0], e.tail[len(e.tail)-e.perEnd():]...)
+	if len(e.tail) > 2*keptBytes {
+		e.tail = append(e.tail[:0], e.tail[len(e.tail)-keptBytes:]...)
 	}
 }
 
@@ -37,7 +33,7 @@ func (e *excerpt) text() string {
 	if e.leftOut() == 0 {
 		return string(e.head) + string(e.tail)
 	}
-	head, tail := e.head, e.tail[len(e.tail)-e.perEnd():]
+	head, tail := e.head, e.tail[len(e.tail)-keptBytes:]
 	if i := bytes.LastIndexByte(head, '\n'); i >= 0 && len(head)-i < longLine {
 		head = head[:i]
 	}

@@ -36,14 +36,12 @@ type Options struct {
 
 // Command is one shell command to run in the mirror.
 type Command struct {
-	Script    string        // for sh -c
-	Dir       string        // relative to the root
-	Env       []string      // extra NAME=value pairs
-	Timeout   time.Duration // for the command alone, not the sync; 0 means two minutes
-	Target    string        // the file under test, relative to the root
-	ReadBack  bool          // return Target's content afterwards; the command fails if it leaves none
-	Absent    []string      // root-relative files that the command must not find
-	MaxOutput int           // the bytes of output that are kept; 0 means 256 KiB
+	Script   string        // for sh -c
+	Dir      string        // relative to the root
+	Env      []string      // extra NAME=value pairs
+	Timeout  time.Duration // for the command alone, not the sync; 0 means two minutes
+	Target   string        // the file under test, relative to the root
+	ReadBack bool          // return Target's content afterwards; the command fails if it leaves none
 	// Output, if set, gets all of stdout and stderr while the command runs, in the form of [Outcome.Output], whole lines at a time.
 	// A line of more than about 256 KiB comes as several. The last line may lack its end.
 	Output io.Writer
@@ -59,7 +57,6 @@ type Outcome struct {
 	ExitCode int // 128+N after signal N; never 0 after a timeout
 	TimedOut bool
 	Output   string   // the head and tail of stdout and stderr as plain UTF-8, with real paths and no secrets
-	Clipped  bool     // the middle of the output was left out
 	Text     string   // Target's content, with ReadBack
 	Hint     string   // which setting to change, if confinement seems to have caused a failure
 	Escaped  []string // root-relative real files that changed while an unconfined command ran, by whoever's hand

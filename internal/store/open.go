@@ -41,7 +41,7 @@ func (s *Store) open() error {
 	if err != nil {
 		return err
 	}
-	writer := connect(source)
+	writer := connect(source + "&_txlock=immediate")
 	if err := prepare(writer, s.patience); err != nil {
 		_ = writer.Close()
 		return err
@@ -61,7 +61,7 @@ func connect(source string) *sql.DB {
 
 // dataSource creates the file, for its owner alone since it holds source code, and returns the driver's name for it.
 func dataSource(path string, patience time.Duration) (string, error) {
-	options := fmt.Sprintf("_busy_timeout=%d&_txlock=immediate&_foreign_keys=on", patience.Milliseconds())
+	options := fmt.Sprintf("_busy_timeout=%d&_foreign_keys=on", patience.Milliseconds())
 	if path == ":memory:" {
 		return path + "?" + options, nil
 	}

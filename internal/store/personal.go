@@ -53,12 +53,12 @@ func (s *Store) SetPersonal(path string, o objectives.Objective, anchor string) 
 
 // UpdatePersonal changes the file's objective and keeps its status and counters.
 func (s *Store) UpdatePersonal(path string, o objectives.Objective, anchor string) error {
-	return s.exec(`UPDATE objectives SET spec = ?, anchor = ?, updated_at = ? WHERE path = ?`, encode(o), anchor, now(), path)
+	return s.Follow(path, Sequel{Objective: &o, Anchor: anchor})
 }
 
 // SetStatus changes the status of the file's objective, if it has one.
 func (s *Store) SetStatus(path string, status Status, reason string) error {
-	return s.exec(`UPDATE objectives SET status = ?, reason = ?, updated_at = ? WHERE path = ?`, status, reason, now(), path)
+	return s.Follow(path, Sequel{Status: status, Reason: reason})
 }
 
 // ClearPersonal forgets the file's objective and notes. Its runs stay in the ledger.
@@ -85,11 +85,6 @@ func (s *Store) Notes(path string) ([]string, error) {
 // AddNote adds a note on the file.
 func (s *Store) AddNote(path, body string) error {
 	return s.exec(`INSERT INTO notes (path, body) VALUES (?, ?)`, path, body)
-}
-
-// ClearNotes forgets the notes on the file.
-func (s *Store) ClearNotes(path string) error {
-	return s.exec(`DELETE FROM notes WHERE path = ?`, path)
 }
 
 // Rename moves all that is kept about a file, or about every file in a folder, to a path under root.

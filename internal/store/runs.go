@@ -28,6 +28,8 @@ type Run struct {
 	OneOff bool
 	// Offered means that it has a text which was neither delivered nor discarded.
 	Offered bool
+	// Snapshot identifies the project, around the run's file, on which its results hold. It is empty if they need none, or it is unknown.
+	Snapshot string
 	// Report comes from the ledger without its iterations; see [Store.Iterations].
 	Report agent.Report
 }
@@ -53,16 +55,25 @@ func (r Run) encodeObjectives() string {
 	return encode(all)
 }
 
-func (r Run) encodeReport() string {
-	r.Report.Iterations = []agent.Iteration{}
-	return encode(r.Report)
+// A storedReport is the report column: the run report, and what only the ledger needs to know of its verdicts.
+type storedReport struct {
+	*agent.Report
+	Snapshot *string `json:"snapshot"`
 }
 
-// BeginRun records a new run and sets its id. It also drops what the ledger no longer retains.
+func (r Run) encodeReport() string {
+	r.Report.Iterations = []agent.Iteration{}
+	return encode(storedReport{&r.Report, &r.Snapshot})
+}
+
+// BeginRun records a new run, sets its id, and makes the personal objective that it pursues active. It also drops what the ledger no longer retains.
 func (s *Store) BeginRun(r *Run) error {
 	return s.write(func(tx *sql.Tx) error {
 		err := tx.QueryRow(`INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, 0, ?, ?, ?, ?) RETURNING id`,
 			r.Root, r.Path, r.OneOff, r.Report.Outcome, now(), r.encodeObjectives(), r.encodeReport(), r.Original).Scan(&r.Report.Run)
+		if err == nil && r.PursuesStored() {
+			err = Sequel{Status: Active}.apply(tx, r.Path)
+		}
 		if err != nil {
 			return err
 		}
@@ -78,33 +89,43 @@ func (s *Store) BeginRun(r *Run) error {
 // SaveRun records the run as it stands, with the iteration that it has just finished, if any.
 // In the same transaction it charges the new iteration and time to the personal objective that the run pursues.
 func (s *Store) SaveRun(r Run, finished *agent.Iteration) error {
+	return s.write(func(tx *sql.Tx) error { return r.save(tx, finished) })
+}
+
+// EndRun records the run's outcome, its offer and what follows from them, in one transaction.
+func (s *Store) EndRun(r Run, sequel Sequel) error {
 	return s.write(func(tx *sql.Tx) error {
-		id, used := r.Report.Run, 0
-		if finished != nil {
-			if finished.Generated() {
-				used = 1
-			}
-			if _, err := tx.Exec(`INSERT INTO iterations VALUES (?, ?, ?, ?)`, id, finished.N, encode(finished), finished.Text); err != nil {
-				return err
-			}
+		if err := r.save(tx, nil); err != nil {
+			return err
 		}
-		if r.PursuesStored() {
-			if _, err := tx.Exec(`UPDATE objectives SET iterations_used = iterations_used + ?, updated_at = ?,
-				active_ms = active_ms + ? - (SELECT report ->> 'duration_ms' FROM runs WHERE id = ?)
-				WHERE path = (SELECT path FROM runs WHERE id = ?)`, used, now(), r.Report.DurationMS, id, id); err != nil {
-				return err
-			}
-		}
-		_, err := tx.Exec(`UPDATE runs SET outcome = ?, offered = ?, objectives = ?, report = ? WHERE id = ?`,
-			r.Report.Outcome, r.Offered, r.encodeObjectives(), r.encodeReport(), id)
-		return err
+		return sequel.apply(tx, r.Path)
 	})
 }
 
-// CloseOffers marks every text that is on offer for the file as dealt with.
-func (s *Store) CloseOffers(path string) error {
-	return s.exec(`UPDATE runs SET offered = 0 WHERE path = ? AND offered`, path)
+func (r Run) save(tx *sql.Tx, finished *agent.Iteration) error {
+	id, used := r.Report.Run, 0
+	if finished != nil {
+		if finished.Generated() {
+			used = 1
+		}
+		if _, err := tx.Exec(`INSERT INTO iterations VALUES (?, ?, ?, ?)`, id, finished.N, encode(finished), finished.Text); err != nil {
+			return err
+		}
+	}
+	if r.PursuesStored() {
+		if _, err := tx.Exec(`UPDATE objectives SET iterations_used = iterations_used + ?, updated_at = ?,
+			active_ms = active_ms + ? - (SELECT report ->> 'duration_ms' FROM runs WHERE id = ?)
+			WHERE path = (SELECT path FROM runs WHERE id = ?)`, used, now(), r.Report.DurationMS, id, id); err != nil {
+			return err
+		}
+	}
+	_, err := tx.Exec(`UPDATE runs SET outcome = ?, offered = ?, objectives = ?, report = ? WHERE id = ?`,
+		r.Report.Outcome, r.Offered, r.encodeObjectives(), r.encodeReport(), id)
+	return err
 }
+
+// CloseOffers marks every text that is on offer for the file as dealt with.
+func (s *Store) CloseOffers(path string) error { return s.Follow(path, Sequel{CloseOffers: true}) }
 
 // Run returns the run with that id, or nil.
 func (s *Store) Run(id int64) (*Run, error) { return first(s.runs(`id = ?`, id)) }
@@ -120,8 +141,8 @@ func (s *Store) LastRun(path string) (*Run, error) { return first(s.runs(newestR
 // Offer returns the file's newest finished run that has a text on offer, or nil.
 func (s *Store) Offer(path string) (*Run, error) { return first(s.runs(newestOffer, path)) }
 
-// Standing returns the outlines of [Store.LastRun] and [Store.Offer].
-func (s *Store) Standing(path string) (last, offer *Run, err error) {
+// Latest returns the outlines of [Store.LastRun] and [Store.Offer].
+func (s *Store) Latest(path string) (last, offer *Run, err error) {
 	if last, err = first(s.outlines(newestRun, path)); last != nil {
 		offer, err = first(s.outlines(newestOffer, path))
 	}
@@ -153,7 +174,7 @@ func scanRun(rows *sql.Rows, r *Run) error {
 		return err
 	}
 	var stored []storedObjective
-	if err := errors.Join(json.Unmarshal(specs, &stored), json.Unmarshal(report, &r.Report)); err != nil {
+	if err := errors.Join(json.Unmarshal(specs, &stored), json.Unmarshal(report, &storedReport{&r.Report, &r.Snapshot})); err != nil {
 		return err
 	}
 	for _, entry := range stored {

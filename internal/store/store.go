@@ -21,6 +21,8 @@ type Store struct {
 	mu sync.Mutex
 	// Reads have a connection of their own, so that they never queue behind a write that waits for another process.
 	reader, writer *sql.DB
+	// view is set in the store that [Store.Together] hands out.
+	view *sql.Tx
 }
 
 // New returns the store at path, which may be ":memory:".
@@ -116,12 +118,32 @@ func transact(db *sql.DB, change func(*sql.Tx) error) error {
 	return tx.Commit()
 }
 
+// Together hands read a store in which every query sees the database as it was at one moment. That store cannot write.
+func (s *Store) Together(read func(*Store) error) error {
+	if err := s.open(); err != nil {
+		return s.explain(err)
+	}
+	tx, err := s.reader.Begin()
+	if err != nil {
+		return s.explain(err)
+	}
+	defer func() { _ = tx.Rollback() }() // Nothing was written.
+	return read(&Store{path: s.path, view: tx})
+}
+
+func (s *Store) rows(statement string, args ...any) (*sql.Rows, error) {
+	if s.view != nil {
+		return s.view.Query(statement, args...)
+	}
+	if err := s.open(); err != nil {
+		return nil, err
+	}
+	return s.reader.Query(statement, args...)
+}
+
 // query returns one value for each row.
 func query[T any](s *Store, scan func(*sql.Rows, *T) error, statement string, args ...any) ([]T, error) {
-	if err := s.open(); err != nil {
-		return nil, s.explain(err)
-	}
-	rows, err := s.reader.Query(statement, args...)
+	rows, err := s.rows(statement, args...)
 	if err != nil {
 		return nil, s.explain(err)
 	}

@@ -96,7 +96,7 @@ func TestARunComesBackAsItWasSaved(t *testing.T) {
 	equal(t, ids(s.RunsOf(r.Path)), []int64{2, 1})
 	equal(t, ids(s.RunsIn("/p")), []int64{3, 2, 1})
 	equal(t, must(s.Offer(r.Path)), &r)
-	last, offer, err := s.Standing(r.Path)
+	last, offer, err := s.Latest(r.Path)
 	ok(t, err)
 	equal(t, []agent.Report{last.Report, offer.Report}, []agent.Report{later.Report, r.Report})
 	ok(t, s.CloseOffers(r.Path))

@@ -2,30 +2,37 @@ package survey
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 	"sync"
 
-	"goal-lsp/agent"
-	"goal-lsp/internal/evaluate"
-	"goal-lsp/internal/text"
+	"goal-lsp/internal/source"
+	"goal-lsp/internal/tree"
+	"goal-lsp/internal/verdict"
 	"goal-lsp/internal/workspace"
-	"goal-lsp/objectives"
 )
 
 // A base is the commit that the working tree is compared with.
 type base struct {
-	root, commit string
-	tree         fs.FS
+	commit string
+	// then is the tree at that commit, and now the working tree.
+	then, now fs.FS
 	// origins maps each changed file to its path at the base, which is "" for a new file. Renamed maps back.
 	origins, renamed map[string]string
-	rewind           func() (evaluate.Rewind, error)
-	// texts holds the files that have been read from tree, each by a git process.
+	// gone lists the files that are no longer at their paths, whether deleted or renamed.
+	gone []string
+	// rewind is the change that turns the working tree into the base.
+	rewind func() (tree.Change, error)
+	// touchesTests reports whether a file that held tests has changed.
+	touchesTests func() bool
+	// texts maps a path at the base to a function that reads it once, since each read is a git process.
 	texts sync.Map
 }
 
 func openBase(ctx context.Context, root, ref string) (b *base, err error) {
-	b = &base{root: root, renamed: map[string]string{}}
+	b = &base{now: workspace.File{Root: root}.FS(), renamed: map[string]string{}}
 	if b.commit, b.origins, err = workspace.Changed(ctx, root, ref); err != nil {
 		return nil, err
 	}
@@ -34,8 +41,17 @@ func openBase(ctx context.Context, root, ref string) (b *base, err error) {
 			b.renamed[origin] = file
 		}
 	}
-	b.rewind = sync.OnceValues(func() (evaluate.Rewind, error) { return b.undoChanges(ctx) })
-	b.tree, err = workspace.AtRef(ctx, root, b.commit)
+	if b.gone, err = workspace.Deleted(ctx, root, b.commit); err != nil {
+		return nil, err
+	}
+	b.rewind = sync.OnceValues(b.undoChanges)
+	b.touchesTests = sync.OnceValue(func() bool {
+		return slices.ContainsFunc(b.touched(), func(file string) bool {
+			before, _ := b.text(file)
+			return source.HoldsTests(file, before)
+		})
+	})
+	b.then, err = workspace.AtRef(ctx, root, b.commit)
 	return b, err
 }
 
@@ -44,106 +60,61 @@ func (b *base) changed(file string) bool {
 	return changed
 }
 
-// read returns a file of the base, unless it is missing or over the size limit.
-func (b *base) read(name string) (raw string, ok bool) {
-	if known, ok := b.texts.Load(name); ok {
-		return known.(string), true
-	}
-	data, err := fs.ReadFile(b.tree, name)
-	if err != nil {
-		return "", false
-	}
-	b.texts.Store(name, string(data))
-	return string(data), true
+func (b *base) isGone(file string) bool {
+	_, gone := slices.BinarySearch(b.gone, file)
+	return gone
 }
 
-// before returns the clean text that a changed file had, if it had one.
-func (b *base) before(file string) (clean string, ok bool) {
-	if b == nil || b.origins[file] == "" {
-		return "", false
-	}
-	raw, ok := b.read(b.origins[file])
-	return text.Clean(raw), ok && text.Validate(raw) == nil
+// touched lists the files of the base that have changed, moved or gone, by their paths there.
+func (b *base) touched() []string {
+	all := slices.Concat(b.gone, slices.Collect(maps.Values(b.origins)))
+	slices.Sort(all)
+	return slices.DeleteFunc(slices.Compact(all), func(file string) bool { return file == "" })
 }
 
-// undoChanges leaves a file that is too large to read as it is now.
-func (b *base) undoChanges(ctx context.Context) (evaluate.Rewind, error) {
-	rewind := evaluate.Rewind{Restored: map[string]string{}}
-	names, err := workspace.Deleted(ctx, b.root, b.commit)
-	for file, origin := range b.origins {
-		if origin == file {
-			names = append(names, file)
-		} else {
-			rewind.Absent = append(rewind.Absent, file)
-		}
-	}
-	slices.Sort(rewind.Absent)
-	for _, name := range names {
-		if raw, ok := b.read(name); ok {
-			rewind.Restored[name] = raw
-		}
-	}
-	return rewind, err
+// text returns the clean text of a file of the base, by its path there, if it is a text file.
+func (b *base) text(name string) (clean string, ok bool) {
+	read, _ := b.texts.LoadOrStore(name, sync.OnceValues(func() (string, error) { return workspace.Searchable(b.then, name) }))
+	clean, err := read.(func() (string, error))()
+	return clean, err == nil
 }
 
-// compare keeps of a result only what is new since it was as given. What could not be decided is never old.
-// Findings that name no file are in the given one.
-func (b *base) compare(c objectives.Criterion, was, now objectives.Result, file string) Result {
-	r := Result{Result: now}
-	identified := identifiedOnly(now.Findings)
-	switch {
-	case now.Verdict != objectives.Unmet, now.TimedOut, now.Unbuilt && !was.Unbuilt:
-	case len(identified) > 0 && now.Value == nil:
-		r.Findings = agent.NewFindings(was.Findings, b.untouchedFirst(identified, file))
-		r.Old, r.OldFindings = len(r.Findings) == 0, len(identified)-len(r.Findings)
-	case was.Verdict == objectives.Unmet && len(identifiedOnly(was.Findings)) == 0:
-		alone := []objectives.Objective{{Criteria: []objectives.Criterion{c}}}
-		if agent.Regression(alone, []objectives.Result{was}, []objectives.Result{now}) == "" {
-			r.Old, r.OldFindings, r.Findings = true, 1, nil
-		}
+// undoChanges fails rather than leave a file as it is today, which would make its new faults look old.
+func (b *base) undoChanges() (tree.Change, error) {
+	rewind := tree.Change{}
+	for file := range b.origins {
+		rewind[file] = tree.File{Deleted: true}
 	}
-	return r
+	for _, name := range b.touched() {
+		if info, err := fs.Stat(b.then, name); err != nil || info.IsDir() {
+			continue // It was a link, which stays as it is today.
+		}
+		content, err := fs.ReadFile(b.then, name)
+		if err != nil {
+			return nil, fmt.Errorf("%s cannot be read as it was at the base, so old failures cannot be told from new: %w", name, err)
+		}
+		rewind[name] = tree.File{Content: string(content)}
+	}
+	return rewind, nil
 }
 
-func identifiedOnly(all []objectives.Finding) []objectives.Finding {
-	return slices.DeleteFunc(slices.Clone(all), func(f objectives.Finding) bool { return f.Key == "" })
-}
-
-// untouchedFirst orders findings so that, of several identical ones, those on the changed lines count as the new ones.
-func (b *base) untouchedFirst(all []objectives.Finding, file string) []objectives.Finding {
-	var untouched, touched []objectives.Finding
-	written := map[string]map[int]bool{}
-	for _, f := range all {
-		name := f.File
-		if name == "" {
-			name = file
-		}
-		if written[name] == nil {
-			written[name] = b.writtenLines(name)
-		}
-		if written[name][f.Line] {
-			touched = append(touched, f)
-		} else {
-			untouched = append(untouched, f)
-		}
+// change describes all that lies between the base and the working tree, for a result on one file.
+func (b *base) change(file string) verdict.Change {
+	return verdict.Change{
+		File: file, Renamed: b.renamed, TouchesTests: b.touchesTests,
+		Texts: func(name string) (before, after string, touched bool) {
+			origin, changed := b.origins[name]
+			if !changed && !b.isGone(name) {
+				return "", "", false
+			}
+			if !changed {
+				origin = name
+			}
+			if origin != "" {
+				before, _ = b.text(origin)
+			}
+			after, _ = workspace.Searchable(b.now, name) // Without a text, findings are paired by their messages.
+			return before, after, true
+		},
 	}
-	return append(untouched, touched...)
-}
-
-// writtenLines gives the lines of a file, counted from 1, that were added or changed.
-func (b *base) writtenLines(file string) map[int]bool {
-	lines := map[int]bool{}
-	if !b.changed(file) {
-		return lines
-	}
-	before, _ := b.before(file)
-	now, _ := workspace.File{Root: b.root, Path: file}.Read() // Without a text, the findings only keep their order.
-	growth := 0
-	for _, h := range text.Diff(before, text.Clean(now)) {
-		for i := range h.New {
-			lines[h.Start+growth+i+1] = true
-		}
-		growth += len(h.New) - (h.End - h.Start)
-	}
-	return lines
 }

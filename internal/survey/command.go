@@ -2,13 +2,12 @@ package survey
 
 import (
 	"context"
-	"fmt"
 	"slices"
+	"sync"
 
-	"goal-lsp/internal/evaluate"
-	"goal-lsp/internal/findings"
+	"goal-lsp/internal/check"
 	"goal-lsp/internal/text"
-	"goal-lsp/internal/workspace"
+	"goal-lsp/internal/verdict"
 	"goal-lsp/objectives"
 )
 
@@ -21,12 +20,12 @@ type job struct {
 	measures bool
 }
 
-// A use is one criterion on the files that share an invocation. Files and cells run in step, sorted by file.
+// A use is one criterion on the files that share an invocation. Its question is for the first of them.
+// Files and cells run in step, sorted by file.
 type use struct {
-	objective *objectives.Objective
-	criterion *objectives.Criterion
-	files     []string
-	cells     []*cell
+	check.Question
+	files []string
+	cells []*cell
 }
 
 func (s *survey) runCommands(ctx context.Context) {
@@ -38,13 +37,29 @@ func (s *survey) runCommands(ctx context.Context) {
 			checks = append(checks, j)
 		}
 	}
-	run := func(j *job) { s.runJob(ctx, j) }
+	// Each command that runs beside another has a session, and so a mirror, of its own.
+	sessions := make(chan *check.Session, max(1, s.Jobs))
+	run := func(j *job) {
+		var session *check.Session
+		select {
+		case session = <-sessions:
+		default:
+			session = s.Engine.Open()
+		}
+		defer func() { sessions <- session }()
+		s.runJob(ctx, session, j)
+	}
 	each(ctx, s, Running, s.Jobs, checks, run)
 	// Timings taken side by side would disturb each other.
 	each(ctx, s, Measuring, 1, measures, run)
+	close(sessions)
+	for session := range sessions {
+		s.note(&s.report.Escaped, session.Escaped...)
+		session.Close()
+	}
 }
 
-// jobs groups the open command cells by invocation. It settles those whose program is missing.
+// jobs groups the open command cells by invocation. It marks those whose program is missing.
 func (s *survey) jobs(ctx context.Context) []*job {
 	var all []*job
 	byInvocation := map[string]*job{}
@@ -63,7 +78,7 @@ func (s *survey) jobs(ctx context.Context) []*job {
 				c.unrun = true
 				continue
 			}
-			key := evaluate.Invocation(*c.objective, *c.criterion, t.path)
+			key := c.question(t.path).Invocation()
 			if byInvocation[key] == nil {
 				byInvocation[key] = &job{}
 				all = append(all, byInvocation[key])
@@ -77,8 +92,7 @@ func (s *survey) jobs(ctx context.Context) []*job {
 func (s *survey) ready(ctx context.Context, file string, c *cell) error {
 	alone := *c.objective
 	alone.Fix, alone.Criteria = nil, []objectives.Criterion{*c.criterion}
-	k := evaluate.Checker{File: workspace.File{Root: s.Root, Path: file}, Shadow: s.Shadow}
-	err := k.Ready(ctx, []objectives.Objective{alone})
+	err := s.Engine.Ready(ctx, []objectives.Objective{alone}, file)
 	if err != nil {
 		s.fault(err)
 	}
@@ -86,102 +100,111 @@ func (s *survey) ready(ctx context.Context, file string, c *cell) error {
 }
 
 func (j *job) add(file string, c *cell) {
-	i := slices.IndexFunc(j.uses, func(u *use) bool { return u.criterion == c.criterion })
+	i := slices.IndexFunc(j.uses, func(u *use) bool { return u.Criterion == c.criterion })
 	if i < 0 {
-		i, j.uses = len(j.uses), append(j.uses, &use{objective: c.objective, criterion: c.criterion})
+		i, j.uses = len(j.uses), append(j.uses, &use{Question: c.question(file)})
 	}
 	u := j.uses[i]
 	u.files, u.cells = append(u.files, file), append(u.cells, c)
 	j.measures = j.measures || c.criterion.Kind == objectives.Measure
 }
 
-func (s *survey) runJob(ctx context.Context, j *job) {
-	present := &evaluate.Shared{Root: s.Root, Shadow: s.Shadow}
-	past := history{survey: s, runs: map[string]*evaluate.Shared{}}
+func (s *survey) runJob(ctx context.Context, session *check.Session, j *job) {
+	var asked []check.Question
 	for _, u := range j.uses {
-		present.Files = u.files
+		asked = append(asked, u.Question)
+	}
+	present := session.Try(nil, asked)
+	past := sync.OnceValues(func() (*check.Trial, error) {
+		rewind, err := s.base.rewind()
+		return session.Try(rewind, asked), err
+	})
+	for _, u := range j.uses {
 		r, err := s.decide(ctx, u, present, past)
 		if err != nil {
 			s.fault(err)
 			r = Result{Result: objectives.Result{Verdict: objectives.Unknown, Reason: err.Error()}, unrun: true}
 		}
 		r.Output = text.Clip(r.Output, keptOutput)
-		s.shareOut(u, r)
-	}
-	s.note(&s.report.Escaped, present.Escaped...)
-	for _, run := range past.runs {
-		s.note(&s.report.Escaped, run.Escaped...)
+		shareOut(u, r)
 	}
 }
 
 // decide gives the command's result for all its files together.
-func (s *survey) decide(ctx context.Context, u *use, present *evaluate.Shared, past history) (Result, error) {
-	c := *u.criterion
-	measured, err := present.Decide(ctx, *u.objective, c)
+func (s *survey) decide(ctx context.Context, u *use, present *check.Trial, past func() (*check.Trial, error)) (Result, error) {
+	c := *u.Criterion
+	measured, err := present.Run(ctx, u.Question)
+	if err == nil {
+		err = check.Missing(u.Question, measured)
+	}
 	if err != nil {
 		return Result{}, err
 	}
-	now := evaluate.Limit(c, measured, nil)
-	switch {
-	case now.Verdict == objectives.Unmet && present.Clipped:
-		now.Verdict, now.Findings = objectives.Unknown, nil
-		now.Reason = fmt.Sprintf("it failed, and printed more than the %d MiB that are read: make it print less", evaluate.MaxSharedOutput>>20)
-		return Result{Result: now}, nil
-	case s.base == nil, now.Verdict == objectives.Met, now.Verdict == objectives.Unknown:
+	now := check.Against(c, measured, nil)
+	if s.base == nil || now.Verdict == objectives.Unknown || now.Verdict == objectives.Met && !s.mayHaveLostTests(now) {
 		return Result{Result: now}, nil
 	}
-	was, err := past.result(ctx, u)
+	was, err := s.atBase(ctx, u, past)
 	if was == nil || err != nil {
-		return Result{Result: now}, err
+		return s.answeredByChangedFiles(u, Result{Result: now}), err
 	}
-	now = evaluate.Limit(c, measured, was)
-	r := s.base.compare(c, evaluate.Limit(c, *was, was), now, "")
-	if r.Old && now.Value == nil && len(identifiedOnly(now.Findings)) == 0 {
-		s.note(&s.report.Warnings, fmt.Sprintf("%s failed at %s too, and prints no file:line or test name, so a new fault in it would go unseen.", c.ID, s.Since))
+	r, compared := s.sinceBase(c, check.Against(c, *was, was), check.Against(c, measured, was), "")
+	s.warnOfBlindSpots(c, *was, r)
+	if r.Old || r.Verdict == objectives.Met {
+		return r, nil
 	}
-	return r, nil
+	if r.Result = withFindings(r.Result, compared.New); compared.Answer != verdict.Worse {
+		r.Evidence.Divisible = false
+		return r, nil
+	}
+	return s.answeredByChangedFiles(u, r), nil
 }
 
-// shareOut gives each file its own findings. A file with none is met when the command failed only on lines of other
-// files that answer for themselves; any other failure is that of every file, and is told once.
-func (s *survey) shareOut(u *use, r Result) {
-	all := identifiedOnly(r.Findings)
-	divisible := len(all) > 0 && !r.Unbuilt && !r.TimedOut && !runsPerFile(u.criterion.Text)
-	if len(all) == 0 && r.Value == nil {
-		all = r.Findings
+// answeredByChangedFiles leaves a failure divisible only if each finding lies in a file that this check, in whichever
+// shard, holds to the objective. A new finding in an unchanged file is then the failure of every changed one.
+func (s *survey) answeredByChangedFiles(u *use, r Result) Result {
+	r.Result = withFindings(r.Result, r.Evidence.Findings)
+	r.Evidence.Divisible = check.IsDivisible(u.Question, r.Result, func(file string) bool {
+		return s.base.changed(file) && s.Engine.Covers(u.Objective, file)
+	})
+	return r
+}
+
+// shareOut gives each file its part of a command's result. A failure that cannot be divided is that of every file, and is told once.
+func shareOut(u *use, r Result) {
+	if r.Old || r.Evidence == nil || !r.Evidence.Divisible {
+		shareWhole(u, r)
+		return
+	}
+	part := check.Divide(r.Result)
+	for i, c := range u.cells {
+		c.Result = Result{Result: part(u.files[i])}
+		if c.Verdict == objectives.Met && r.OldFindings > 0 {
+			c.Verdict, c.Old, c.Reason = objectives.Unmet, true, "the command fails, but has nothing new for this file"
+		}
+	}
+	u.cells[0].OldFindings = r.OldFindings
+}
+
+// shareWhole lists each finding with its own file, and the others with the first. Places that are no findings count only where there is none.
+func shareWhole(u *use, r Result) {
+	listed := slices.DeleteFunc(slices.Clone(r.Findings), func(f objectives.Finding) bool { return f.Key == "" })
+	if len(listed) == 0 && r.Value == nil {
+		listed = r.Findings
 	}
 	own := make([][]objectives.Finding, len(u.files))
-	var stray []objectives.Finding
-	answers := map[string]bool{}
-	for _, f := range all {
-		divisible = divisible && findings.IsReportedLine(f)
-		if i, ok := slices.BinarySearch(u.files, f.File); ok {
+	for _, f := range listed {
+		i, isOwn := slices.BinarySearch(u.files, f.File)
+		if isOwn {
 			f.File = ""
-			own[i] = append(own[i], f)
-			continue
+		} else {
+			i = 0
 		}
-		if _, asked := answers[f.File]; !asked {
-			answers[f.File] = f.File != "" && s.answersFor(f.File, u.objective)
-		}
-		divisible = divisible && answers[f.File]
-		stray = append(stray, f)
-	}
-	if !divisible {
-		own[0] = append(own[0], stray...)
+		own[i] = append(own[i], f)
 	}
 	for i, c := range u.cells {
 		c.Result = r
-		c.Findings, c.told = own[i], len(own[i]) == 0 && (i > 0 || len(all) > 0)
-		switch {
-		case !divisible:
-		case len(own[i]) > 0:
-			c.Reason = own[i][0].Message
-		case r.OldFindings > 0:
-			c.Old, c.Reason = true, "the command fails, but has nothing new for this file"
-		default:
-			c.set(objectives.Met, "the command fails, but not for this file")
-			c.Output = ""
-		}
+		c.Findings, c.told = own[i], len(own[i]) == 0 && (i > 0 || len(listed) > 0)
 		if i > 0 {
 			c.OldFindings = 0
 		}

@@ -1,106 +1,83 @@
 package survey
 
 import (
-	"cmp"
 	"context"
 	"io/fs"
 	"path"
 	"slices"
-	"strings"
 
-	"goal-lsp/internal/evaluate"
+	"goal-lsp/internal/check"
+	"goal-lsp/internal/evidence"
 	"goal-lsp/objectives"
 )
 
-// A history runs one job's command on the tree of the base.
-type history struct {
-	*survey
-	// runs are by invocation, which differs from the job's own for a file that has moved.
-	runs map[string]*evaluate.Shared
-}
-
-// result gives what the command said at the base, with its findings under today's paths, or nil if there was nothing to run it on.
-func (h history) result(ctx context.Context, u *use) (*objectives.Result, error) {
-	invocations, files := h.invocations(u)
-	if len(invocations) == 0 {
-		return nil, nil
-	}
-	rewind, err := h.base.rewind()
-	if err != nil {
-		return nil, err
-	}
+// atBase gives what a use's command said at the base, or nil if there was nothing to run it on.
+func (s *survey) atBase(ctx context.Context, u *use, past func() (*check.Trial, error)) (*objectives.Result, error) {
 	var was *objectives.Result
-	for _, key := range invocations {
-		if h.runs[key] == nil {
-			h.runs[key] = &evaluate.Shared{Root: h.Root, Shadow: h.Shadow, Rewind: rewind}
-		}
-		h.runs[key].Files = files[key]
-		r, err := h.runs[key].Decide(ctx, *u.objective, *u.criterion)
+	for _, q := range s.askedAtBase(u) {
+		trial, err := past()
 		if err != nil {
 			return nil, err
 		}
-		h.followRenames(r.Findings, files[key])
+		r, err := trial.Run(ctx, q)
+		if err != nil {
+			return nil, err
+		}
 		if was == nil {
-			was = &r
+			// What a file had before it moved into the objective's scope is new there.
+			was = new(withFindings(r, findingsWhere(r, func(file string) bool {
+				later, moved := s.base.renamed[file]
+				return !moved || s.origin(u.Objective, later) != "" || !s.Engine.Covers(u.Objective, later)
+			})))
 			continue
 		}
 		// A file that moved in from another folder brings its own findings, and no others.
-		for _, f := range r.Findings {
-			if _, moved := slices.BinarySearch(u.files, f.File); moved {
-				was.Findings = append(was.Findings, f)
-			}
-		}
+		*was = withFindings(*was, append(was.Evidence.Findings, findingsWhere(r, func(file string) bool {
+			_, moved := slices.BinarySearch(u.files, s.base.renamed[file])
+			return moved
+		})...))
 	}
 	return was, nil
 }
 
-// invocations groups the files by what ran for them at the base. Today's invocation, if it is among them, comes first.
-func (h history) invocations(u *use) (order []string, files map[string][]string) {
-	o, c := *u.objective, *u.criterion
-	today := evaluate.Invocation(o, c, u.files[0])
-	files = map[string][]string{}
+func findingsWhere(r objectives.Result, wanted func(file string) bool) []evidence.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Evidence.Findings), func(f evidence.Finding) bool { return !wanted(f.File) })
+}
+
+// askedAtBase lists one question for each invocation that ran for the use's files at the base. Today's, if it is among them, comes first.
+func (s *survey) askedAtBase(u *use) (all []check.Question) {
+	if !s.existed(u.Objective.Dir()) {
+		return nil
+	}
+	seen := map[string]bool{}
 	add := func(file string) {
-		key := evaluate.Invocation(o, c, file)
-		switch {
-		case files[key] != nil:
-		case key == today:
-			order = slices.Insert(order, 0, key)
+		q := u.Question
+		q.File = file
+		switch key := q.Invocation(); {
+		case seen[key]:
+		case key == u.Invocation():
+			seen[key], all = true, slices.Insert(all, 0, q)
 		default:
-			order = append(order, key)
+			seen[key], all = true, append(all, q)
 		}
-		files[key] = append(files[key], file)
 	}
-	if !h.existed(o.Dir()) {
-		return nil, nil
-	}
+	script := u.Criterion.Text
 	for _, file := range u.files {
-		origin := h.base.origins[file]
+		origin := s.origin(u.Objective, file)
 		if origin != "" {
 			add(origin)
 		}
 		// A newcomer is not to blame for what already failed in its folder, or in the repository.
-		perFolder := strings.Contains(c.Text, "GOAL_DIR")
-		if origin != file && !runsPerFile(c.Text) && (!perFolder || h.existed(path.Dir(file))) {
+		if origin != file && !check.RunsPerFile(script) && (!check.RunsPerFolder(script) || s.existed(path.Dir(file))) {
 			add(file)
 		}
 	}
-	return order, files
+	return all
 }
 
-func (h history) existed(dir string) bool {
-	info, err := fs.Stat(h.base.tree, dir)
+func (s *survey) existed(dir string) bool { return isFolder(s.base.then, dir) }
+
+func isFolder(fsys fs.FS, dir string) bool {
+	info, err := fs.Stat(fsys, dir)
 	return err == nil && info.IsDir()
-}
-
-// followRenames rewrites the paths in findings. A test's name may hold the path of its file, which is then likely
-// to be where it failed or, for a command on one file, that file.
-func (h history) followRenames(all []objectives.Finding, files []string) {
-	for i, f := range all {
-		for _, old := range slices.Compact([]string{f.File, files[0]}) {
-			if renamed := h.base.renamed[old]; renamed != "" {
-				all[i].Key = strings.Replace(all[i].Key, old, renamed, 1)
-			}
-		}
-		all[i].File = cmp.Or(h.base.renamed[f.File], f.File)
-	}
 }

@@ -4,56 +4,57 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
 	"syscall"
+	"unicode/utf8"
 
-	"goal-lsp/internal/evaluate"
-	"goal-lsp/internal/text"
+	"goal-lsp/internal/check"
 	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
 )
 
-// An inspector decides a pattern or a schema for a file's clean text.
-type inspector = func(name, clean string) objectives.Result
+func isInspected(c cell) bool { return check.Inspects(c.criterion.Kind) }
 
 // inspect reads each target, and decides what needs neither a command nor a model.
 func (s *survey) inspect(ctx context.Context) {
-	inspectors := map[*objectives.Criterion]inspector{}
-	for _, t := range s.targets {
-		for _, c := range t.cells {
-			switch kind := c.criterion.Kind; {
-			case inspectors[c.criterion] != nil:
-			case kind == objectives.Schema:
-				inspectors[c.criterion] = evaluate.Validator(s.goals, *c.objective, *c.criterion)
-			case kind == objectives.Match, kind == objectives.Forbid:
-				inspectors[c.criterion] = func(_, clean string) objectives.Result { return c.criterion.Search(clean) }
-			}
-		}
-	}
+	root := workspace.File{Root: s.Root}.FS()
 	each(ctx, s, Reading, s.Jobs, s.targets, func(t *target) {
-		clean, ok := s.read(t)
+		if !slices.ContainsFunc(t.cells, isInspected) {
+			return
+		}
+		clean, err := workspace.Searchable(root, t.path)
+		if err != nil {
+			s.passOver(t, err, isInspected)
+			return
+		}
 		for i := range t.cells {
-			if c := &t.cells[i]; ok && inspectors[c.criterion] != nil {
-				c.Result = s.inspectOne(t.path, clean, *c.criterion, inspectors[c.criterion])
+			if c := &t.cells[i]; isInspected(*c) {
+				q := c.question(t.path)
+				q.Text = clean
+				c.Result = s.inspectOne(q)
 			}
 		}
 	})
 }
 
-func (s *survey) inspectOne(file, clean string, c objectives.Criterion, inspect inspector) Result {
-	r := Result{Result: inspect(file, clean)}
-	if r.Verdict == objectives.Unknown {
+func (s *survey) inspectOne(q check.Question) Result {
+	c, r := *q.Criterion, Result{Result: s.Engine.Inspect(q)}
+	if r.Verdict == objectives.Unknown && utf8.ValidString(q.Text) {
 		s.fault(fmt.Errorf("%s: %s", c.ID, r.Reason))
 		r.unrun = true
 	}
 	if r.Verdict != objectives.Unmet {
 		return r
 	}
-	if before, ok := s.base.before(file); ok {
-		r = s.base.compare(c, inspect(s.base.origins[file], before), r.Result, file)
+	if origin := s.origin(q.Objective, q.File); origin != "" {
+		if before, ok := s.base.text(origin); ok {
+			was := s.Engine.Inspect(check.Question{Objective: q.Objective, Criterion: q.Criterion, File: origin, Text: before})
+			r, _ = s.sinceBase(c, was, r.Result, q.File)
+			r.Result = check.Divide(r.Result)(q.File)
+		}
 	}
 	// A finding quotes the file, and CI logs are often public.
-	if c.Kind != objectives.Match && s.isSecret(file, clean) {
+	if c.Kind != objectives.Match && s.isSecret(q.File, q.Text) {
 		r.Reason, r.Output = "not met; the file looks like it holds a secret, so it is not quoted", ""
 		for i := range r.Findings {
 			r.Findings[i].Message = r.Reason
@@ -63,25 +64,20 @@ func (s *survey) inspectOne(file, clean string, c objectives.Criterion, inspect 
 }
 
 func (s *survey) isSecret(file, clean string) bool {
-	return workspace.IsSecret(file, clean) || evaluate.HoldsKey(clean, s.Secrets)
+	return workspace.IsSecret(file, clean) || check.HoldsKey(clean, s.Engine.Secrets)
 }
 
-// read returns the target's clean text, or else settles its open cells: skipped if it is not a text, unknown if it cannot be read.
-func (s *survey) read(t *target) (clean string, ok bool) {
-	raw, err := workspace.File{Root: s.Root, Path: t.path}.Read()
-	if err == nil {
-		return text.Clean(raw), true
-	}
-	verdict, reason := objectives.Unknown, strings.TrimPrefix(err.Error(), t.path+": ")
-	if errors.As(err, new(syscall.Errno)) {
-		s.fault(err)
+// passOver marks the cells that need a text which the target does not have: unknown if it cannot be read, and otherwise skipped.
+func (s *survey) passOver(t *target, why error, needsText func(cell) bool) {
+	verdict := objectives.Unknown
+	if errors.As(why, new(syscall.Errno)) {
+		s.fault(fmt.Errorf("%s: %w", t.path, why))
 	} else {
-		verdict, t.skipped = objectives.Skipped, reason
+		verdict, t.skipped = objectives.Skipped, why.Error()
 	}
 	for i := range t.cells {
-		if c := &t.cells[i]; c.Verdict == "" {
-			c.set(verdict, reason)
+		if c := &t.cells[i]; isOpen(*c) && needsText(*c) {
+			c.set(verdict, why.Error())
 		}
 	}
-	return "", false
 }

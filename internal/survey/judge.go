@@ -2,8 +2,10 @@ package survey
 
 import (
 	"context"
+	"errors"
 	"slices"
 
+	"goal-lsp/internal/text"
 	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
 )
@@ -13,12 +15,12 @@ const maxJudgeFaults = 3
 
 func isOpen(c cell) bool { return c.Verdict == "" }
 
-// judge settles the cells that are left, with one call a file.
+// judge decides the cells that are left, with one call a file.
 func (s *survey) judge(ctx context.Context) {
 	var open []*target
 	for _, t := range s.targets {
 		if s.NoJudge {
-			t.settle(objectives.Skipped, "not judged (--no-judge)")
+			t.closeCells(objectives.Skipped, "not judged (--no-judge)")
 		} else if slices.ContainsFunc(t.cells, isOpen) {
 			open = append(open, t)
 		}
@@ -26,7 +28,7 @@ func (s *survey) judge(ctx context.Context) {
 	each(ctx, s, Judging, s.Jobs, open, func(t *target) { s.judgeFile(ctx, t) })
 }
 
-func (t *target) settle(verdict objectives.Verdict, reason string) {
+func (t *target) closeCells(verdict objectives.Verdict, reason string) {
 	for i := range t.cells {
 		if c := &t.cells[i]; isOpen(*c) {
 			c.set(verdict, reason)
@@ -36,24 +38,24 @@ func (t *target) settle(verdict objectives.Verdict, reason string) {
 }
 
 func (s *survey) judgeFile(ctx context.Context, t *target) {
-	clean, ok := s.read(t)
+	raw, err := workspace.File{Root: s.Root, Path: t.path}.Read()
+	clean := text.Clean(raw)
 	switch {
-	case !ok:
+	case err != nil:
+		s.passOver(t, errors.Unwrap(err), isOpen)
 		return
 	case s.isSecret(t.path, clean):
 		t.withheld = true
-		t.settle(objectives.Skipped, Withheld)
+		t.closeCells(objectives.Skipped, Withheld)
 		return
 	case s.judgeFaults.Load() >= maxJudgeFaults:
-		t.settle(objectives.Unknown, "not judged, since the judge kept failing")
+		t.closeCells(objectives.Unknown, "not judged, since the judge kept failing")
 		return
 	}
 	now, answered := s.ask(ctx, t, clean, true)
 	var was map[string]objectives.Result
 	if answered && slices.ContainsFunc(t.cells, func(c cell) bool { return isOpen(c) && now[c.criterion.ID].Verdict == objectives.Unmet }) {
-		if before, ok := s.base.before(t.path); ok && !s.isSecret(s.base.origins[t.path], before) {
-			was, _ = s.ask(ctx, t, before, false)
-		}
+		was = s.judgeAtBase(ctx, t)
 	}
 	for i := range t.cells {
 		c := &t.cells[i]
@@ -62,10 +64,24 @@ func (s *survey) judgeFile(ctx context.Context, t *target) {
 		}
 		c.Result = Result{Result: now[c.criterion.ID]}
 		c.unrun = !answered && c.Verdict == objectives.Unknown
-		if was != nil {
-			c.Result = s.base.compare(*c.criterion, was[c.criterion.ID], c.Result.Result, t.path)
+		if was != nil && s.origin(c.objective, t.path) != "" {
+			c.Result, _ = s.sinceBase(*c.criterion, was[c.criterion.ID], c.Result.Result, t.path)
 		}
 	}
+}
+
+// judgeAtBase returns nil for a file that had no text there which a model may see.
+func (s *survey) judgeAtBase(ctx context.Context, t *target) map[string]objectives.Result {
+	if s.base == nil || s.base.origins[t.path] == "" {
+		return nil
+	}
+	origin := s.base.origins[t.path]
+	before, ok := s.base.text(origin)
+	if !ok || text.Validate(before) != nil || s.isSecret(origin, before) {
+		return nil
+	}
+	was, _ := s.ask(ctx, t, before, false)
+	return was
 }
 
 // ask judges a text under the target's present name, so that a file that only moved keeps its verdicts.

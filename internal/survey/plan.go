@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"goal-lsp/internal/check"
 	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
 )
@@ -17,6 +18,8 @@ type target struct {
 	path  string
 	objs  []objectives.Objective
 	cells []cell
+	// deleted marks a file that is gone, for which only shared commands run.
+	deleted bool
 	// skipped says why the file was not evaluated.
 	skipped string
 	// withheld means that it was kept from the judge.
@@ -31,6 +34,10 @@ type cell struct {
 }
 
 func (c *cell) set(verdict objectives.Verdict, reason string) { c.Verdict, c.Reason = verdict, reason }
+
+func (c *cell) question(file string) check.Question {
+	return check.Question{Objective: c.objective, Criterion: c.criterion, File: file}
+}
 
 func newTarget(file string, inScope []objectives.Objective) *target {
 	t := &target{path: file}
@@ -52,9 +59,8 @@ func newTarget(file string, inScope []objectives.Objective) *target {
 // plan chooses the targets, and has their commands approved.
 func (s *survey) plan(ctx context.Context) error {
 	files, err := workspace.Files(ctx, s.Root, s.Paths)
-	s.goals = workspace.File{Root: s.Root}.FS()
 	if err == nil && s.GoalsFrom != "" {
-		s.goals, err = workspace.AtRef(ctx, s.Root, s.GoalsFrom)
+		s.Engine.Goals, err = workspace.AtRef(ctx, s.Root, s.GoalsFrom)
 	}
 	// Ahead of a branch's first commit, which is where a pre-commit hook starts, everything is new.
 	if err == nil && s.Since != "" && (s.Since != "HEAD" || !workspace.Unborn(ctx, s.Root)) {
@@ -65,28 +71,62 @@ func (s *survey) plan(ctx context.Context) error {
 	}
 	s.warnOfUnlisted(files)
 	s.scope(".")
-	var used []objectives.Objective
-	seen := map[string]bool{}
+	var all []*target
 	for _, file := range files {
 		// An unchanged file's scope is read too, for its mistakes.
-		inScope := s.scope(path.Dir(file))
-		if s.base != nil && !s.base.changed(file) {
-			continue
+		if inScope := s.scope(path.Dir(file)); s.base == nil || s.base.changed(file) {
+			all = append(all, newTarget(file, inScope))
 		}
-		t := newTarget(file, inScope)
-		if len(t.cells) == 0 || !s.Shard.holds(t) {
-			continue
-		}
-		s.targets = append(s.targets, t)
+	}
+	all = append(all, s.deletions(all)...)
+	s.targets = slices.DeleteFunc(all, func(t *target) bool { return len(t.cells) == 0 || !s.Shard.holds(t) })
+	slices.SortFunc(s.targets, func(a, b *target) int { return strings.Compare(a.path, b.path) })
+	seen := map[string]bool{}
+	for _, t := range s.targets {
 		for _, o := range t.objs {
 			if !seen[o.Path] {
 				o.Fix = nil // A survey runs no fixer, so none needs approval.
-				seen[o.Path], used = true, append(used, o)
+				seen[o.Path], s.report.Objectives = true, append(s.report.Objectives, o)
 			}
 		}
 	}
-	s.report.Objectives = used
-	return s.Approve(used)
+	return s.Approve(s.report.Objectives)
+}
+
+// deletions makes a target of each file that is gone and whose shared commands no other target runs.
+func (s *survey) deletions(others []*target) (all []*target) {
+	if s.base == nil || len(s.base.gone) == 0 {
+		return nil
+	}
+	runs := map[string]bool{}
+	isFirst := func(c cell, file string) bool {
+		key := c.objective.Path + c.criterion.ID + c.question(file).Invocation()
+		defer func() { runs[key] = true }()
+		return !runs[key]
+	}
+	for _, t := range others {
+		for _, c := range t.cells {
+			isFirst(c, t.path)
+		}
+	}
+	for _, file := range slices.DeleteFunc(slices.Clone(s.base.gone), func(file string) bool { return !s.wasAsked(file) }) {
+		t := newTarget(file, s.scope(path.Dir(file)))
+		t.deleted, t.cells = true, slices.DeleteFunc(t.cells, func(c cell) bool {
+			script := c.criterion.Text
+			lacksFolder := check.RunsPerFolder(script) && !isFolder(s.base.now, path.Dir(file)) || !isFolder(s.base.now, c.objective.Dir())
+			return !c.criterion.Kind.IsCommand() || check.RunsPerFile(script) || lacksFolder || !isFirst(c, file)
+		})
+		all = append(all, t)
+	}
+	return all
+}
+
+// wasAsked reports whether the file lies under one of the request's paths.
+func (s *survey) wasAsked(file string) bool {
+	return len(s.Paths) == 0 || slices.ContainsFunc(s.Paths, func(asked string) bool {
+		name, _ := workspace.Relative(s.Root, asked)
+		return name == "." || strings.HasPrefix(file, name+"/")
+	})
 }
 
 // warnOfUnlisted names each path that was asked for and holds none of the sorted files, lest it seem to have passed.
@@ -101,17 +141,17 @@ func (s *survey) warnOfUnlisted(files []string) {
 	}
 }
 
-// scope gives a folder's objectives, and notes their mistakes. Its callers take turns.
+// scope gives a folder's objectives, and notes their mistakes.
 func (s *survey) scope(dir string) []objectives.Objective {
 	objs, known := s.scopes[dir]
 	if known {
 		return objs
 	}
-	if _, err := fs.Stat(s.goals, path.Join(dir, ".goals")); dir != "." && errors.Is(err, fs.ErrNotExist) {
+	if _, err := fs.Stat(s.Engine.Goals, path.Join(dir, ".goals")); dir != "." && errors.Is(err, fs.ErrNotExist) {
 		objs = s.scope(path.Dir(dir))
 	} else {
 		var mistakes objectives.Mistakes
-		objs, mistakes = s.catalog.InScope(s.goals, dir)
+		objs, mistakes = s.Engine.Catalog.InScope(s.Engine.Goals, dir)
 		for _, m := range mistakes {
 			if !slices.Contains(s.report.Mistakes, m) {
 				s.report.Mistakes = append(s.report.Mistakes, m)
@@ -120,19 +160,4 @@ func (s *survey) scope(dir string) []objectives.Objective {
 	}
 	s.scopes[dir] = objs
 	return objs
-}
-
-// answersFor reports whether a check of that file, in whichever shard, would hold it to the objective.
-func (s *survey) answersFor(file string, o *objectives.Objective) bool {
-	if !o.Matches(file) || s.base != nil && !s.base.changed(file) {
-		return false
-	}
-	all, _ := s.listed() // With no list, no file answers.
-	_, listed := slices.BinarySearch(all, file)
-	if _, err := (workspace.File{Root: s.Root, Path: file}).Read(); err != nil || !listed {
-		return false
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.ContainsFunc(s.scope(path.Dir(file)), func(nearest objectives.Objective) bool { return nearest.Path == o.Path })
 }

@@ -32,7 +32,9 @@ type Report struct {
 type File struct {
 	Path     string   `json:"file"`
 	Criteria []Result `json:"criteria"`
-	// Skipped says why the file was not evaluated, or not judged.
+	// Deleted marks a file that the change removed. Its criteria are the shared commands that ran on that account.
+	Deleted bool `json:"deleted,omitempty"`
+	// Skipped says why the file was not searched, or not judged. Its commands still ran.
 	Skipped string `json:"skipped,omitempty"`
 }
 
@@ -69,7 +71,7 @@ func (s *survey) conclude() Report {
 }
 
 func (t *target) conclude() File {
-	file := File{Path: t.path, Skipped: t.skipped}
+	file := File{Path: t.path, Deleted: t.deleted, Skipped: t.skipped}
 	if t.withheld {
 		file.Skipped = Withheld
 	}
@@ -116,7 +118,7 @@ func (r Report) Problems() []Problem {
 				continue
 			}
 			whole := Problem{File: file.Path, ID: c.ID, Message: cmp.Or(c.Reason, string(c.Verdict)), Fails: c.Fails}
-			if len(c.Findings) == 0 || c.TimedOut {
+			if len(c.Findings) == 0 || c.TimedOut || c.Verdict == objectives.Unknown && c.Kind.IsCommand() {
 				if c.Kind.IsCommand() && c.Value == nil {
 					whole.Output = c.Output
 				}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"goal-lsp/internal/check"
 )
 
 // A Shard is one of Count parts of the files, counted from 1. The zero value is all of them.
@@ -39,9 +41,5 @@ func (s Shard) holds(t *target) bool {
 }
 
 func runsPerFolder(c cell) bool {
-	return c.criterion.Kind.IsCommand() && strings.Contains(c.criterion.Text, "GOAL_DIR") && !runsPerFile(c.criterion.Text)
-}
-
-func runsPerFile(script string) bool {
-	return strings.Contains(script, "GOAL_FILE") || strings.Contains(script, "GOAL_STEM")
+	return c.criterion.Kind.IsCommand() && check.RunsPerFolder(c.criterion.Text)
 }

@@ -6,14 +6,13 @@ package survey
 
 import (
 	"context"
-	"io/fs"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
-	"goal-lsp/internal/shadow"
+	"goal-lsp/internal/check"
 	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
 )
@@ -54,9 +53,8 @@ const (
 
 // A Host lends a survey what only the user's settings can give.
 type Host struct {
-	Shadow *shadow.Shadow
-	// Secrets are the model keys.
-	Secrets []string
+	// Engine becomes the survey's own.
+	Engine *check.Engine
 	// Approve refuses objectives whose commands may not run.
 	Approve func([]objectives.Objective) error
 	// Judge returns the checked results with the judged criteria added, which are unknown on error.
@@ -66,14 +64,9 @@ type Host struct {
 type survey struct {
 	Request
 	Host
-	// goals is the root that objectives and schemas are read from.
-	goals   fs.FS
-	catalog *objectives.Catalog
 	// base is nil without Since.
 	base    *base
 	targets []*target
-	// listed gives, sorted, all the root's files that git does not ignore.
-	listed func() ([]string, error)
 
 	mu     sync.Mutex
 	scopes map[string][]objectives.Objective
@@ -84,8 +77,7 @@ type survey struct {
 
 // Run evaluates the request. Its errors are refusals, or the end of ctx; what could not work is in the report.
 func Run(ctx context.Context, req Request, host Host) (Report, error) {
-	s := &survey{Request: req, Host: host, catalog: objectives.NewCatalog(), scopes: map[string][]objectives.Objective{}}
-	s.listed = sync.OnceValues(func() ([]string, error) { return workspace.Files(ctx, s.Root, nil) })
+	s := &survey{Request: req, Host: host, scopes: map[string][]objectives.Objective{}}
 	if err := s.plan(ctx); err != nil {
 		return Report{}, err
 	}

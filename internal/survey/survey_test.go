@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"goal-lsp/internal/check"
 	"goal-lsp/internal/shadow"
 	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
@@ -43,7 +44,7 @@ func project(t testing.TB, objective string, files int) (Request, Host) {
 		t.Fatalf("git init: %v: %s", err, output)
 	}
 	return Request{Root: root, Jobs: 2}, Host{
-		Shadow:  shadow.New(root, shadow.Options{Cache: t.TempDir()}),
+		Engine:  check.New(root, shadow.New(root, shadow.Options{Cache: t.TempDir()})),
 		Approve: func([]objectives.Objective) error { return nil },
 	}
 }

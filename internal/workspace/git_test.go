@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
-
-	"goal-lsp/internal/text"
 )
 
 // sh runs a script in a folder, with none of the user's git configuration.
@@ -95,7 +93,7 @@ func TestChangedExplainsMissingHistory(t *testing.T) {
 
 func TestAtRef(t *testing.T) {
 	root := newRepository(t, files{".goals/é a.yaml": "old", "a.b": "", "a/b": "b"})
-	write(t, root, files{".goals/é a.yaml": "new", "link": "-> .goals", "a/up": "-> ../..", "loop": "-> loop", "huge": strings.Repeat("x", text.MaxBytes+1)})
+	write(t, root, files{".goals/é a.yaml": "new", "link": "-> .goals", "a/up": "-> ../..", "loop": "-> loop", "huge": strings.Repeat("x", MaxSearchBytes+1)})
 	sh(t, root, "commit; echo edited > a/b")
 	before, err := AtRef(t.Context(), root, "HEAD~1")
 	must(t, err)
@@ -112,7 +110,7 @@ func TestAtRef(t *testing.T) {
 	equal(t, read(before, ".goals/é a.yaml"), "old")
 	for name, want := range map[string]string{
 		"link/é a.yaml": "new", "a/b": "b", "a/up/x": "a link that leaves the root", "loop": "too many links",
-		"huge": "larger than the 1 MiB limit", "missing": "file does not exist",
+		"huge": "larger than the 64 MiB limit; split or exclude it", "missing": "file does not exist",
 	} {
 		equal(t, read(head, name), want)
 	}

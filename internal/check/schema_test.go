@@ -1,4 +1,4 @@
-package evaluate
+package check
 
 import (
 	"os"
@@ -37,7 +37,7 @@ func TestSchema(t *testing.T) {
 		{"a.YML", "name: a\nports:\n  - 1\n  - two\n", false, []int{4}},
 		{"a.yaml", "name: a\n  ports: b\n", true, []int{2}},
 	} {
-		k.File.Path = c.file
+		k.File = c.file
 		r := check(t, k, only("schema: s.json"), c.text)
 		var lines []int
 		for _, f := range r.Findings {
@@ -59,14 +59,14 @@ func TestMendingOneViolationLeavesNoNewFinding(t *testing.T) {
 
 func TestASchemaThatCannotBeUsedIsNoPass(t *testing.T) {
 	k := project(t, "a.json", schemas)
-	must(0, os.WriteFile(filepath.Join(k.File.Root, "../beside.json"), []byte("true"), 0o644))
+	must(0, os.WriteFile(filepath.Join(k.Root, "../beside.json"), []byte("true"), 0o644))
 	for _, name := range []string{"missing.json", "broken.json", "outside.json"} {
 		if got := summary(check(t, k, only("schema: "+name), "{}")); !strings.HasPrefix(got, "unknown: the schema "+name+" cannot be used") {
 			t.Errorf("%s: got %s", name, got)
 		}
-		if err := k.Ready(t.Context(), only("schema: "+name)); err == nil || !strings.Contains(err.Error(), name) {
+		if err := k.Ready(t.Context(), only("schema: "+name), k.File); err == nil || !strings.Contains(err.Error(), name) {
 			t.Errorf("%s: a run would start: %v", name, err)
 		}
 	}
-	must(0, k.Ready(t.Context(), only("schema: s.json")))
+	must(0, k.Ready(t.Context(), only("schema: s.json"), k.File))
 }

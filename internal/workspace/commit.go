@@ -3,7 +3,6 @@ package workspace
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"path"
@@ -11,14 +10,12 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"goal-lsp/internal/text"
 )
 
 const maxLinkHops = 40
 
-// AtRef is the root's tree as committed at a ref. Contents are read when asked for, under ctx, up to [text.MaxBytes].
-// It is safe for concurrent use.
+// AtRef is the root's tree at a ref, as git would check it out: with its line endings converted and its filters, such
+// as LFS, applied. Contents are read when asked for, under ctx, up to [MaxSearchBytes]. It is safe for concurrent use.
 func AtRef(ctx context.Context, root, ref string) (fs.FS, error) {
 	r := repository{root: root}
 	commit, err := r.commit(ctx, ref)
@@ -29,13 +26,18 @@ func AtRef(ctx context.Context, root, ref string) (fs.FS, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &tree{
+	t := &commitFS{
 		entries: map[string]*treeEntry{".": {name: ".", mode: fs.ModeDir}},
-		blob:    func(hash string) (string, error) { return r.git(ctx, "cat-file", "blob", hash) },
+		blob: func(e *treeEntry) (string, error) {
+			if e.mode == fs.ModeSymlink {
+				return r.git(ctx, "cat-file", "blob", e.hash)
+			}
+			return r.git(ctx, "cat-file", "--filters", "--path="+e.name, e.hash)
+		},
 	}
 	for _, record := range records {
 		details, name, _ := strings.Cut(record, "\t")
-		entry := parseTreeEntry(path.Base(name), strings.Fields(details))
+		entry := parseTreeEntry(name, strings.Fields(details))
 		// Git lists a folder before what it holds.
 		if parent := t.entries[path.Dir(name)]; parent != nil && fs.ValidPath(name) {
 			t.entries[name] = entry
@@ -58,12 +60,12 @@ func parseTreeEntry(name string, details []string) *treeEntry {
 	return entry
 }
 
-type tree struct {
+type commitFS struct {
 	entries map[string]*treeEntry
-	blob    func(hash string) (string, error)
+	blob    func(*treeEntry) (string, error)
 }
 
-func (t *tree) Open(name string) (fs.File, error) {
+func (t *commitFS) Open(name string) (fs.File, error) {
 	entry, err := t.find(name, maxLinkHops)
 	if !fs.ValidPath(name) {
 		err = fs.ErrInvalid
@@ -75,7 +77,7 @@ func (t *tree) Open(name string) (fs.File, error) {
 }
 
 // find follows the links in a name.
-func (t *tree) find(name string, hops int) (*treeEntry, error) {
+func (t *commitFS) find(name string, hops int) (*treeEntry, error) {
 	entry, walked := t.entries["."], "."
 	for rest := name; rest != ""; {
 		var part string
@@ -84,7 +86,7 @@ func (t *tree) find(name string, hops int) (*treeEntry, error) {
 			return nil, fs.ErrNotExist
 		}
 		if entry.mode == fs.ModeSymlink {
-			target, err := t.blob(entry.hash)
+			target, err := t.blob(entry)
 			switch next := path.Join(walked, target, rest); {
 			case err != nil:
 				return nil, err
@@ -101,7 +103,7 @@ func (t *tree) find(name string, hops int) (*treeEntry, error) {
 	return entry, nil
 }
 
-// A treeEntry is its own fs.FileInfo.
+// A treeEntry is its own fs.FileInfo. Its name is its path from the root.
 type treeEntry struct {
 	name, hash string
 	mode       fs.FileMode
@@ -109,7 +111,7 @@ type treeEntry struct {
 	children   []fs.DirEntry
 }
 
-func (e *treeEntry) Name() string       { return e.name }
+func (e *treeEntry) Name() string       { return path.Base(e.name) }
 func (e *treeEntry) Size() int64        { return e.size }
 func (e *treeEntry) Mode() fs.FileMode  { return e.mode | 0o444 }
 func (e *treeEntry) ModTime() time.Time { return time.Time{} }
@@ -117,7 +119,7 @@ func (e *treeEntry) IsDir() bool        { return e.mode.IsDir() }
 func (e *treeEntry) Sys() any           { return nil }
 
 type treeFile struct {
-	tree     *tree
+	tree     *commitFS
 	entry    *treeEntry
 	content  io.Reader
 	unlisted []fs.DirEntry
@@ -128,10 +130,10 @@ func (f *treeFile) Close() error               { return nil }
 
 func (f *treeFile) Read(buffer []byte) (int, error) {
 	if f.content == nil {
-		if f.entry.size > text.MaxBytes {
-			return 0, fmt.Errorf("larger than the %d MiB limit", text.MaxBytes>>20)
+		if f.entry.size > MaxSearchBytes {
+			return 0, errTooLargeToSearch
 		}
-		blob, err := f.tree.blob(f.entry.hash)
+		blob, err := f.tree.blob(f.entry)
 		if err != nil {
 			return 0, err
 		}

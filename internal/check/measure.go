@@ -1,4 +1,4 @@
-package evaluate
+package check
 
 import (
 	"fmt"
@@ -9,13 +9,42 @@ import (
 	"goal-lsp/objectives"
 )
 
+// measureKind is met when the median of the numbers that its command prints is within a limit.
+var measureKind = kind{
+	read: func(c objectives.Criterion, next func() (execution, error)) (r objectives.Result, err error) {
+		var values []float64
+		for range max(1, c.Repeat) {
+			e, err := next()
+			if err != nil {
+				return r, err
+			}
+			if r = e.result(c); r.Verdict != objectives.Met {
+				return r, nil
+			}
+			value, unreadable := reading(c, e.matches[c.Pattern.String()])
+			if unreadable != nil {
+				r.Verdict, r.Reason = objectives.Unknown, unreadable.Error()
+				return r, nil
+			}
+			values = append(values, value)
+		}
+		r.Value = new(median(values))
+		return r, nil
+	},
+	against:  limit,
+	explains: mentionedFiles,
+}
+
 // reading finds a measure's number: the first group, or else the whole, of the pattern's only match.
-func reading(c objectives.Criterion, output string) (float64, error) {
-	matches := c.Pattern.Regexp().FindAllStringSubmatch(output, -1)
-	if len(matches) != 1 {
-		return 0, fmt.Errorf("/%s/ matches the output %d times, and must match once", c.Pattern, len(matches))
+func reading(c objectives.Criterion, matches *matcher) (float64, error) {
+	switch count := matches.found(); count {
+	case 1:
+	case enoughMatches:
+		return 0, fmt.Errorf("/%s/ matches the output %d times or more, and must match once", c.Pattern, count)
+	default:
+		return 0, fmt.Errorf("/%s/ matches the output %d times, and must match once", c.Pattern, count)
 	}
-	number := matches[0][min(1, len(matches[0])-1)]
+	number := matches.first
 	value, err := strconv.ParseFloat(number, 64)
 	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
 		return 0, fmt.Errorf("/%s/ found %q, which is not a number", c.Pattern, number)
@@ -28,32 +57,22 @@ func median(values []float64) float64 {
 	return values[(len(values)-1)/2]/2 + values[len(values)/2]/2
 }
 
-// noStart, which is empty and not nil, says that there is no starting text.
-var noStart = []objectives.Result{}
-
-// limit holds a measured value to its limit. A share refers to the value in start, or to this one when start is nil.
-func limit(c objectives.Criterion, r objectives.Result, start []objectives.Result) objectives.Result {
+// limit holds a measured value to its limit. A share refers to the value of start.
+func limit(c objectives.Criterion, r objectives.Result, start *objectives.Result) objectives.Result {
 	if r.Value == nil {
 		return r
 	}
-	starting := r.Value
-	if start != nil {
-		starting = nil
-		if i := slices.IndexFunc(start, func(s objectives.Result) bool { return s.ID == c.ID }); i >= 0 {
-			starting = start[i].Value
-		}
-	}
 	bound := c.Limit.Number
 	if c.Limit.Percent {
-		if start != nil && len(start) == 0 {
+		if start == nil {
 			r.Verdict, r.Reason = objectives.Skipped, fmt.Sprintf("measured %s; a share needs a starting value, from a run or --since", number(*r.Value))
 			return r
 		}
-		if starting == nil {
+		if start.Value == nil {
 			r.Verdict, r.Reason = objectives.Unknown, "the starting text could not be measured, so there is nothing to take a share of"
 			return r
 		}
-		bound = c.Limit.Of(*starting)
+		bound = c.Limit.Of(*start.Value)
 	}
 	within, side := *r.Value <= bound, "most"
 	if c.AtLeast {

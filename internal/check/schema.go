@@ -1,4 +1,4 @@
-package evaluate
+package check
 
 import (
 	"cmp"
@@ -11,35 +11,56 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
-	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+	violation "github.com/santhosh-tekuri/jsonschema/v6/kind"
 	"go.yaml.in/yaml/v4"
 
+	"goal-lsp/internal/evidence"
 	"goal-lsp/internal/text"
-	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
 )
 
-// validate holds a JSON or YAML text to the criterion's JSON Schema. Each violation is a finding.
-func validate(file workspace.File, o objectives.Objective, c objectives.Criterion, clean string) objectives.Result {
-	return Validator(file.FS(), o, c)(file.Path, clean)
-}
-
-// Validator compiles a criterion's schema once, from the given root, for any number of files and goroutines.
-func Validator(root fs.FS, o objectives.Objective, c objectives.Criterion) func(name, clean string) objectives.Result {
-	compiler := jsonschema.NewCompiler()
-	compiler.UseLoader(rootLoader{root})
-	schema, err := compiler.Compile((&url.URL{Scheme: rootScheme, Path: path.Join(rootFolder, o.Dir(), c.Text)}).String())
-	return func(name, clean string) objectives.Result {
+// schemaKind holds a JSON or YAML text to a JSON Schema. Each violation is a finding.
+var schemaKind = kind{
+	inspect: func(e *Engine, q Question) objectives.Result {
+		c := q.Criterion
 		r := objectives.Result{ID: c.ID, Kind: c.Kind, Verdict: objectives.Met, Reason: "follows " + c.Text, Findings: []objectives.Finding{}}
+		schema, err := e.schema(q)
 		if err != nil {
-			why := text.OneLine(strings.ReplaceAll(err.Error(), rootScheme+"://"+rootFolder, ""), 300)
-			r.Verdict, r.Reason = objectives.Unknown, fmt.Sprintf("the schema %s cannot be used (%s); correct that file, or its path in the objective", c.Text, why)
+			r.Verdict, r.Reason = objectives.Unknown, err.Error()
 			return r
 		}
-		return conform(r, schema, name, clean)
+		r = conform(r, schema, q.File, q.Text)
+		r.Evidence = &evidence.Evidence{Unbuilt: r.Unbuilt, Ended: true, Complete: true}
+		for _, f := range r.Findings {
+			r.Evidence.Findings = append(r.Evidence.Findings, evidence.Finding{Kind: evidence.Violation, Key: f.Key, Message: f.Message, Line: f.Line})
+		}
+		return r
+	},
+	ready: func(e *Engine, q Question) error {
+		_, err := e.schema(q)
+		return err
+	},
+	explains:     func(q Question, _ objectives.Result) []string { return []string{schemaPath(q)} },
+	readsProject: true,
+}
+
+func schemaPath(q Question) string { return path.Join(q.Objective.Dir(), q.Criterion.Text) }
+
+func (e *Engine) schema(q Question) (*jsonschema.Schema, error) {
+	compile, _ := e.schemas.LoadOrStore(schemaPath(q), sync.OnceValues(func() (*jsonschema.Schema, error) {
+		compiler := jsonschema.NewCompiler()
+		compiler.UseLoader(rootLoader{e.Goals})
+		return compiler.Compile((&url.URL{Scheme: rootScheme, Path: path.Join(rootFolder, schemaPath(q))}).String())
+	}))
+	schema, err := compile.(func() (*jsonschema.Schema, error))()
+	if err != nil {
+		why := text.OneLine(strings.ReplaceAll(err.Error(), rootScheme+"://"+rootFolder, ""), 300)
+		return nil, fmt.Errorf("the schema %s cannot be used (%s); correct that file, or its path in the objective", q.Criterion.Text, why)
 	}
+	return schema, nil
 }
 
 // conform returns r, which is met, unless the text violates the schema.
@@ -140,13 +161,13 @@ func violations(invalid *jsonschema.ValidationError, tree *yaml.Node) []objectiv
 		all = append(all, objectives.Finding{Line: lineOf(tree, slices.Concat(one.InstanceLocation, below)), Message: message, Key: message})
 	}
 	switch fault := invalid.ErrorKind.(type) {
-	case *kind.Required:
+	case *violation.Required:
 		for _, name := range fault.Missing {
-			add(&kind.Required{Missing: []string{name}})
+			add(&violation.Required{Missing: []string{name}})
 		}
-	case *kind.AdditionalProperties:
+	case *violation.AdditionalProperties:
 		for _, name := range fault.Properties {
-			add(&kind.AdditionalProperties{Properties: []string{name}}, name)
+			add(&violation.AdditionalProperties{Properties: []string{name}}, name)
 		}
 	default:
 		if len(invalid.Causes) == 0 {

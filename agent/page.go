@@ -20,14 +20,14 @@ const (
 // ornament matches the rules and carets in a check's output, which cost tokens and tell a model nothing.
 var ornament = regexp.MustCompile(`(?m)^[ \t]*(?:[\^~]+|[=_-]{20,})\n`)
 
-// An exhibit is one text with all that a model may be told about it.
-type exhibit struct {
+// A subject is one text with all that a model may be told about it.
+type subject struct {
 	brief   Brief
 	context []Source
 	// start is the text that the selection's lines and the diff refer to.
 	start, text string
 	results     []objectives.Result
-	regressed   ruling
+	regressed   shifts
 	review      string
 	flags       []string
 }
@@ -45,7 +45,7 @@ type page struct {
 	Empty      bool
 	Selection  *selection
 	Passing    []string
-	Failing    []evidence
+	Failing    []failure
 	Review     string
 	Flags      []string
 
@@ -62,7 +62,7 @@ type page struct {
 
 // FailsCheck reports whether more than a model's opinion is against the text.
 func (p page) FailsCheck() bool {
-	return slices.ContainsFunc(p.Failing, func(e evidence) bool { return !e.Judged })
+	return slices.ContainsFunc(p.Failing, func(f failure) bool { return !f.Judged })
 }
 
 // A selection gives its first and last lines as well as their numbers, which models cannot count.
@@ -71,13 +71,13 @@ type selection struct {
 	First, Last string
 }
 
-// evidence is why one criterion is not met.
-type evidence struct {
+// A failure is why one criterion is not met.
+type failure struct {
 	ID, Reason, Output string
 	Judged             bool
 }
 
-func (e exhibit) page() page {
+func (e subject) page() page {
 	p := page{
 		File: e.brief.File, Notes: e.brief.Notes, Context: e.context,
 		Text: e.excerpt(e.text), Empty: blank(e.text), Selection: e.selection(), Review: e.review, Flags: e.flags,
@@ -100,17 +100,17 @@ func (e exhibit) page() page {
 			p.Passing = append(p.Passing, c.ID)
 		case c.guard && !e.regressed.concerns(c): // A guard need not be mended.
 		case r.Verdict == objectives.Unmet, r.Verdict == objectives.Unknown && !c.Kind.IsJudged():
-			p.Failing = append(p.Failing, c.evidence(r))
+			p.Failing = append(p.Failing, c.failure(r))
 		}
 	}
 	return p
 }
 
-func (c criterion) evidence(r objectives.Result) evidence {
-	shown := evidence{ID: c.ID, Reason: r.Reason, Output: r.Output, Judged: c.Kind.IsJudged()}
+func (c criterion) failure(r objectives.Result) failure {
+	shown := failure{ID: c.ID, Reason: r.Reason, Output: r.Output, Judged: c.Kind.IsJudged()}
 	switch {
 	case c.Hidden:
-		return evidence{ID: c.ID, Reason: "the hidden check fails"}
+		return failure{ID: c.ID, Reason: "the hidden check fails"}
 	case r.Score > 0:
 		shown.Reason = fmt.Sprintf("scored %d, needs %d of 5. %s", r.Score, c.MinScore, r.Reason)
 	case c.Kind == objectives.Forbid:
@@ -125,7 +125,7 @@ func (c criterion) evidence(r objectives.Result) evidence {
 	return shown
 }
 
-func (e exhibit) selection() *selection {
+func (e subject) selection() *selection {
 	selected := e.selectionIn(e.text)
 	if selected.Start == 0 {
 		return nil
@@ -139,7 +139,7 @@ func (e exhibit) selection() *selection {
 }
 
 // selectionIn follows the selected lines of the start into a later text.
-func (e exhibit) selectionIn(later string) objectives.Lines {
+func (e subject) selectionIn(later string) objectives.Lines {
 	return FollowLines(e.brief.selection(), e.start, later)
 }
 
@@ -164,7 +164,7 @@ func FollowLines(lines objectives.Lines, earlier, later string) objectives.Lines
 }
 
 // excerpt spares a model the far parts of a long file when only a selection may change.
-func (e exhibit) excerpt(whole string) string {
+func (e subject) excerpt(whole string) string {
 	lines, selection := text.Lines(whole), e.selectionIn(whole)
 	if selection.Start == 0 || len(lines) <= wholeFileLines {
 		return whole

@@ -1,6 +1,7 @@
-package evaluate
+package check
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,7 +11,7 @@ import (
 
 	"goal-lsp/agent"
 	"goal-lsp/internal/shadow"
-	"goal-lsp/internal/workspace"
+	"goal-lsp/internal/tree"
 	"goal-lsp/objectives"
 )
 
@@ -28,10 +29,11 @@ func project(t *testing.T, target string, content files) *Checker {
 		must(0, os.WriteFile(filepath.Join(root, name), []byte(text), 0o644))
 	}
 	secrets := []string{modelKey}
-	return &Checker{
-		File: workspace.File{Root: root, Path: target}, Saved: content[target], Secrets: secrets,
-		Shadow: shadow.New(root, shadow.Options{Cache: t.TempDir(), Secrets: secrets}),
-	}
+	engine := New(root, shadow.New(root, shadow.Options{Cache: t.TempDir(), Secrets: secrets}))
+	engine.Secrets = secrets
+	k := &Checker{Session: engine.Open(), File: target, Saved: content[target]}
+	t.Cleanup(k.Close)
+	return k
 }
 
 func must[T any](value T, err error) T {
@@ -90,7 +92,7 @@ func TestCriteria(t *testing.T) {
 			t.Errorf("%s:\ngot  %s\nwant %s", criterion, got, want)
 		}
 	}
-	if saved := must(os.ReadFile(k.File.Abs())); string(saved) != "saved\n" || len(k.Escaped) > 0 {
+	if saved := must(os.ReadFile(filepath.Join(k.Root, k.File))); string(saved) != "saved\n" || len(k.Escaped) > 0 {
 		t.Errorf("the file is now %q, and %q changed", saved, k.Escaped)
 	}
 	if results := must(k.Check(t.Context(), parsed("", "criteria: [It is kind, {improve: Shorter}]"), "", nil)); len(results) > 0 {
@@ -163,7 +165,9 @@ func TestACommandSeesTheFileAsTheUserSavesIt(t *testing.T) {
 		"a\r\nb":           "a\r\nc",
 	} {
 		k := project(t, "é b.txt", files{"é b.txt": saved, "want": "stale"})
-		k.Unsaved = func() map[string]string { return files{"want": want, "é b.txt": "typed since"} }
+		k.Snapshot = func(context.Context) (tree.Snapshot, tree.Change, error) {
+			return tree.Snapshot{}, tree.Change{"want": {Content: want}, "é b.txt": {Content: "typed since"}}, nil
+		}
 		if r := check(t, k, only(`run: cmp "$GOAL_FILE" want`), "a\nc\n"); r.Verdict != objectives.Met {
 			t.Errorf("%q: %s", saved, r.Reason)
 		}

@@ -1,0 +1,170 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"goal-lsp/internal/text"
+	"goal-lsp/internal/verdict"
+	"goal-lsp/objectives"
+)
+
+// slowStart is how long the start's checks may take before a result no longer waits for their repeat.
+const slowStart = 30 * time.Second
+
+// The control is a repeat of the start's checks. It tells a failure that a change must mend from one that goes away
+// by itself: a cold build, a cold measure or luck.
+type control struct {
+	// repeats holds, by criterion, what the start's checks showed the two times.
+	repeats map[string]verdict.Repetition
+	// tried means that the checks have been repeated, or were while the model answered.
+	tried bool
+	// triedWarm means that they were repeated again once a candidate had finished where they timed out.
+	triedWarm bool
+	// startIsFixed means that other texts are being measured against the start, whose values must then stay.
+	startIsFixed bool
+	// waived means that the start was slow and named its failing tests, so that it needs no repeat.
+	waived bool
+}
+
+func (l *loop) newControl(took time.Duration) control {
+	unnamed := func(r objectives.Result) bool {
+		return r.Kind.IsCommand() && r.Verdict != objectives.Met && (!r.TestsFailed || r.TimedOut)
+	}
+	return control{repeats: map[string]verdict.Repetition{}, waived: took > slowStart && !slices.ContainsFunc(l.baseline, unnamed)}
+}
+
+// needsControlFirst reports whether the start cannot be built on without its repeat: it timed out, or it missed a
+// measure, which a model at work on the same machine would disturb.
+func (l *loop) needsControlFirst() bool {
+	return l.brief.has(func(c criterion) bool {
+		r := find(l.baseline, c.ID)
+		return r.TimedOut || r.Value != nil && r.Verdict != objectives.Met && isPursued(c)
+	})
+}
+
+// runControl repeats the start's checks, and waits for them.
+func (l *loop) runControl(ctx context.Context) error {
+	l.stage("checking")
+	repeated, err := l.check(ctx, l.brief, l.Text, nil)
+	if err == nil {
+		l.takeControl(repeated)
+	}
+	return err
+}
+
+// askBesideControl makes a model call, and meanwhile repeats the start's checks if that is still to be done.
+func (l *loop) askBesideControl(ctx context.Context, prompt Prompt) (Reply, error) {
+	if !l.Concurrent || l.control.tried || !l.brief.has(isCommand) {
+		return l.meter.ask(ctx, prompt)
+	}
+	// A missing model ends the run, so no check is started for it.
+	if _, err := l.Model.Name(ctx, prompt.Role); err != nil {
+		return Reply{}, err
+	}
+	checking, cancel := context.WithCancel(ctx)
+	var (
+		repeated []objectives.Result
+		failure  error
+		ended    = make(chan any, 1)
+	)
+	go func() {
+		defer func() { ended <- recover() }()
+		repeated, failure = l.check(checking, l.brief, l.Text, nil)
+	}()
+	// The checks must have let go of the Checker before the run goes on, or unwinds from a panic.
+	wait := func() {
+		if cause := <-ended; cause != nil {
+			panic(cause)
+		}
+		ended <- nil
+	}
+	defer func() { cancel(); wait() }()
+
+	response, err := l.meter.ask(ctx, prompt)
+	if err != nil || l.control.waived {
+		cancel()
+	}
+	wait()
+	l.control.tried = true
+	switch {
+	case failure == nil:
+		l.takeControl(repeated)
+	case checking.Err() == nil || ctx.Err() != nil && err == nil:
+		return response, failure
+	}
+	return response, err
+}
+
+// takeControl sets the repeat beside the start. Where the repeat is the truer of the two, it becomes the start.
+func (l *loop) takeControl(repeated []objectives.Result) {
+	l.control.tried, l.baseline = true, slices.Clone(l.baseline)
+	for _, c := range l.brief.where(isCommand) {
+		i, second := indexOf(l.baseline, c.ID), find(repeated, c.ID)
+		if i < 0 || second.Verdict == "" {
+			continue
+		}
+		first := l.baseline[i]
+		repeat := verdict.Repeat(c.Criterion, first, second)
+		if first.TimedOut || !l.control.startIsFixed && isPursued(c) {
+			l.baseline[i] = repeat.Result
+		}
+		if first.TimedOut && !second.TimedOut {
+			l.warn(c.ID + " timed out at first and then finished, as a cold build does; the second result counts.")
+		}
+		if repeat.Unsteady && !l.control.repeats[c.ID].Unsteady {
+			l.warn(flakiness(c, repeat))
+		}
+		if !second.TimedOut && !first.TimedOut {
+			l.control.repeats[c.ID] = repeat
+		}
+	}
+}
+
+func flakiness(c criterion, repeat verdict.Repetition) string {
+	where := ""
+	if repeat.Example != "" && !c.Hidden {
+		where = " (" + text.OneLine(repeat.Example, 200) + ")"
+	}
+	return fmt.Sprintf("%s is flaky: it gave two results on the unchanged file%s, and what differs proves nothing.", c.ID, where)
+}
+
+// retimeStart checks the start once more when a candidate finishes where the start timed out, since the build may
+// only now be warm. If the start finishes too, that result replaces the timeout.
+func (l *loop) retimeStart(ctx context.Context, candidate []objectives.Result) error {
+	finishes := func(c criterion) bool { return find(l.baseline, c.ID).TimedOut && !find(candidate, c.ID).TimedOut }
+	if l.control.triedWarm || !l.brief.has(finishes) {
+		return nil
+	}
+	timedOut := l.brief.where(finishes)
+	if err := l.runControl(ctx); err != nil {
+		return err
+	}
+	l.control.triedWarm = true
+	if l.best.text() != l.Text || !slices.ContainsFunc(timedOut, func(c criterion) bool { return !find(l.baseline, c.ID).TimedOut }) {
+		return nil
+	}
+	l.best.Criteria = l.brief.arrange(l.best.Criteria, l.baseline)
+	return l.reassess(ctx, l.best)
+}
+
+// failsWithoutChange reports whether a check was seen to fail on the user's text: a command, twice and alike.
+func (l *loop) failsWithoutChange(ctx context.Context, c criterion) (bool, error) {
+	was := find(l.baseline, c.ID)
+	_, repeated := l.control.repeats[c.ID]
+	switch {
+	case was.Verdict == objectives.Met || was.Verdict == "" || was.Reason == emptyReason:
+		return false, nil
+	case !isCommand(c), l.control.waived && !repeated:
+		return true, nil
+	case was.TimedOut:
+		return l.control.triedWarm, nil
+	case !repeated && !l.report.cutShort():
+		if err := l.runControl(ctx); err != nil {
+			return false, err
+		}
+	}
+	return l.control.repeats[c.ID].Failed, nil
+}

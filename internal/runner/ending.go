@@ -1,0 +1,86 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"goal-lsp/agent"
+	"goal-lsp/internal/store"
+)
+
+// deliver sends the best text to the user's file, if the request wants that of the report as it then stands.
+func (run *Run) deliver(ctx context.Context) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			run.result.Undelivered = panicked(cause)
+		}
+	}()
+	r, req, report := run.runner, run.request, run.record.Report
+	if !run.record.Offered || req.Deliver == nil || !req.Deliver(report) {
+		return
+	}
+	best := Candidate{File: req.File, Run: run.ID, Iteration: report.Best, Original: run.record.Original, record: run.record}
+	var err error
+	if best.Text, err = r.candidate(&run.record, report.Best); err == nil && best.Text == best.Original {
+		return
+	}
+	if err == nil {
+		deadline := run.began.Add(r.budget(req.Budget, run.record.Pursued).Resolved().Time)
+		run.result.Delivery, err = r.deliver(ctx, best, req.To, terms{trusted: req.Trust, deadline: deadline, accept: run.accept})
+	}
+	run.result.Applied, run.result.Undelivered = err == nil, err
+	if d := run.result.Delivery; err == nil && d.Rechecked {
+		run.record.Report = d.amend(report)
+		if !d.Met {
+			run.record.Report.Criteria, run.record.Snapshot = d.Results, ""
+		}
+	} else if refusal, ok := errors.AsType[unfit](err); ok {
+		run.record.Report.Proven = false
+		run.record.Report.Warnings = append(slices.Clone(report.Warnings), "It was not delivered: "+refusal.Error()+".")
+	}
+}
+
+// accept decides whether a text that was checked again may still go to the file by itself.
+func (run *Run) accept(d Delivery) error {
+	switch {
+	case d.objection != "":
+		return unfit(d.where + ", " + d.objection)
+	case !run.request.Deliver(d.amend(run.record.Report)):
+		return unfit(d.where + ", " + d.shortfall())
+	}
+	return nil
+}
+
+// end records the outcome, the offer and the objective's status together.
+func (run *Run) end() {
+	r, record, result := run.runner, &run.record, &run.result
+	changed, isMet := record.Offered, record.Report.Outcome == agent.Achieved
+	var sequel store.Sequel
+	var err error
+	switch {
+	case result.Applied:
+		sequel, err = r.afterDelivery(*record, result.Delivery.Text, isMet)
+	case isMet && !changed:
+		sequel, err = r.afterDelivery(*record, record.Original, true)
+	}
+	if !isMet {
+		pause := paused(*record, fmt.Sprintf("%s: %s", record.Report.Outcome, record.Report.Reason))
+		sequel.Status, sequel.Reason = pause.Status, pause.Reason
+	}
+	if err == nil {
+		err = r.store.EndRun(*record, sequel)
+	}
+	switch {
+	case err != nil && result.Applied: // The text has landed, and to say otherwise would be the greater wrong.
+		record.Report.Warnings = append(record.Report.Warnings, "The end of this run was not recorded: "+err.Error())
+	case err != nil:
+		record.Report.Outcome, record.Report.Reason, record.Report.Proven = agent.Failed, err.Error(), false
+	}
+	result.Report, result.Original, result.Snapshot = record.Report, record.Original, record.Snapshot
+	result.Objectives = slices.Concat(record.Pursued, record.Guards)
+	if !changed {
+		result.Shown = record.Original
+	}
+}

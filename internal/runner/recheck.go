@@ -1,0 +1,264 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"goal-lsp/agent"
+	"goal-lsp/internal/check"
+	"goal-lsp/internal/text"
+	"goal-lsp/internal/verdict"
+	"goal-lsp/objectives"
+)
+
+// An unfit error says why a text that held on its run's snapshot does not on today's.
+type unfit string
+
+func (u unfit) Error() string { return string(u) }
+
+// prepare merges a candidate with what the user changed meanwhile. If that text, the project or the objectives are not
+// what the run checked, it checks the text again, and refuses one that is worse than the user's own.
+func (r *Runner) prepare(ctx context.Context, c Candidate, current string, t terms) (Delivery, error) {
+	users := text.Clean(current)
+	merged, ok := text.Merge(c.Original, users, c.Text)
+	switch {
+	case strings.TrimSpace(users) == "" && strings.TrimSpace(c.Original) != "":
+		return Delivery{}, errors.New("the file was deleted, moved or emptied since the run began")
+	case !ok:
+		return Delivery{}, errors.New("it conflicts with your changes since the run began")
+	}
+	d, err := r.asRun(c)
+	if err != nil {
+		return d, err
+	}
+	pursued, guards, err := r.today(c, merged)
+	if err != nil {
+		return d, err
+	}
+	moved, err := r.projectMoved(ctx, c)
+	switch {
+	case err != nil:
+		return d, err
+	case merged != c.Text:
+		d.where = "merged with your changes"
+	case !sameObjectives(d.Objectives, slices.Concat(pursued, guards)):
+		d.where = "by the objectives as they are now"
+	case moved:
+		d.where = "in the project as it is now"
+	default:
+		return d, nil
+	}
+	d.Text = merged
+	if err := r.recheck(ctx, &d, c, current, agent.Brief{Pursued: pursued, Guards: guards}, t); err != nil {
+		return d, err
+	}
+	if t.accept != nil {
+		err = t.accept(d)
+	}
+	return d, err
+}
+
+// projectMoved reports whether the run's checks may no longer hold for the files around the candidate's.
+func (r *Runner) projectMoved(ctx context.Context, c Candidate) (bool, error) {
+	if !check.ReadsProject(slices.Concat(c.record.Pursued, c.record.Guards)) {
+		return false, nil
+	}
+	now, err := r.Snapshot(ctx, c.File.Root, time.Now())
+	return now.Around(c.File.Path) != c.record.Snapshot, err
+}
+
+// today returns the objectives that apply to the candidate's file now, of which those that its run pursued come first.
+func (r *Runner) today(c Candidate, clean string) (pursued, guards []objectives.Objective, err error) {
+	all, mistakes := r.Team(c.File)
+	if len(mistakes) > 0 {
+		return nil, nil, mistakes
+	}
+	switch stored, err := r.personal(c.File, clean); {
+	case err != nil:
+		return nil, nil, err
+	case c.record.OneOff:
+		all = slices.Insert(all, 0, c.record.Pursued[0])
+	case stored != nil:
+		all = slices.Insert(all, 0, stored.Objective)
+	}
+	for _, o := range all {
+		if slices.Contains(names(c.record.Pursued), o.Name) {
+			pursued = append(pursued, o)
+		} else {
+			guards = append(guards, o)
+		}
+	}
+	return pursued, guards, nil
+}
+
+func sameObjectives(a, b []objectives.Objective) bool {
+	return slices.EqualFunc(a, b, func(a, b objectives.Objective) bool { return a.Path == b.Path && sameCriteria(a, b) })
+}
+
+// recheck checks the delivery's text on today's snapshot, and compares it with the user's own text there.
+// It returns [ErrChanged] if the project moves again meanwhile.
+func (r *Runner) recheck(ctx context.Context, d *Delivery, c Candidate, current string, today agent.Brief, t terms) error {
+	objs, users := today.Objectives(), text.Clean(current)
+	if !t.trusted {
+		if err := r.requireTrust(c.File.Root, objs); err != nil {
+			return err
+		}
+	}
+	if check.ReadsProject(objs) {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadlineCause(ctx, t.deadline, errors.New("it must be checked again "+d.where+", and the time budget ran out"))
+		defer cancel()
+	}
+	checker := r.checker(c.File, current)
+	defer checker.Close()
+	before, err := checker.Check(ctx, objs, users, nil)
+	var after []objectives.Result
+	if err == nil {
+		after, err = checker.Check(ctx, objs, d.Text, before)
+	}
+	if err == nil {
+		err = r.requireUnmoved(ctx, checker)
+	}
+	if err != nil {
+		return cmp.Or(context.Cause(ctx), err)
+	}
+	d.takeResults(today, after, around(checker), c)
+	return d.compare(today, before, after, verdict.OneFile(c.File.Path, users, d.Text))
+}
+
+func (r *Runner) requireUnmoved(ctx context.Context, k *check.Checker) error {
+	checked, held := k.Held()
+	if !held {
+		return nil
+	}
+	now, err := r.Snapshot(ctx, k.Root, time.Now())
+	if err != nil || now.Around(k.File) == checked.Around(k.File) {
+		return err
+	}
+	moved := slices.DeleteFunc(checked.Moved(now), func(file string) bool { return file == k.File })
+	return restless(listOf(moved))
+}
+
+// A restless error names the files that changed while a text was checked again.
+type restless string
+
+func (e restless) Error() string {
+	return fmt.Sprintf("the project keeps changing (%s); have git ignore what is no part of it", string(e))
+}
+
+func (restless) Is(target error) bool { return target == ErrChanged }
+
+// takeResults puts the new checks' results beside the run's judged ones, where the same thing is still asked.
+func (d *Delivery) takeResults(today agent.Brief, checked []objectives.Result, snapshot string, c Candidate) {
+	asked := func(c objectives.Criterion) bool {
+		return slices.ContainsFunc(d.Objectives, func(o objectives.Objective) bool { return slices.Contains(o.Criteria, c) })
+	}
+	var results []objectives.Result
+	unjudged := false
+	for i, o := range today.Objectives() {
+		for _, criterion := range o.Criteria {
+			r, earlier := resultOf(checked, criterion.ID), resultOf(d.Results, criterion.ID)
+			switch {
+			case !criterion.Kind.IsJudged():
+				r.Blind = r.Blind || earlier.Blind && r.Verdict == objectives.Met
+			case asked(criterion):
+				r, unjudged = earlier, unjudged || d.Text != c.Text && earlier.Verdict != ""
+			default:
+				unjudged = true
+			}
+			if r.Guard = i >= len(today.Pursued); r.Verdict != "" {
+				results = append(results, r)
+			}
+		}
+	}
+	if unjudged {
+		d.Unjudged = "The text was checked again " + d.where + ", but not judged again."
+	}
+	if len(today.Pursued) < len(c.record.Pursued) {
+		d.objection = "an objective that the run pursued no longer applies to this file"
+	}
+	isUnmet := func(o objectives.Objective) bool { return !agent.Met(o, results) }
+	d.lapsed = d.Met && (d.objection != "" || slices.ContainsFunc(today.Pursued, isUnmet))
+	d.Met = d.Met && !d.lapsed
+	d.Objectives, d.Evaluation, d.Rechecked = today.Objectives(), Evaluation{results, snapshot}, true
+}
+
+// compare refuses a text that is worse than the user's own, or that was met and now mends nothing. It notes what cannot be told.
+func (d *Delivery) compare(today agent.Brief, before, after []objectives.Result, change verdict.Change) error {
+	gains := false
+	for i, o := range today.Objectives() {
+		for _, c := range slices.DeleteFunc(slices.Clone(o.Criteria), func(c objectives.Criterion) bool { return c.Kind.IsJudged() }) {
+			was, now := resultOf(before, c.ID), resultOf(after, c.ID)
+			compared, isGoal := verdict.Compare(c, was, now, change), i < len(today.Pursued) && !c.Optional
+			switch said := c.ID + " " + compared.String(); {
+			case compared.Answer == verdict.Worse:
+				return unfit(d.where + ", " + said)
+			case compared.Answer == verdict.Better:
+				gains = gains || isGoal
+			case compared.Answer.IsUnclear():
+				if d.Notes = append(d.Notes, said+"."); isGoal {
+					d.objection = said
+				}
+			case isGoal && now.Blind:
+				d.Notes = append(d.Notes, c.ID+" "+now.Reason+".")
+			}
+			d.Notes = append(d.Notes, verdict.Doubts(c, was, now, change)...)
+		}
+	}
+	if d.lapsed && !gains && d.objection == "" {
+		return unfit(d.where + ", " + d.shortfall())
+	}
+	return nil
+}
+
+func resultOf(results []objectives.Result, id string) objectives.Result {
+	if i := slices.IndexFunc(results, func(r objectives.Result) bool { return r.ID == id }); i >= 0 {
+		return results[i]
+	}
+	return objectives.Result{}
+}
+
+// shortfall says what a text that was checked again no longer has.
+func (d Delivery) shortfall() string {
+	for _, r := range d.Results {
+		if !d.Met && !r.Guard && !r.Optional && r.Verdict != objectives.Met {
+			return r.ID + " is not met"
+		}
+	}
+	if d.Met && len(d.Notes) > 0 {
+		return strings.TrimSuffix(d.Notes[0], ".")
+	}
+	return "it is not known to be met"
+}
+
+// Caveat says what the user should know of a text that was checked again and delivered, or returns "".
+func (d Delivery) Caveat() string {
+	switch {
+	case d.lapsed:
+		return "It is no longer met: " + d.where + ", " + d.shortfall() + "."
+	case len(d.Notes) > 0:
+		return "Look closely: " + d.Notes[0]
+	}
+	return d.Unjudged
+}
+
+// amend makes a run's report true of a text that was checked again.
+func (d Delivery) amend(report agent.Report) agent.Report {
+	report.Warnings = slices.Clone(report.Warnings)
+	for _, note := range d.Notes {
+		report.Proven, report.Warnings = false, append(report.Warnings, "Look closely: "+note)
+	}
+	if d.Unjudged != "" {
+		report.Warnings = append(report.Warnings, d.Unjudged)
+	}
+	if d.lapsed {
+		report.Outcome, report.Proven, report.Basis = agent.Stalled, false, ""
+		report.Reason = "it was met as the run began, but " + d.where + ", " + d.shortfall()
+	}
+	return report
+}
