@@ -141,7 +141,7 @@ func TestWhatIsKeptAndBuiltOn(t *testing.T) {
 			world:   world{start: "t:A,B m=100", replies: list("t:A m=104", "t m=108")},
 			outcome: "exhausted", iterations: list("kept", "discarded: personal/m got worse (100 to 108)"), delivers: "t:A m=104", spends: "-"},
 		{name: "failing tests are not mended by running none", objective: criteria(tests) + "budget: {iterations: 1}", world: world{start: "t:A", replies: list("t:none")},
-			outcome: "exhausted", iterations: list("discarded: personal/t no longer runs any test"), delivers: "t:A", spends: "generate"},
+			outcome: "exhausted", iterations: list("discarded: personal/t no longer runs any test to its end"), delivers: "t:A", spends: "generate"},
 		{name: "a guard need not be mended and may not regress", objective: criteria(tests), guard: criteria(lint),
 			world:   world{start: "u:A", replies: list("t u:A,B", "u", "t u:A")},
 			outcome: "met", iterations: list("discarded: team/u has a new finding", "discarded: no criterion got better", "kept"), delivers: "t u:A", spends: "-"},

@@ -41,7 +41,7 @@ func TestAMergeThatConflictsOrFailsItsChecksIsOnlyOffered(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ old, typed, why string }{
 		"conflict":   {"$1 - $2", "$2 - $1", "conflicts with your changes"},
-		"regression": {"}\n\n", "}\n\nadd() { echo 0; }\n\n", "merged with your changes, personal/tests"},
+		"regression": {"}\n\n", "}\n\nadd() { echo 0; }\nexit 1\n\n", "merged with your changes, personal/tests"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -63,6 +63,20 @@ func TestAMergeThatConflictsOrFailsItsChecksIsOnlyOffered(t *testing.T) {
 			equal(t, "the buffer", b.Text(), fixed)
 		})
 	}
+}
+
+func TestAMergeThatIsBetterButNoLongerMetIsOfferedAndSaysSo(t *testing.T) {
+	t.Parallel()
+	b, held := newProject(t).halfway(editortest.Options{})
+	b.replace("}\n\n", "}\n\nadd() { echo 0; }\n\n")
+	b.status()
+	held.release()
+	if end := b.editor.finished(agent.Achieved, false); end.Report.Proven || !end.Offered {
+		t.Errorf("got %+v", end)
+	}
+	b.do("goal.apply", nil)
+	contains(t, b.editor.delivered(true).Message, "no longer met: merged with your changes, personal/tests")
+	equal(t, "the status", b.status().Objectives[0].Status, "active")
 }
 
 func TestTypingAsTheEditArrivesSurvives(t *testing.T) {
