@@ -181,8 +181,11 @@ func (j *junitReport) close(element string) {
 			// Pytest counts each subtest that failed.
 			if t.junit.count(0, 1); j.fromPytest {
 				t.junit.count(0, j.problems-1)
+				t.junit.surplus.Failed += j.problems - 1
 			}
-			t.failIn(&t.junit, j.test)
+			if t.failIn(&t.junit, j.test) != j.test && j.fromPytest {
+				t.junit.surplus.Failed++
+			}
 		case !j.skipped:
 			t.junit.count(1, 0)
 			t.junit.pass(j.test.test.Suite, j.test.test.Name, j.test.home)

@@ -12,9 +12,13 @@ import (
 // cover passing tests too, and the output adds its better messages and places.
 func (t *tally) allResults() results {
 	all := t.output
+	if all.counts != nil {
+		all.counts = new(all.tests())
+	}
 	if t.junit.counts != nil {
-		printed, written := t.output.total(), t.junit.total()
-		sameTests := printed == written && !t.unnamed && len(t.output.failures) <= printed.Failed
+		sameTests := t.output.total() == t.junit.total() && !t.unnamed && len(t.output.failures) <= t.output.total().Failed
+		printed, written := t.output.tests(), t.junit.tests()
+		printed.Passed -= t.output.doubtfulPasses
 		all = results{
 			failures: t.mergedFailures(sameTests),
 			passed:   t.junit.passed,

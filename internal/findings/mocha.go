@@ -8,6 +8,7 @@ import (
 
 var (
 	mochaBail    = lazyregexp.New(`\bbail"?: *true`)
+	mochaHook    = lazyregexp.New(`^"(before|after) (all|each)" hook`)
 	mochaPassing = starting("  ", `(\d+) passing \(\d+\w+\)$`)
 	mochaCount   = starting("  ", `(\d+) (pending|failing)$`)
 	mochaFailed  = starting("  ", `(\d+)\) (.+)$`)
@@ -62,6 +63,9 @@ func (m *mocha) readTitle(t *tally, title string) {
 	if m.titles = append(m.titles, title); last || len(m.titles) > maxPlaces {
 		m.named++
 		m.current, m.titles = t.fail(failedTest("", t.numbered(&m.uses, strings.Join(m.titles, " > ")))), nil
+		if mochaHook.MatchString(title) {
+			t.output.surplus.Failed++
+		}
 		if strings.HasPrefix(title, "Uncaught error outside test suite") {
 			t.stop("Mocha met an error outside its tests; mend that first")
 		}

@@ -26,6 +26,11 @@ type nodeSpec struct {
 	inRecap               bool
 	// parents counts the tests that have subtests. Such a test is counted when it fails, but is not in the recap.
 	parents int
+	// open lists the suites around the line that is being read. The recap leaves them out, so fullNames keeps each failed
+	// test's full name under its line, which the recap repeats. Uses counts the failed tests of each full name.
+	open      []string
+	fullNames map[string][]string
+	uses      nameUses
 	// heading is where the next test of the recap is defined.
 	heading place
 	current *failure
@@ -39,9 +44,7 @@ func (n *nodeSpec) read(t *tally, l *line) bool {
 	case l.text == "✖ failing tests:":
 		n.inRecap = true
 	case !n.inRecap:
-		if strings.HasPrefix(strings.TrimLeft(l.text, " "), "▶ ") {
-			n.parents++
-		}
+		n.readTree(t, l)
 		if !t.running[nodeRunner] && (!strings.HasSuffix(l.text, "ms)") || l.indented() || !specResult.matches(l)) {
 			n.crash.readLine(l)
 			return false
@@ -52,7 +55,7 @@ func (n *nodeSpec) read(t *tally, l *line) bool {
 		n.heading, n.current = l.place, nil
 	case l.starts("✖ ") && specResult.matches(l):
 		n.named++
-		n.current = t.fail(failedTest(n.heading.file(), t.testName(specResult.groups(l)[2])).in(n.heading))
+		n.current = t.fail(failedTest(n.heading.file(), n.fullName(t, l)).in(n.heading))
 	case l.text == "  'test failed'" && n.current != nil:
 		t.fileDied(n.current, n.crash.take())
 	case l.text == "" || l.indented():
@@ -62,6 +65,33 @@ func (n *nodeSpec) read(t *tally, l *line) bool {
 		return false
 	}
 	return true
+}
+
+// readTree follows the nesting of suites, which is shown by two spaces for each level.
+func (n *nodeSpec) readTree(t *tally, l *line) {
+	text := strings.TrimLeft(l.text, " ")
+	around := n.open[:min(len(n.open), (len(l.text)-len(text))/2)]
+	if suite, opens := strings.CutPrefix(text, "▶ "); opens {
+		n.parents++
+		n.open = append(around, strings.Clone(suite))
+	} else if len(around) > 0 && strings.HasPrefix(text, "✖ ") && specResult.matches(l) {
+		if n.fullNames == nil {
+			n.fullNames = map[string][]string{}
+		}
+		name := strings.Join(around, " > ") + " > " + specResult.groups(l)[2]
+		n.fullNames[strings.Clone(text)] = append(n.fullNames[text], name)
+		t.bytes += passedBytes + len(text) + len(name)
+	}
+}
+
+// fullName names a test of the recap with its suites, since tests in different suites often share a name.
+func (n *nodeSpec) fullName(t *tally, l *line) string {
+	name := t.testName(specResult.groups(l)[2])
+	if queue := n.fullNames[l.text]; len(queue) > 0 {
+		name, n.fullNames[l.text] = queue[0], queue[1:]
+	}
+	file := n.heading.file()
+	return t.numbered(&n.uses, file+name)[len(file):]
 }
 
 func (n *nodeSpec) count(t *tally, m []string) {

@@ -12,7 +12,7 @@ var (
 	pytestCounts    = holding(" in ", `^(?:=+ )?((?:no tests ran|no tests collected|\d[\d/]* (?:tests? collected|subtests \w+|passed|failed|errors?|skipped|deselected|xfailed|xpassed|warnings?|rerun))(?:, \d+ [a-z ]+| \(\d+ deselected\))*) in \d[\d.]*(?:s| seconds)(?: \(.*\))?(?: =+)?$`)
 	pytestProgress  = holding("%]", `^(?:\S+ )?[.FEsxXRu,-]+ +\[ *(\d+)%\]$`)
 	pytestPassed    = holding("PASSED", `^(?:(?:\[gw\d+\] \[ *\d+%\] )?PASSED (\S+?)::(.+)|(\S.*?)::(.+?)(?: <- \S+)? PASSED(?: +\[.*\])?)$`)
-	pytestFailed    = lazyregexp.New(`^(?:FAILED|ERROR|SUBFAILED([(\[].*?[)\]])) (.+?)(?:::([^ \[]+(?:\[.*?\])?))?(?: - (.*))?$`)
+	pytestFailed    = lazyregexp.New(`^(?:FAILED|ERROR|SUBFAILED((?:\[.*?\] )?\(.*?\)|\[.*?\])) (.+?)(?:::([^ \[]+(?:\[.*?\])?))?(?: - (.*))?$`)
 	pytestTitle     = starting("_", `_* (?:ERROR (?:collecting|at \w+ of) )?(_*[^_ ].*) _+$`)
 	pytestStopped   = starting("!", `!* (.+?) !+$`)
 	pytestExitFirst = lazyregexp.New(`(?:pytest|addopts).*[ "'=](-[qvsl]*x[qvsl]*|--exitfirst|--maxfail)\b`)
@@ -32,6 +32,10 @@ type pytest struct {
 	atEnd, sawFailure bool
 	// inner counts the sessions that a test has run, and whose output is being shown.
 	inner int
+	// alsoPassed has each test that the summary names, and whether pytest counts it as passed too. It does so if only
+	// subtests or the teardown failed. NotSetUp has the titles of the tests that failed before they began.
+	alsoPassed map[[2]string]bool
+	notSetUp   map[string]bool
 }
 
 func (p *pytest) read(t *tally, l *line) bool {
@@ -85,7 +89,7 @@ func (p *pytest) banner(t *tally, title string) {
 	case "FAILURES", "ERRORS", "warnings summary", "PASSES":
 		t.start(pytestRunner)
 		if p.reports == nil {
-			p.reports = map[string][]*failure{}
+			p.reports, p.notSetUp = map[string][]*failure{}, map[string]bool{}
 		}
 	}
 }
@@ -96,6 +100,15 @@ func (p *pytest) summary(t *tally, counts map[string]int, text string) {
 		return
 	}
 	t.summary(pytestRunner, counts["passed"], counts["failed"]+counts["error"]+counts["errors"], p.named)
+	for _, alsoPassed := range p.alsoPassed {
+		switch {
+		case !alsoPassed:
+		case len(p.reports) == 0:
+			t.output.doubtfulPasses++
+		default:
+			t.output.surplus.Passed++
+		}
+	}
 	t.ranSome = t.ranSome || counts["xfailed"]+counts["xpassed"] > 0
 	if strings.Contains(text, "collected") {
 		t.ran(false)
@@ -126,6 +139,9 @@ func pytestGap(said string) string {
 func (p *pytest) readReport(t *tally, l *line) {
 	if m := pytestTitle.groups(l); m != nil && p.reports != nil {
 		p.current = &failure{}
+		if strings.Contains(l.text, "_ ERROR at setup of ") {
+			p.notSetUp[m[1]] = true
+		}
 		p.reports[m[1]] = append(p.reports[m[1]], p.current)
 		t.bytes += failureBytes + len(l.text)
 		return
@@ -155,6 +171,7 @@ func (p *pytest) readSummary(t *tally, l *line) {
 	p.named++
 	subtest, path, test, reason := m[1], m[2], m[3], m[4]
 	suite, name := pytestName(path, test)
+	title := strings.ReplaceAll(strings.TrimSpace(cmp.Or(test, path)+" "+subtest), "::", ".")
 	var f *failure
 	if test == "" {
 		f = t.notLoaded(suite, t.file(path))
@@ -162,8 +179,8 @@ func (p *pytest) readSummary(t *tally, l *line) {
 		f = failedTest(suite, strings.TrimSpace(name+" "+subtest)).in(t.file(path))
 		f.whole = newTest("", name).Name
 		f = t.fail(f)
+		p.countOnce(t, [2]string{f.test.Suite, f.whole}, !l.starts("FAILED") && !p.notSetUp[title])
 	}
-	title := strings.ReplaceAll(strings.TrimSpace(cmp.Or(test, path)+" "+subtest), "::", ".")
 	if queue := p.reports[title]; len(queue) > 0 {
 		if p.reports[title] = queue[1:]; f.detail == "" {
 			f.detail, f.places = queue[0].detail, queue[0].places
@@ -172,6 +189,18 @@ func (p *pytest) readSummary(t *tally, l *line) {
 	}
 	// The summary's reason is cut to the terminal's width.
 	f.sayOnly(cmp.Or(f.detail, reason))
+}
+
+// countOnce notes one line of the summary, which may hold several for a test.
+func (p *pytest) countOnce(t *tally, test [2]string, mayHavePassed bool) {
+	if p.alsoPassed == nil {
+		p.alsoPassed = map[[2]string]bool{}
+	}
+	passed, named := p.alsoPassed[test]
+	if named {
+		t.output.surplus.Failed++
+	}
+	p.alsoPassed[test] = mayHavePassed && (passed || !named)
 }
 
 // pytestName names a test as pytest's JUnit report does: by its dotted module and class, and its function.

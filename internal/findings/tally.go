@@ -67,9 +67,13 @@ type results struct {
 	failures []*failure
 	passed   []evidence.Test
 	// known holds each test under its suite and name, and each crash under its key. A test that passed is nil.
-	known       map[[2]string]*failure
-	counts      *evidence.Counts
-	passedBytes int
+	known map[[2]string]*failure
+	// counts are the source's own. Surplus is the part of them that counts a test again, for a subtest or a teardown.
+	counts  *evidence.Counts
+	surplus evidence.Counts
+	// doubtfulPasses may be surplus too, but the output is too short to tell. A report settles it.
+	doubtfulPasses int
+	passedBytes    int
 }
 
 func newTally(command Command) *tally {
@@ -145,6 +149,12 @@ func (r *results) count(passed, failed int) {
 }
 
 func (r *results) total() evidence.Counts { return *cmp.Or(r.counts, &evidence.Counts{}) }
+
+// tests counts each test once, so that mending a failure does not change how many ran.
+func (r *results) tests() evidence.Counts {
+	all := r.total()
+	return evidence.Counts{Passed: max(all.Passed-r.surplus.Passed, 0), Failed: max(all.Failed-r.surplus.Failed, 0)}
+}
 
 // start notes that a runner has begun.
 func (t *tally) start(runner string) { t.running[runner] = true }

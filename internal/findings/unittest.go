@@ -86,6 +86,10 @@ func (u *unittest) fail(t *tally, m []string) {
 	case strings.HasPrefix(method, "setUp") || strings.HasPrefix(method, "tearDown"), u.lastFailed == class+method:
 		u.extra++
 	}
+	if method == "setUpClass" || method == "setUpModule" {
+		// None of its tests ran, so one that fails later is not known to be new.
+		t.unloaded = t.remember(t.unloaded, class)
+	}
 	u.lastFailed = class + method
 	u.current = failedTest(class, method+subtest).in(t.moduleFile(class))
 	u.current.whole = method
@@ -100,6 +104,7 @@ func (u *unittest) summary(t *tally, details string) {
 	}
 	failed := counts["failures"] + counts["errors"] + counts["unexpected successes"]
 	t.summary(unittestRunner, number(u.ran[1])-failed+u.extra-counts["skipped"]-counts["expected failures"], failed, u.named)
+	t.output.surplus.Failed += u.extra
 	*u = unittest{}
 }
 
