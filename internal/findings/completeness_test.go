@@ -205,3 +205,9 @@ func TestAScriptThatItsInterpreterRejectsDoesNotBuild(t *testing.T) {
 		}
 	}
 }
+
+func TestQuotedSourceAndSuggestedFixesLeaveAListComplete(t *testing.T) {
+	if r := captures(t)["ruff-fix-shown"].read(); !r.Complete || len(r.Findings) != 1 {
+		t.Errorf("got:\n%s", render(r))
+	}
+}

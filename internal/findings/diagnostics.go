@@ -21,6 +21,8 @@ var (
 
 	truncated = lazyregexp.New(`too many errors|errors prevented further checking|^compilation terminated|-fmax-errors|only showing the first \d+|` +
 		`(?i)diagnostics not shown|\d+ more (errors|issues|problems)|issues .* were hidden`)
+	// excerpt is a numbered line of source code, or of a suggested fix.
+	excerpt = lazyregexp.New(`^\d+ +[|+-](?: |$)`)
 	// remarks are what compilers and linters print around their findings.
 	remarks = lazyregexp.New(`^(?:\d* *\||(?:help|note|info|hint|warning)\b|[=~^*-]+(?: |$)|\.\.\.|\[\*\] |Found \d|` +
 		`\W*\d+ (?:[a-z]+ )?(?:problems?|errors?|warnings?|issues?|files?|offenses?)\b|No fixes available|Your code has been rated|` +
@@ -182,6 +184,9 @@ func isTruncation(text string) bool {
 
 // readOther reads a line that is no finding.
 func (d *diagnostics) readOther(t *tally, l *line) {
+	if t.step.hasFinding && isDigit(l.text[0]) && excerpt.MatchString(l.text) {
+		return
+	}
 	t.sawGolangci = t.sawGolangci || t.step.hasFinding && strings.HasSuffix(l.text, " issues:")
 	// Make echoes each command.
 	t.failFast = cmp.Or(t.failFast, failFastOption(l.text))
