@@ -47,6 +47,7 @@ func (l *loop) claim(ctx context.Context) {
 	if stopped != nil {
 		r.Outcome, r.Reason = outcomeOf(ctx, stopped)
 	}
+	l.flagMaskedGuards()
 	r.Basis = l.basis(ctx, p)
 	for _, flag := range l.best.Flags {
 		l.warn("Look closely: " + flag)

@@ -21,8 +21,11 @@ type control struct {
 	repeats map[string]verdict.Repetition
 	// tried means that the checks have been repeated, or were while the model answered.
 	tried bool
-	// triedWarm means that they were repeated again once a candidate had finished where they timed out.
-	triedWarm bool
+	// retimed holds, for each criterion that timed out at the start, the verdict of the last candidate after which the
+	// start was checked again. Only one that passed can be taken to have left the build warm.
+	retimed map[string]objectives.Verdict
+	// passed holds the criteria that passed in a repeat.
+	passed map[string]bool
 	// startIsFixed means that other texts are being measured against the start, whose values must then stay.
 	startIsFixed bool
 	// waived means that the start was slow and named its failing tests, so that it needs no repeat.
@@ -33,7 +36,10 @@ func (l *loop) newControl(took time.Duration) control {
 	unnamed := func(r objectives.Result) bool {
 		return r.Kind.IsCommand() && r.Verdict != objectives.Met && (!r.TestsFailed || r.TimedOut)
 	}
-	return control{repeats: map[string]verdict.Repetition{}, waived: took > slowStart && !slices.ContainsFunc(l.baseline, unnamed)}
+	return control{
+		repeats: map[string]verdict.Repetition{}, retimed: map[string]objectives.Verdict{}, passed: map[string]bool{},
+		waived: took > slowStart && !slices.ContainsFunc(l.baseline, unnamed),
+	}
 }
 
 // needsControlFirst reports whether the start cannot be built on without its repeat: it timed out, or it missed a
@@ -106,6 +112,9 @@ func (l *loop) takeControl(repeated []objectives.Result) {
 		if i < 0 || second.Verdict == "" {
 			continue
 		}
+		if second.Verdict == objectives.Met {
+			l.control.passed[c.ID] = true
+		}
 		first := l.baseline[i]
 		repeat := verdict.Repeat(c.Criterion, first, second)
 		if first.TimedOut || !l.control.startIsFixed && isPursued(c) {
@@ -131,18 +140,36 @@ func flakiness(c criterion, repeat verdict.Repetition) string {
 	return fmt.Sprintf("%s is flaky: it gave two results on the unchanged file%s, and what differs proves nothing.", c.ID, where)
 }
 
-// retimeStart checks the start once more when a candidate finishes where the start timed out, since the build may
-// only now be warm. If the start finishes too, that result replaces the timeout.
+// flagMaskedGuards flags a guard that fails with the change, and that passed without it in a repeat. Its first failure,
+// which was cold or unlucky, must not pass for an old one.
+func (l *loop) flagMaskedGuards() {
+	fails := func(results []objectives.Result, c criterion) bool {
+		return find(results, c.ID).Verdict != objectives.Met
+	}
+	for _, c := range l.brief.where(criterion.isAside) {
+		if l.best.text() != l.Text && l.control.passed[c.ID] && fails(l.baseline, c) && fails(l.best.Criteria, c) {
+			l.best.Flags = append(slices.Clip(l.best.Flags), c.ID+" fails with the change, and passed once without it.")
+		}
+	}
+}
+
+// retimeStart checks the start once more when a candidate first finishes, and first passes, where the start timed out,
+// since the build may only now be warm. If the start finishes too, that result replaces the timeout.
 func (l *loop) retimeStart(ctx context.Context, candidate []objectives.Result) error {
-	finishes := func(c criterion) bool { return find(l.baseline, c.ID).TimedOut && !find(candidate, c.ID).TimedOut }
-	if l.control.triedWarm || !l.brief.has(finishes) {
+	timedOut := l.brief.where(func(c criterion) bool {
+		now, last := find(candidate, c.ID), l.control.retimed[c.ID]
+		getsFurther := last == "" || last != objectives.Met && now.Verdict == objectives.Met
+		return find(l.baseline, c.ID).TimedOut && !now.TimedOut && getsFurther
+	})
+	if len(timedOut) == 0 {
 		return nil
 	}
-	timedOut := l.brief.where(finishes)
 	if err := l.runControl(ctx); err != nil {
 		return err
 	}
-	l.control.triedWarm = true
+	for _, c := range timedOut {
+		l.control.retimed[c.ID] = find(candidate, c.ID).Verdict
+	}
 	if l.best.text() != l.Text || !slices.ContainsFunc(timedOut, func(c criterion) bool { return !find(l.baseline, c.ID).TimedOut }) {
 		return nil
 	}
@@ -160,7 +187,7 @@ func (l *loop) failsWithoutChange(ctx context.Context, c criterion) (bool, error
 	case !isCommand(c), l.control.waived && !repeated:
 		return true, nil
 	case was.TimedOut:
-		return l.control.triedWarm, nil
+		return l.control.retimed[c.ID] == objectives.Met, nil
 	case !repeated && !l.report.cutShort():
 		if err := l.runControl(ctx); err != nil {
 			return false, err

@@ -68,7 +68,8 @@ func answer(a Answer, why string, args ...any) Comparison {
 // Compare says how now stands to was, given what changed between them.
 func Compare(c objectives.Criterion, was, now objectives.Result, change Change) Comparison {
 	wasMet, nowMet := was.Verdict == objectives.Met, now.Verdict == objectives.Met
-	if nowMet && now.Blind && (wasMet && !was.Blind || was.TestsFailed) {
+	stoppedEarly := now.Evidence != nil && !now.Evidence.Ended
+	if nowMet && now.Blind && (wasMet && !was.Blind || was.TestsFailed || was.Unbuilt && stoppedEarly) {
 		return answer(Worse, "no longer runs any test to its end")
 	}
 	p := newPair(c, was, now, change)
