@@ -106,6 +106,8 @@ type Delivery struct {
 	where, objection string
 	// lapsed means that the text was met in its run, and no longer is.
 	lapsed bool
+	// needless means that no pursued check is better for the text than for the user's own.
+	needless bool
 }
 
 // terms say how a delivery may go about checking a text again.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"goal-lsp/agent"
 	"goal-lsp/internal/store"
@@ -37,8 +38,15 @@ func (run *Run) deliver(ctx context.Context) {
 			run.record.Report.Criteria, run.record.Snapshot = d.Results, ""
 		}
 	} else if refusal, ok := errors.AsType[unfit](err); ok {
-		run.record.Report.Proven = false
+		withholdProof(&run.record.Report, refusal.Error())
 		run.record.Report.Warnings = append(slices.Clone(report.Warnings), "It was not delivered: "+refusal.Error()+".")
+	}
+}
+
+// withholdProof takes a report's proof back, and with it the words that claim one.
+func withholdProof(report *agent.Report, why string) {
+	if report.Proven {
+		report.Proven, report.Basis = false, "not proven, so look closely: "+strings.TrimSuffix(why, ".")
 	}
 }
 

@@ -128,6 +128,7 @@ func (r *Runner) recheck(ctx context.Context, d *Delivery, c Candidate, current 
 		return cmp.Or(context.Cause(ctx), err)
 	}
 	d.takeResults(today, after, around(checker), c)
+	d.needless = d.Text != users
 	return d.compare(today, before, after, verdict.OneFile(c.File.Path, users, d.Text))
 }
 
@@ -199,12 +200,13 @@ func (d *Delivery) compare(today agent.Brief, before, after []objectives.Result,
 			case compared.Answer == verdict.Worse:
 				return unfit(d.where + ", " + said)
 			case compared.Answer == verdict.Better:
-				gains = gains || isGoal
+				gains, d.needless = gains || isGoal, d.needless && i >= len(today.Pursued)
 			case compared.Answer.IsUnclear():
 				if d.Notes = append(d.Notes, said+"."); isGoal {
 					d.objection = said
 				}
-			case isGoal && now.Blind:
+			}
+			if isGoal && now.Blind {
 				d.Notes = append(d.Notes, c.ID+" "+now.Reason+".")
 			}
 			d.Notes = append(d.Notes, verdict.Doubts(c, was, now, change)...)
@@ -213,7 +215,16 @@ func (d *Delivery) compare(today agent.Brief, before, after []objectives.Result,
 	if d.lapsed && !gains && d.objection == "" {
 		return unfit(d.where + ", " + d.shortfall())
 	}
+	if d.needless && !d.Met && !slices.ContainsFunc(today.Pursued, isJudged) {
+		d.objection = cmp.Or(d.objection, mendsNothing)
+	}
 	return nil
+}
+
+const mendsNothing = "the change mends no check"
+
+func isJudged(o objectives.Objective) bool {
+	return slices.ContainsFunc(o.Criteria, func(c objectives.Criterion) bool { return c.Kind.IsJudged() })
 }
 
 func resultOf(results []objectives.Result, id string) objectives.Result {
@@ -233,6 +244,9 @@ func (d Delivery) shortfall() string {
 	if d.Met && len(d.Notes) > 0 {
 		return strings.TrimSuffix(d.Notes[0], ".")
 	}
+	if d.needless {
+		return mendsNothing
+	}
 	return "it is not known to be met"
 }
 
@@ -250,8 +264,13 @@ func (d Delivery) Caveat() string {
 // amend makes a run's report true of a text that was checked again.
 func (d Delivery) amend(report agent.Report) agent.Report {
 	report.Warnings = slices.Clone(report.Warnings)
-	for _, note := range d.Notes {
-		report.Proven, report.Warnings = false, append(report.Warnings, "Look closely: "+note)
+	notes := d.Notes
+	if d.needless && report.Proven && len(notes) == 0 && !d.lapsed {
+		notes = []string{"Checked again " + d.where + ", " + mendsNothing + "."}
+	}
+	for _, note := range notes {
+		withholdProof(&report, note)
+		report.Warnings = append(report.Warnings, "Look closely: "+note)
 	}
 	if d.Unjudged != "" {
 		report.Warnings = append(report.Warnings, d.Unjudged)

@@ -197,7 +197,7 @@ func (run *Run) work(ctx context.Context) (report agent.Report) {
 		report.Warnings = append(report.Warnings, warning)
 	}
 	if len(checker.Drifted) > 0 {
-		report.Proven = false
+		withholdProof(&report, "not every check saw the same project")
 		report.Warnings = append(report.Warnings, "Not every check saw the same project, since both you and a check changed "+listOf(checker.Drifted)+". So nothing is proven.")
 	}
 	report.Warnings = append(report.Warnings, r.confinementWarnings(objs, checker.Escaped)...)
