@@ -48,6 +48,7 @@ func (l *loop) claim(ctx context.Context) {
 		r.Outcome, r.Reason = outcomeOf(ctx, stopped)
 	}
 	l.flagMaskedGuards()
+	l.flagMaskedMeasures()
 	r.Basis = l.basis(ctx, p)
 	for _, flag := range l.best.Flags {
 		l.warn("Look closely: " + flag)

@@ -140,6 +140,22 @@ func flakiness(c criterion, repeat verdict.Repetition) string {
 	return fmt.Sprintf("%s is flaky: it gave two results on the unchanged file%s, and what differs proves nothing.", c.ID, where)
 }
 
+// flagMaskedMeasures flags a measure that holds only against a cold start: beside the repeat's value it has got worse.
+func (l *loop) flagMaskedMeasures() {
+	for _, c := range l.brief.where(isCommand) {
+		first, warm, now := find(l.baseline, c.ID), l.control.repeats[c.ID].Result, find(l.best.Criteria, c.ID)
+		if l.best.text() == l.Text || first.Value == nil || warm.Value == nil || now.Value == nil || *first.Value == *warm.Value {
+			continue
+		}
+		if bound := c.Limit.Of(*warm.Value); c.Limit.Percent && *now.Value != bound && (*now.Value > bound) != c.AtLeast {
+			warm.Verdict, now.Verdict = objectives.Unmet, objectives.Unmet
+		}
+		if now.Verdict != objectives.Met && verdict.Compare(c.Criterion, warm, now, verdict.Change{}).Answer == verdict.Worse {
+			l.best.Flags = append(slices.Clip(l.best.Flags), c.ID+" is worse with the change than when it was measured again without it.")
+		}
+	}
+}
+
 // flagMaskedGuards flags a guard that fails with the change, and that passed without it in a repeat. Its first failure,
 // which was cold or unlucky, must not pass for an old one.
 func (l *loop) flagMaskedGuards() {
