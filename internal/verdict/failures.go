@@ -70,6 +70,8 @@ func (p pair) compare() Comparison {
 		return p.cannotTell("timed out before the change, so it cannot be compared", "raise its `timeout`")
 	case p.buildsAgain():
 		return answer(Better, "builds again")
+	case p.setsUpAgain():
+		return answer(Better, "runs tests that could not be set up before")
 	case len(p.added) > 0:
 		return p.cannotTell("fails at a point that it had not reached before"+p.quote(p.added[0].Message), was.Gap)
 	case !now.readable() && (was.readable() || was.Exit != now.Exit || was.Fingerprint != now.Fingerprint):
@@ -140,6 +142,13 @@ func (p pair) buildsAgain() bool {
 		slices.ContainsFunc(was.Finished, func(suite string) bool { return !slices.Contains(now.Finished, suite) })
 	builds := !now.Unbuilt && (now.readable() || now.Counts != nil)
 	return was.Unbuilt && (builds || loadsMore) && (now.Ended || !unseen)
+}
+
+// setsUpAgain holds when a suite that built, but failed before its first test, now runs its tests.
+func (p pair) setsUpAgain() bool {
+	was, now := p.was, p.now
+	return !was.Unbuilt && len(now.Unloaded) < len(was.Unloaded) && now.complete() && was.Counts != nil && now.Counts != nil &&
+		now.Counts.Passed+now.Counts.Failed > was.Counts.Passed+was.Counts.Failed
 }
 
 func (p pair) failsOnlyByFlakes() bool {
