@@ -140,6 +140,7 @@ func (s *survey) decide(ctx context.Context, u *use, present *check.Trial, past 
 	if err != nil {
 		return Result{}, err
 	}
+	s.warnOfUnseenGoTests(c.ID, measured.Evidence)
 	now := check.Against(c, measured, nil)
 	if s.base == nil || now.Verdict == objectives.Unknown || now.Verdict == objectives.Met && !s.mayHaveLostTests(now) {
 		return Result{Result: now}, nil
