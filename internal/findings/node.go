@@ -73,13 +73,13 @@ func (n *nodeSpec) readTree(t *tally, l *line) {
 	around := n.open[:min(len(n.open), (len(l.text)-len(text))/2)]
 	if suite, opens := strings.CutPrefix(text, "▶ "); opens {
 		n.parents++
-		n.open = append(around, strings.Clone(suite))
+		n.open = append(n.open[:len(around)], strings.Clone(suite))
 	} else if len(around) > 0 && strings.HasPrefix(text, "✖ ") && specResult.matches(l) {
 		if n.fullNames == nil {
 			n.fullNames = map[string][]string{}
 		}
 		name := strings.Join(around, " > ") + " > " + specResult.groups(l)[2]
-		n.fullNames[strings.Clone(text)] = append(n.fullNames[text], name)
+		n.fullNames[text] = append(n.fullNames[text], name)
 		t.bytes += passedBytes + len(text) + len(name)
 	}
 }
