@@ -173,7 +173,7 @@ func (l *loop) isPromising(a *attempt) bool {
 func (l *loop) approach(a *attempt) string {
 	reason := a.Reason
 	for _, s := range a.shifts {
-		reason = strings.Replace(reason, s.Comparison.String(), s.Why, 1) // The cure is for the user.
+		reason = strings.Replace(reason, s.String(), s.Why, 1) // The cure is for the user.
 	}
 	reason = text.OneLine(reason, 300)
 	if a.Text == nil {

@@ -104,7 +104,7 @@ func (all shifts) decision() (Decision, string) {
 func (all shifts) String() string {
 	var sentences []string
 	for _, s := range all {
-		sentences = append(sentences, s.ID+" "+s.Comparison.String())
+		sentences = append(sentences, s.ID+" "+s.String())
 	}
 	return strings.Join(sentences, "; ")
 }
