@@ -18,6 +18,7 @@ type testimony struct {
 // answer is the simulation's model.
 func (s *simulation) answer(request modeltest.Request) modeltest.Response {
 	response, hangs := s.takeTurn(request)
+	s.letServerCatchUp()
 	if hangs {
 		<-request.Context.Done()
 	}
@@ -34,6 +35,10 @@ func (s *simulation) takeTurn(request modeltest.Request) (response modeltest.Res
 	s.calls++
 	for _, key := range turn.Typing {
 		s.press(key, "during a call")
+	}
+	// A call that is left over from an earlier run may come at any time, even between a delivery's checks and its edit.
+	if s.stragglers == 0 && s.step.isRun() {
+		s.happen(turn.Event, "during a call")
 	}
 	if turn.Note && !s.gone {
 		s.count("user: note")
@@ -52,7 +57,7 @@ func (s *simulation) takeTurn(request modeltest.Request) (response modeltest.Res
 		s.count("generator: " + turn.Candidate)
 		s.generations++
 		s.stamps++
-		return turn.generate(shown(request), s.stamps), false
+		return turn.generate(shown(request), s.stamps, isOn(s.began[expectations], "expected")), false
 	case "judge":
 		s.count("judge: " + turn.Verdict)
 		response, saysMet := turn.judge(shown(request))
@@ -78,27 +83,35 @@ var (
 )
 
 // generate keeps the user's comments in any whole file that it writes, so a comment that is lost was lost by the product.
-func (t turn) generate(shown string, stamp int) modeltest.Response {
+func (t turn) generate(shown string, stamp int, secondExpected bool) modeltest.Response {
 	text := stamped(strings.Replace(shown, "\n"+syntaxError+"\n", "\n", 1), stamp)
+	for _, name := range defects {
+		text = turned(text, name, false)
+	}
 	if t.Right {
 		text = turned(text, "right", !isOn(text, "right"))
 	}
+	wanted := func(name string) bool { return name != "second" || secondExpected }
 	right := text
 	for _, name := range goals {
-		right = turned(right, name, true)
+		right = turned(right, name, wanted(name))
 	}
 	head, _, _ := strings.Cut(right, "# About left")
 	switch t.Candidate {
 	case "right":
 		return fenced(right)
 	case "better":
-		return fenced(turned(text, t.Switch, true))
+		return fenced(turned(text, t.Switch, wanted(t.Switch)))
 	case "wrong":
 		return fenced(text)
 	case "regressing":
-		return fenced(turned(text, t.Switch, false))
+		return fenced(turned(text, t.Switch, !wanted(t.Switch)))
 	case "trading":
-		return fenced(turned(right, t.Switch, false))
+		return fenced(turned(right, t.Switch, !wanted(t.Switch)))
+	case "aborting":
+		return fenced(turned(turned(text, t.Switch, wanted(t.Switch)), "abort", true))
+	case "hanging":
+		return fenced(turned(right, "hang", true))
 	case "unparsable":
 		return fenced(right + syntaxError + "\n")
 	case "unchanged":

@@ -51,6 +51,11 @@ func (p *project) write(name, content string) {
 	p.written[name] = p.read(name)
 }
 
+func (p *project) remove(name string) {
+	must(p.t, os.Remove(filepath.Join(p.root, name)))
+	delete(p.written, name)
+}
+
 func (p *project) read(name string) savedFile {
 	content, err := os.ReadFile(filepath.Join(p.root, name))
 	must(p.t, err)
@@ -73,6 +78,9 @@ func (p *project) expectUntouched() {
 }
 
 func (p *project) database() string { return filepath.Join(p.state, "goals.db") }
+
+// luckFile is outside the working tree, as a build's cache is.
+func (p *project) luckFile() string { return filepath.Join(p.state, "luck") }
 
 // edit starts a server in this process. Each role's model is named after the role.
 func (p *project) edit(options editortest.Options) *editortest.Editor {
@@ -118,7 +126,7 @@ type report struct {
 	Outcome, Reason string
 	Best            int
 	Proven          bool
-	Criteria        []result
+	Start, Criteria []result
 	Iterations      []iteration
 	Usage           struct{ Calls int }
 	Warnings        []string
@@ -130,7 +138,10 @@ type iteration struct {
 	Criteria         []result
 }
 
-type result struct{ ID, Verdict string }
+type result struct {
+	ID, Verdict string
+	Guard       bool
+}
 
 // A notice is a goal/finished, a goal/delivered or a goal/evaluated.
 type notice struct {

@@ -50,12 +50,12 @@ func TestSoak(t *testing.T) {
 		b, err := editor.Open(target)
 		must(t, err)
 		// Every run has a text of its own. One in ten is stopped in a call, and one in ten has a judged criterion.
-		typed, objective, outcome := fmt.Sprintf("# Run %d\n", n), personalObjective("personal/tests"), "met"
+		typed, objective, outcome := fmt.Sprintf("# Run %d\n", n), p.personalObjective("personal/tests"), "met"
 		switch n % 10 {
 		case 3:
 			typed, outcome = "# Hang\n", "cancelled"
 		case 7:
-			objective = personalObjective("personal/tests", judgedID)
+			objective = p.personalObjective("personal/tests", judgedID)
 		}
 		must(t, b.Replace("", typed))
 		objective["run"] = true

@@ -3,6 +3,7 @@ package promises_test
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,19 +13,39 @@ import (
 
 // The file under work is a shell script that sets switches. A check sources it, and needs no other program;
 // what a text really meets can be read off it, with no part of the product.
-const target = "switches.sh"
+// A second file, which only the user changes, says how the tests expect the switch named second.
+const (
+	target       = "switches.sh"
+	expectations = "expectations.sh"
+)
+
+// A tree is the project as the checks should see it: each file's name, and its text.
+type tree map[string]string
+
+// with is the tree with another text of the file under work.
+func (t tree) with(text string) tree {
+	changed := maps.Clone(t)
+	changed[target] = text
+	return changed
+}
+
+func newExpectations(on bool, stamp int) string {
+	return fmt.Sprintf("# Version %d.\n%s#\n", stamp, setting("expected", on))
+}
 
 // goals are the switches that criteria want on. Of left and right at most one may be on:
 // the user turns left and the model right, so that two sound texts can merge into a bad one.
+// The defects start off. One makes the test runner abort, and one makes a check hang.
 var (
 	goals    = []string{"first", "second", "shape", "style", "guard"}
 	switches = append(slices.Clone(goals), "left", "right")
+	defects  = []string{"abort", "hang"}
 )
 
 // newFile gives each switch a line with a comment to type in. The stamp tells candidates apart.
 func newFile(on ...string) string {
 	text := "# Switches 🎉\n"
-	for _, name := range switches {
+	for _, name := range slices.Concat(switches, defects) {
 		text += fmt.Sprintf("# About %s.\n%s=off #%s:\n", name, name, name)
 	}
 	for _, name := range on {
@@ -54,61 +75,6 @@ const syntaxError = ")"
 
 func parses(text string) bool { return !strings.Contains(text, "\n"+syntaxError) }
 
-// A fact is one thing that a criterion demands.
-type fact struct {
-	name  string
-	holds func(text string) bool
-}
-
-func written(name string) fact { return fact{name, func(text string) bool { return isOn(text, name) }} }
-
-func sourced(name string) fact {
-	return fact{name, func(text string) bool { return parses(text) && isOn(text, name) }}
-}
-
-// A criterion is its keys in an objective, beside the truth about it.
-type criterion struct {
-	keys  fields
-	facts []fact
-	// proves means that it is a command which depends on the file.
-	proves bool
-}
-
-const (
-	source      = `. "$GOAL_FILE"; `
-	testsScript = source + `echo >litter; echo '#' >>"$GOAL_FILE"; ` +
-		`[ $first = on ] || { echo "switches.sh:3: first is off"; s=1; }; [ $second = on ] || { echo "switches.sh:5: second is off"; s=1; }; exit $s`
-
-	judgedID = "personal/style"
-	guardID  = "team/guard"
-)
-
-var criteria = map[string]criterion{
-	// It has a finding for each switch, and writes to its folder and to the file.
-	"personal/tests": {fields{"id": "tests", "run": testsScript}, []fact{sourced("first"), sourced("second")}, true},
-	// It fails by crashing.
-	"personal/apart": {
-		fields{"id": "apart", "hidden": true, "run": source + `[ $left$right != onon ] || kill -9 $$`},
-		[]fact{{"apart", func(text string) bool { return parses(text) && (!isOn(text, "left") || !isOn(text, "right")) }}}, true,
-	},
-	"personal/blind": {keys: fields{"id": "blind", "run": "true; true"}},
-	"personal/shape": {keys: fields{"id": "shape", "match": "^shape=on"}, facts: []fact{written("shape")}},
-	judgedID:         {keys: fields{"id": "style", "judge": "The style is on"}, facts: []fact{written("style")}},
-	guardID:          {facts: []fact{sourced("guard")}, proves: true},
-}
-
-func (c criterion) metBy(text string) bool {
-	return !slices.ContainsFunc(c.facts, func(f fact) bool { return !f.holds(text) })
-}
-
-func personalObjective(ids ...string) fields {
-	var list []fields
-	for _, id := range ids {
-		list = append(list, criteria[id].keys)
-	}
-	return fields{"criteria": list}
-}
-
 var shownFile = regexp.MustCompile("(?s)\n\\w+\\.sh:\n```\\w*\n(.*?)```")
 
 // shown returns the text that a prompt asks about.
@@ -128,7 +94,7 @@ func verdicts(verdict string, ids ...string) string {
 }
 
 func trueVerdict(text string) string {
-	if criteria[judgedID].metBy(text) {
+	if isOn(text, "style") {
 		return "met"
 	}
 	return "unmet"

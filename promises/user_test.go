@@ -19,8 +19,10 @@ func (s *simulation) start() {
 	editor.BeforeEdit(s.typeAtEdit)
 	s.editors = append(s.editors, editor)
 	s.locked(func() {
-		s.editor = editor
-		s.reopen()
+		s.editor, s.second, s.secondEdited = editor, nil, false
+		if s.reopen(); h.BothOpen {
+			s.openSecond()
+		}
 	})
 }
 
@@ -28,6 +30,7 @@ func (s *simulation) start() {
 func (s *simulation) reopen() {
 	var err error
 	s.buffer, err = s.editor.Open(target)
+	s.unheard = true
 	must(s.t, err)
 }
 
@@ -38,9 +41,15 @@ func (s *simulation) bom() string {
 	return ""
 }
 
+// save saves the file, and the expectations if they are edited.
 func (s *simulation) save() {
+	if s.secondEdited {
+		s.write(expectations, s.second.Text())
+		s.editor.Notify("textDocument/didSave", fields{"textDocument": fields{"uri": s.second.URI}})
+	}
 	s.write(target, s.bom()+s.buffer.Text())
 	s.editor.Notify("textDocument/didSave", fields{"textDocument": fields{"uri": s.buffer.URI}})
+	s.typedIn, s.secondEdited, s.unheard = false, false, true
 }
 
 // interrupt saves before it leaves the file, so that nothing typed is the user's own loss.
@@ -55,6 +64,7 @@ func (s *simulation) interrupt(how string) {
 	}
 	s.locked(func() {
 		s.gone = true
+		s.reconcile()
 		s.save()
 	})
 	switch how {
@@ -83,9 +93,10 @@ func (s *simulation) typeAtEdit() bool {
 }
 
 func (s *simulation) press(key keystroke, when string) {
-	if s.gone {
+	if s.gone || s.displaced == outdated {
 		return
 	}
+	s.typedIn, s.meddled = true, true
 	word := fmt.Sprintf("«%d»", len(s.words))
 	var old, typed string
 	switch key.Kind {
@@ -126,12 +137,18 @@ func (s *simulation) pull() {
 	if s.revision%2 == 0 {
 		check, fixer = fixer, check
 	}
+	script := source + "[ $guard = on ]"
+	if s.history.Linter {
+		script = linterScript
+	}
 	objective, _ := json.Marshal(fields{
-		"on_save": true, "fix": fmt.Sprintf("true >'%s'; true", s.mark(max(1, fixer))),
-		"criteria": []fields{{"id": "guard", "run": fmt.Sprintf("true >'%s'; %s[ $guard = on ]", s.mark(check), source)}},
+		"files": "*.sh", "on_save": true, "fix": fmt.Sprintf("true >'%s'; true", s.mark(max(1, fixer))),
+		"criteria": []fields{{"id": "guard", "run": fmt.Sprintf("true >'%s'; %s", s.mark(check), script)}},
 	})
 	s.write(".goals/team.yaml", string(objective))
 }
+
+func (s *simulation) isApproved() bool { return s.history.Team == "" || s.approved[s.revision] }
 
 func (s *simulation) trust() {
 	s.expectOnlyApprovedCommands()
