@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -37,6 +38,10 @@ func (b buffer) Text() (string, error) {
 	// An edit would make the old text the user's own, and saving it would undo what is on disk.
 	if onDisk, unreadable := b.document.file.Read(); err == nil && unreadable == nil && now.open && !now.isEdited() && !matchesDisk(now.text, onDisk) {
 		err = errors.New("the file has changed on disk, and the editor has not reloaded it")
+	}
+	// A buffer that was never saved has no file either, and is not refused.
+	if _, missing := os.Stat(b.document.file.Abs()); now.saved != "" && errors.Is(missing, os.ErrNotExist) {
+		err = errors.New("the file was deleted or moved; save it first if you mean to keep it")
 	}
 	return now.text, err
 }

@@ -1,6 +1,8 @@
 package lsp_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -77,6 +79,23 @@ func TestAMergeThatIsBetterButNoLongerMetIsOfferedAndSaysSo(t *testing.T) {
 	b.do("goal.apply", nil)
 	contains(t, b.editor.delivered(true).Message, "no longer met: merged with your changes, personal/tests")
 	equal(t, "the status", b.status().Objectives[0].Status, "active")
+}
+
+func TestAnEditedBufferWhoseFileIsDeletedTakesNoEditUntilItIsSaved(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	b, held := p.halfway(editortest.Options{})
+	b.replace("", "# Mine.\n")
+	b.status() // The server has seen the typing once it answers.
+	must(t, os.Remove(filepath.Join(p.root, "calc.sh")))
+	held.release()
+	contains(t, b.editor.finished(agent.Achieved, false).Message, "deleted or moved")
+	equal(t, "the buffer", b.Text(), "# Mine.\n"+broken)
+
+	must(t, b.Save())
+	b.do("goal.apply", nil)
+	b.editor.delivered(true)
+	equal(t, "the buffer", b.Text(), "# Mine.\n"+fixed)
 }
 
 func TestTypingAsTheEditArrivesSurvives(t *testing.T) {
