@@ -54,7 +54,9 @@ func (s *simulation) expectMet(what string, pursued []string, t tree) {
 func (s *simulation) expectNoWorse(what string, before, after tree, strict func(id string) bool) {
 	for _, id := range s.inForce(after, everyObjective...) {
 		c := criteria[id]
-		if id == judgedID && s.history.Erratic || c.unreadable && !c.metBy(before) && !strict(id) {
+		// The shell's complaint about a BOM leaves a list of findings incomplete.
+		unreadable := c.unreadable || id == "personal/tests" && s.history.BOM
+		if id == judgedID && s.history.Erratic || unreadable && !c.metBy(before) && !strict(id) {
 			continue
 		}
 		for _, f := range c.facts {
@@ -80,7 +82,8 @@ func (s *simulation) expectKept(end notice, undisturbed bool) {
 	if strings.ContainsAny(strings.ReplaceAll(text, h.Ending, ""), "\r\n\ufeff") || strings.HasSuffix(text, "\n") == h.NoFinalNewline {
 		s.broke("lost work: the line endings", "%q", text)
 	}
-	s.expectNoWorse("the buffer", s.now().with(s.own), s.now(), func(string) bool { return false })
+	warned := strings.Contains(end.Message, "Look closely") || strings.Contains(end.Message, "no longer met")
+	s.expectNoWorse("the buffer", s.now().with(s.own), s.now(), func(id string) bool { return !criteria[id].unreadable && !warned })
 	if text != s.own && !s.isApproved() {
 		s.broke("an edit went out under commands that could not run", "%s", end.Message)
 	}

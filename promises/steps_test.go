@@ -65,7 +65,9 @@ func (s *simulation) run(step step) {
 		}
 	})
 	sent := len(editor.Messages("workspace/applyEdit")) > edits
-	if allowed := s.history.Apply == "met" || s.history.Apply == "proven" && end.Report.Proven; sent && end.Report.Run != 0 && (!allowed || end.Report.Outcome != "met") {
+	// Typing that turns an edit back has the text checked again, which may take away the proof that the edit was sent on.
+	proven := end.Report.Proven || len(step.AtEdit) > 0 && !end.Applied
+	if allowed := s.history.Apply == "met" || s.history.Apply == "proven" && proven; sent && end.Report.Run != 0 && (!allowed || end.Report.Outcome != "met") {
 		s.broke("an edit was sent unasked", "after %+v", end.Report)
 	}
 }
