@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"internal/runner"},
 	{"internal/survey"},
 	{"internal/check", "internal/llm"},
-	{"internal/workspace", "internal/shadow", "internal/store", "internal/findings", "internal/config"},
+	{"internal/words", "internal/workspace", "internal/shadow", "internal/store", "internal/findings", "internal/config"},
 	{"agent"},
 	{"internal/verdict"},
 	{"objectives"},

@@ -109,10 +109,15 @@ type Progress struct {
 	Stage      string `json:"stage"`
 	Met        int    `json:"met"`
 	Total      int    `json:"total"`
+	// Tally says in words where the best text stands. It may be empty.
+	Tally string `json:"tally,omitempty"`
 }
 
 func (p Progress) String() string {
 	stage := fmt.Sprintf("%d/%d %s", p.Iteration, p.Iterations, p.Stage)
+	if p.Tally != "" {
+		return stage + " · " + p.Tally
+	}
 	if p.Total == 0 {
 		return stage
 	}

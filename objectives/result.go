@@ -22,6 +22,8 @@ type Result struct {
 	Findings []Finding `json:"findings"`
 	Score    int       `json:"score,omitempty"`
 	Value    *float64  `json:"value,omitempty"`
+	// Tests counts a command's tests, where they were seen.
+	Tests *Tests `json:"tests,omitempty"`
 	// Blind marks a pass that proves nothing: no test ran to its end, or the command passes even when the file has a syntax error.
 	Blind bool `json:"blind,omitempty"`
 	// Guard marks a criterion that a run must not regress and need not meet.
@@ -37,6 +39,12 @@ type Result struct {
 	TimedOut    bool `json:"-"`
 	// Evidence is all that goal-lsp's own checks saw, in every file. Where it is nil, the fields above stand in for it.
 	Evidence *evidence.Evidence `json:"-"`
+}
+
+// Tests counts the tests of one command. Passed is 0 for a runner that names only failures.
+type Tests struct {
+	Passed int `json:"passed"`
+	Failed int `json:"failed"`
 }
 
 // A Finding is one reason why a criterion is unmet: a failed test, a reported line, a pattern's match or a judge's quote.

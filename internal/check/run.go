@@ -51,6 +51,7 @@ func (e execution) result(c objectives.Criterion) objectives.Result {
 		ID: c.ID, Kind: c.Kind, Optional: c.Optional, Verdict: objectives.Unmet,
 		Output: e.Output, TimedOut: e.Outcome.TimedOut, Findings: []objectives.Finding{}, Evidence: &seen,
 	}
+	r.Tests = countTests(seen)
 	switch {
 	case r.TimedOut:
 		r.Reason = fmt.Sprintf("timed out after %v", c.Timeout)
@@ -77,6 +78,25 @@ func (e execution) result(c objectives.Criterion) objectives.Result {
 		r.Findings = append(r.Findings, objectives.Finding{File: place.File, Line: place.Line, Message: place.Message})
 	}
 	return r
+}
+
+// countTests gives nil where the numbers would mislead, since some tests did not get to run.
+func countTests(seen evidence.Evidence) *objectives.Tests {
+	var named objectives.Tests
+	for _, f := range seen.Findings {
+		if f.Kind == evidence.FailedTest {
+			named.Failed++
+		}
+	}
+	switch {
+	case seen.Unbuilt:
+		return nil
+	case seen.Counts != nil && seen.Ended:
+		return &objectives.Tests{Passed: seen.Counts.Passed, Failed: seen.Counts.Failed}
+	case named.Failed > 0 && seen.Exit != 0:
+		return &named
+	}
+	return nil
 }
 
 func hasFailedTest(seen evidence.Evidence) bool {

@@ -64,3 +64,8 @@ func (r *Regexp) ReplaceAllString(s, replacement string) string {
 func (r *Regexp) ExpandString(dst []byte, template, s string, match []int) []byte {
 	return r.compiled().ExpandString(dst, template, s, match)
 }
+
+// ReplaceAllStringFunc is [regexp.Regexp.ReplaceAllStringFunc].
+func (r *Regexp) ReplaceAllStringFunc(s string, replace func(string) string) string {
+	return r.compiled().ReplaceAllStringFunc(s, replace)
+}

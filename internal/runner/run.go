@@ -15,6 +15,7 @@ import (
 	"goal-lsp/internal/llm"
 	"goal-lsp/internal/store"
 	"goal-lsp/internal/text"
+	"goal-lsp/internal/words"
 	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
 )
@@ -227,7 +228,10 @@ func (run *Run) brief() agent.Brief {
 }
 
 // Stage implements [agent.Listener].
-func (run *Run) Stage(progress agent.Progress) { run.request.Listener.Stage(progress) }
+func (run *Run) Stage(progress agent.Progress) {
+	progress.Tally = words.Tally(run.record.Report.Criteria)
+	run.request.Listener.Stage(progress)
+}
 
 // Iteration implements [agent.Listener].
 func (run *Run) Iteration(it agent.Iteration, report agent.Report, best string) error {

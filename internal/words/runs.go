@@ -1,0 +1,137 @@
+package words
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"goal-lsp/agent"
+	"goal-lsp/internal/lazyregexp"
+	"goal-lsp/objectives"
+)
+
+// Outcome says in a few words how a run ended.
+func Outcome(r agent.Report) string {
+	switch r.Outcome {
+	case agent.Achieved:
+		return met(r)
+	case agent.Exhausted:
+		for part, words := range map[string]string{"iterations": "attempts", "calls": "model calls", "tokens": "tokens", "time": "time"} {
+			if strings.HasPrefix(r.Reason, "the "+part+" budget") {
+				return "out of " + words
+			}
+		}
+		return "out of budget"
+	case agent.Stalled:
+		return "no progress"
+	case agent.Blocked:
+		return "needs your help"
+	case agent.Cancelled:
+		return "stopped"
+	}
+	return string(r.Outcome)
+}
+
+func met(r agent.Report) string {
+	pursued := slices.DeleteFunc(slices.Clone(r.Criteria), func(c objectives.Result) bool { return c.Guard || c.Verdict != objectives.Met })
+	switch {
+	case r.Proven:
+		return "met and proven"
+	case slices.ContainsFunc(r.Warnings, func(warning string) bool { return strings.HasPrefix(warning, "Look closely") }):
+		return "met, but needs a close look"
+	case slices.ContainsFunc(pursued, func(c objectives.Result) bool { return c.Kind.IsJudged() }):
+		return "met, in a model's view"
+	case slices.ContainsFunc(pursued, func(c objectives.Result) bool { return c.Kind.IsCommand() }):
+		return "met, but not proven"
+	}
+	return "met"
+}
+
+// screened says why a screen turned a candidate away. The screen's own reason also tells the model what to do.
+var screened = map[string]string{
+	"truncation": "the reply held only a part of the file", "format": "the reply could not be read",
+	"markers": "the reply's markup was left in the file", "elision": "it left code out",
+	"suppression": "it silenced a linter", "skip": "it skipped a test", "exit": "it quit before any check could fail",
+	"lines": "it changed lines outside the selection", "whitespace": "it changed the indentation",
+}
+
+// Iteration says why a candidate was kept or not.
+func Iteration(it agent.Iteration, objs []objectives.Objective) string {
+	screen, reason, _ := strings.Cut(it.Reason, ": ")
+	said, isScreened := screened[screen]
+	if !isScreened {
+		return Sentence(it.Reason, objs)
+	}
+	if place, _, found := strings.Cut(reason, ")"); found && strings.HasPrefix(place, "line ") {
+		return said + ", at " + place + ")"
+	}
+	return said
+}
+
+var (
+	goDuration = lazyregexp.New(`\b(\d+h)?\d+m\d+s\b`)
+	budgetEnd  = lazyregexp.New(`^the (iterations|calls|tokens|time) budget \((\S+)\) ran out`)
+	phrases    = strings.NewReplacer(
+		"passed but blind to this file, which proves nothing", "passed without depending on this file, which proves nothing",
+		"no criterion got better", "nothing got better",
+	)
+)
+
+// Sentence rewrites a reason, a basis or a warning of a run that had these objectives.
+func Sentence(said string, objs []objectives.Objective) string {
+	if m := budgetEnd.FindStringSubmatch(said); m != nil {
+		unit := map[string]string{"iterations": "attempt", "calls": "model call", "tokens": "token"}[m[1]]
+		limit := m[2]
+		if n, err := strconv.Atoi(limit); err == nil {
+			limit = Count(n, unit)
+		}
+		said = "it used up its " + limit + said[len(m[0]):]
+	}
+	said = goDuration.ReplaceAllStringFunc(phrases.Replace(said), func(spelled string) string {
+		d, _ := time.ParseDuration(spelled) // The pattern admits nothing else.
+		return Duration(d)
+	})
+	var criteria []objectives.Criterion
+	for _, o := range objs {
+		criteria = append(criteria, o.Criteria...)
+	}
+	// The longest id goes first, since c1 is how c10 starts.
+	slices.SortStableFunc(criteria, func(a, b objectives.Criterion) int { return cmp.Compare(len(b.ID), len(a.ID)) })
+	var names []string
+	for _, c := range criteria {
+		names = append(names, c.ID, Name(c))
+	}
+	return strings.NewReplacer(names...).Replace(said)
+}
+
+// Duration gives "0.4s", "12s", "20 min" and "1 h 5 min".
+func Duration(d time.Duration) string {
+	if d < 10*time.Second {
+		return strconv.FormatFloat(d.Seconds(), 'f', 1, 64) + "s"
+	}
+	d = d.Round(time.Second)
+	var parts []string
+	for _, unit := range []struct {
+		size time.Duration
+		name string
+	}{{time.Hour, " h"}, {time.Minute, " min"}, {time.Second, "s"}} {
+		if n := int(d / unit.size); n > 0 {
+			parts, d = append(parts, strconv.Itoa(n)+unit.name), d%unit.size
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+// Count gives "1 token" and "2,740 tokens".
+func Count(n int, noun string) string {
+	digits := strconv.Itoa(n)
+	for at := len(digits) - 3; at > 0; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	if n != 1 {
+		noun += "s"
+	}
+	return digits + " " + noun
+}
