@@ -194,7 +194,7 @@ func (s *server) edited(root string) tree.Change {
 		now, err := s.read(d)
 		onDisk, unreadable := d.file.Read()
 		if err == nil && unreadable == nil && !matchesDisk(now.text, onDisk) {
-			buffers[d.file.Path] = tree.File{Content: text.Like(onDisk, text.Clean(now.text))}
+			buffers[d.file.Path] = tree.File{Content: text.SavedLike(onDisk, text.Clean(now.text))}
 		}
 	}
 	return buffers

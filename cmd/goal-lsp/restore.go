@@ -62,7 +62,7 @@ If the file's present text is in no run's history, a copy of it is saved first.`
 func (c *cli) restore(ctx context.Context, r *runner.Runner, candidate runner.Candidate, write bool) error {
 	file := candidate.File
 	saved, err := file.Read()
-	done := restoration{Run: candidate.Run, Iteration: candidate.Iteration, File: file.Path, Text: text.Like(saved, candidate.Text), Written: write}
+	done := restoration{Run: candidate.Run, Iteration: candidate.Iteration, File: file.Path, Text: text.SavedLike(saved, candidate.Text), Written: write}
 	if write {
 		if err != nil {
 			return err

@@ -102,7 +102,7 @@ func (k *Checker) Fix(ctx context.Context, objs []objectives.Objective, clean st
 			}
 			// Linters that fix what they can still exit 1 for the rest.
 			if !outcome.TimedOut && outcome.ExitCode <= 1 && strings.TrimSpace(outcome.Text) != "" && text.Validate(outcome.Text) == nil {
-				clean = text.Clean(text.Like(k.Saved, text.Clean(outcome.Text)))
+				clean = text.Clean(text.SavedLike(k.Saved, text.Clean(outcome.Text)))
 			}
 		}
 	}
@@ -161,5 +161,5 @@ func (k *Checker) Context(objs []objectives.Objective, results []objectives.Resu
 }
 
 func (k *Checker) change(clean string) tree.Change {
-	return tree.Change{k.File: {Content: text.Like(k.Saved, clean)}}
+	return tree.Change{k.File: {Content: text.SavedLike(k.Saved, clean)}}
 }

@@ -10,7 +10,7 @@ import (
 
 // Diff prints the change from a file as saved to a clean text. What a pipe gets applies to that file with git apply.
 func (s *Screen) Diff(name, saved, clean string) {
-	patch := text.Unified(name, saved, text.Like(saved, clean))
+	patch := text.Unified(name, saved, text.SavedLike(saved, clean))
 	if !s.terminal || patch == "" {
 		s.write(patch)
 		return

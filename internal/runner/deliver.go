@@ -176,7 +176,7 @@ func (r *Runner) deliver(ctx context.Context, c Candidate, to Destination, t ter
 }
 
 func replace(ctx context.Context, to Destination, current, clean string) error {
-	if dressed := text.Like(current, clean); dressed != current {
+	if dressed := text.SavedLike(current, clean); dressed != current {
 		return to.Replace(ctx, current, dressed)
 	}
 	return nil

@@ -1,7 +1,7 @@
 // Package text compares, merges and shortens texts.
 //
 // A raw text is a file as it was saved. A clean text has no byte order mark
-// and ends its lines with LF. Clean turns the first into the second, and Like
+// and ends its lines with LF. Clean turns the first into the second, and SavedLike
 // turns an edited clean text back.
 package text
 
@@ -61,10 +61,10 @@ func Clean(raw string) string {
 	return b.String()
 }
 
-// Like dresses clean as raw was saved: with its byte order mark, the ending of
+// SavedLike dresses clean as raw was saved: with its byte order mark, the ending of
 // each untouched line, its commonest ending on new lines, and a final newline
 // only if raw has one. A blank raw has no say in the final newline.
-func Like(raw, clean string) string {
+func SavedLike(raw, clean string) string {
 	body := strings.TrimLeft(raw, bom)
 	mark := raw[:len(raw)-len(body)]
 	if strings.TrimSpace(body) != "" {

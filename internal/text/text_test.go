@@ -52,7 +52,7 @@ func TestValidate(t *testing.T) {
 	}
 }
 
-func TestLike(t *testing.T) {
+func TestSavedLike(t *testing.T) {
 	for _, c := range []struct{ name, raw, clean, want string }{
 		{"BOM and CRLF", bom + "a\r\nb\r\n", "a\nx\nb\n", bom + "a\r\nx\r\nb\r\n"},
 		{"mixed endings", "a\r\nb\nc\r\n", "a\nb\nx\nc\n", "a\r\nb\nx\r\nc\r\n"},
@@ -64,7 +64,7 @@ func TestLike(t *testing.T) {
 		{"blank file", bom + "\r\n", "a\nb", bom + "a\r\nb"},
 		{"emptied", "a\r\n", "", ""},
 	} {
-		if got := Like(c.raw, c.clean); got != c.want {
+		if got := SavedLike(c.raw, c.clean); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}
@@ -77,7 +77,7 @@ func TestLikeUndoesClean(t *testing.T) {
 		if strings.Contains(clean, "\r\n") || strings.HasPrefix(clean, bom) {
 			t.Fatalf("%q is not clean", clean)
 		}
-		if got := Like(raw, clean); got != raw {
+		if got := SavedLike(raw, clean); got != raw {
 			t.Fatalf("got %q", got)
 		}
 	})
@@ -86,7 +86,7 @@ func TestLikeUndoesClean(t *testing.T) {
 func TestLikeKeepsTheContent(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		raw, clean := rawTexts.Draw(t, "raw"), cleanTexts.Draw(t, "clean")
-		got := Like(raw, clean)
+		got := SavedLike(raw, clean)
 		if strings.TrimRight(Clean(got), "\n") != strings.TrimRight(clean, "\n") {
 			t.Fatalf("got %q", got)
 		}

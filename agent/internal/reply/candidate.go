@@ -65,7 +65,7 @@ func Candidate(reply string, truncated bool, current string) (Answer, error) {
 		return Answer{}, err
 	}
 	if payload = text.Clean(payload); strings.TrimSpace(current) != "" {
-		payload = text.Like(current, payload)
+		payload = text.SavedLike(current, payload)
 	}
 	if err := text.Validate(payload); err != nil {
 		return Answer{}, refuse(screenFormat, "the new text is %v", err)
