@@ -29,22 +29,6 @@ var ErrChanged = errors.New("the file keeps changing")
 // mergeAttempts bounds how often a delivery starts over because something changed during its checks.
 const mergeAttempts = 3
 
-// Disk is the destination for a file that no editor holds.
-type Disk struct{ workspace.File }
-
-// Text implements [Destination].
-func (d Disk) Text() (string, error) { return d.Read() }
-
-// Replace implements [Destination].
-func (d Disk) Replace(_ context.Context, from, to string) error {
-	if now, err := d.Read(); err != nil {
-		return err
-	} else if now != from {
-		return ErrChanged
-	}
-	return d.Write(to)
-}
-
 // A Candidate is one iteration's text, from the ledger.
 type Candidate struct {
 	File      workspace.File
