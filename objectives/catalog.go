@@ -24,10 +24,10 @@ type Catalog struct {
 
 type source struct{ path, content string }
 
-// A definition is what a file of .goals holds: an objective, or else mistakes.
+// A definition is what a file of .goals holds: an objective, which counts only if there are no mistakes.
 type definition struct {
-	objective Objective
-	mistakes  Mistakes
+	objective          Objective
+	mistakes, warnings Mistakes
 }
 
 // NewCatalog returns an empty catalog, which may serve any number of roots.
@@ -85,8 +85,9 @@ func (c *Catalog) load(fsys fs.FS, file string, entry fs.DirEntry) definition {
 	defer c.mu.Unlock()
 	d, ok := c.parsed[key]
 	if !ok {
-		d.objective, err = Parse(file, data)
-		d.mistakes, _ = errors.AsType[Mistakes](err)
+		o, p := parse(file, data)
+		d = definition{objective: o, warnings: p.warnings}
+		d.mistakes, _ = errors.AsType[Mistakes](p.err())
 		if c.bytes += len(data); c.bytes > maxCachedBytes {
 			clear(c.parsed)
 			c.bytes = len(data)

@@ -19,21 +19,27 @@ const (
 // Parse reads and validates an objective written in YAML or JSON. The path is DIR/.goals/NAME.yaml, relative to
 // the root, or empty for a personal objective. Every error is a [Mistakes].
 func Parse(path string, data []byte) (Objective, error) {
-	p := parser{path: path}
-	o := Objective{Name: p.name(), Path: path}
-	if root := p.tree(data); root != nil {
-		p.objective(root, &o)
-	}
+	o, p := parse(path, data)
 	if err := p.err(); err != nil {
 		return Objective{}, err
 	}
 	return o, nil
 }
 
+func parse(path string, data []byte) (Objective, *parser) {
+	p := &parser{path: path, source: data}
+	o := Objective{Name: p.name(), Path: path}
+	if root := p.tree(data); root != nil {
+		p.objective(root, &o)
+	}
+	return o, p
+}
+
 // A parser collects the mistakes of one objective, so that it can go on after each.
 type parser struct {
-	path     string
-	mistakes Mistakes
+	path               string
+	source             []byte
+	mistakes, warnings Mistakes
 }
 
 func (p *parser) report(at *yaml.Node, format string, args ...any) {
@@ -103,6 +109,9 @@ func (p *parser) scope(f field, o *Objective) {
 	case f.name == "exclude":
 		o.Exclude = list(f, p.fileGlob)
 	default:
+		for _, item := range items(f) {
+			p.doubtQuotes(item)
+		}
 		if o.Files = list(f, p.fileGlob); len(o.Files) == 0 {
 			p.report(f.value, `"files" is empty; add a glob, or remove the key to match every file`)
 		}

@@ -159,7 +159,7 @@ func TestEachMistakeIsReportedOnceWithItsPlace(t *testing.T) {
 		{"criteria:\n\t- x", "2:1: invalid YAML: this line is indented with a tab"},
 		{"```yaml\nobjective: x\n```", "1:1: invalid YAML: this line is a Markdown fence"},
 		{"objective:\u00a0x\nfiles: a", "2:6: invalid YAML: this line or the one above holds a no-break space"},
-		{"objective: \xff", "1:1: invalid YAML"},
+		{"objective: \xff", "1:1: this file is not UTF-8"},
 		{"objective: x\n---\nobjective: y", "3:1: a file holds one objective"},
 		{"objective: " + strings.Repeat("x", 256<<10), "1:1: an objective may be at most 256 KiB"},
 		{bomb.String(), "1:1: aliases make this objective too large"},

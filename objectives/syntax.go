@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -41,6 +42,10 @@ func (p *parser) tree(data []byte) *yaml.Node {
 		return reader.value()
 	}
 	documents, err := loadDocuments(data)
+	if line := foreignLine(data); err != nil && line > 0 {
+		p.report(&yaml.Node{Line: line}, "this file is not UTF-8; save it with the encoding UTF-8")
+		return nil
+	}
 	if syntax, ok := errors.AsType[*yaml.LoadError](err); ok {
 		p.report(&yaml.Node{Line: syntax.Mark.Line, Column: syntax.Mark.Column}, "invalid YAML: %s", cmp.Or(
 			text.PasteDamage(string(data), syntax.Mark.Line),
@@ -60,6 +65,18 @@ func (p *parser) tree(data []byte) *yaml.Node {
 		return documents[0]
 	}
 	return nil
+}
+
+// foreignLine gives the first line that is not UTF-8, or 0. UTF-16 with a byte order mark is YAML, and so has none.
+func foreignLine(data []byte) int {
+	isUTF32 := bytes.HasPrefix(data, []byte("\xff\xfe\x00\x00"))
+	if !isUTF32 && (bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))) {
+		return 0
+	}
+	if len(data) > 3 && (data[0] == 0 && data[2] == 0 || data[1] == 0 && data[3] == 0) {
+		return 1
+	}
+	return 1 + slices.IndexFunc(bytes.Split(data, []byte("\n")), func(line []byte) bool { return !utf8.Valid(line) })
 }
 
 // loadDocuments returns the top node of each document that is not empty.

@@ -150,6 +150,7 @@ func (p *parser) pattern(f field) *Pattern {
 	if source == "" {
 		return nil
 	}
+	p.doubtPattern(f)
 	pattern, err := compilePattern(source)
 	if problem, ok := errors.AsType[*syntax.Error](err); ok {
 		p.report(f.value, "%q is not a valid regular expression: %s in %#.60q; use RE2 syntax, with \\ before a literal bracket",
