@@ -33,8 +33,10 @@ func outcomeOf(ctx context.Context, stopped error) (Outcome, string) {
 		return own.outcome, own.reason
 	case errors.As(stopped, new(budgetError)):
 		return Exhausted, stopped.Error()
-	case ctx.Err() != nil:
+	case errors.Is(stopped, context.Canceled) && ctx.Err() != nil, errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return Cancelled, "stopped"
+	case ctx.Err() != nil:
+		return Cancelled, stopped.Error()
 	}
 	return Failed, strings.ReplaceAll(stopped.Error(), "\n", "; ")
 }

@@ -20,7 +20,10 @@ import (
 // promptCommand is a plugin's own command, which asks the user for an objective. The server does not register it.
 const promptCommand = "goal.prompt"
 
-const improveAnyway = "Simpler and clearer"
+const (
+	improveAnyway = "Simpler and clearer"
+	fixWithModel  = "Fix with model: "
+)
 
 // goalComment finds "goal: …" after a comment mark, in most languages.
 var goalComment = lazyregexp.New(`(?i)(?:^|\s)(?://+|#+|--+|;+|%+|/?\*+|<!--|\(\*|")\s*goal:\s*(\S.*?)\s*(?:\*/|-->|\*\))?\s*$`)
@@ -39,7 +42,7 @@ type menu struct {
 
 // CodeAction offers what makes sense now. Editors also ask unprompted, to draw a light bulb; they get only what is
 // particular to the place, so that the bulb does not follow the cursor everywhere.
-func (s *server) CodeAction(_ context.Context, params *protocol.CodeActionParams) ([]protocol.CommandOrCodeAction, error) {
+func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionParams) ([]protocol.CommandOrCodeAction, error) {
 	d, err := s.document(string(params.TextDocument.URI))
 	if err != nil {
 		return nil, nil // What is not a file of ours has no actions, and that is no error.
@@ -59,8 +62,11 @@ func (s *server) CodeAction(_ context.Context, params *protocol.CodeActionParams
 	asked := params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic
 	m.addOffer()
 	m.addFromComment()
-	if asked || len(m.criteriaHere()) > 0 {
-		m.addPursuits()
+	if broken := s.broken(d.file.Root, m.status.Broken); len(broken) > 0 && (asked || params.Range.Start.Line == 0) {
+		m.fix("Open "+broken[0].Path+", which is broken", "goal.open", fields{"uri": broken[0].URI, "line": broken[0].Line})
+	}
+	if asked || len(m.criteriaHere()) > 0 || params.Range.Start.Line == 0 && m.isFailing() {
+		m.addRuns(ctx)
 	}
 	m.addFromDiagnostic()
 	if asked || m.selection() != nil || len(m.actions) > 0 {
@@ -74,7 +80,7 @@ func (m *menu) addOffer() {
 		what := "the best so far"
 		switch {
 		case offer.Last:
-			what = "the last candidate"
+			what = "the last attempt"
 		case offer.Outcome == agent.Achieved:
 			what = "the met version"
 		}
@@ -84,12 +90,18 @@ func (m *menu) addOffer() {
 	}
 }
 
-func (m *menu) addPursuits() {
+func (m *menu) isFailing() bool {
+	return slices.ContainsFunc(m.current(m.document, m.now, m.status), func(v verdict) bool { return v.Verdict == objectives.Unmet && !v.spare })
+}
+
+func (m *menu) addRuns(ctx context.Context) {
 	if len(m.status.Objectives) == 0 {
 		return
 	}
-	if commands := m.status.Unapproved; len(commands) > 0 {
-		m.fix("Trust this repository to run "+quoted(commands), "goal.trust", fields{"commands": commands})
+	if len(m.status.Unapproved) > 0 {
+		if waiting, err := m.awaiting(ctx, m.document); err == nil {
+			m.fix(waiting.title(), "goal.trust", fields{"commands": waiting.commands()})
+		}
 		return
 	}
 	personal, last := m.status.Personal(), m.status.LastRun
@@ -98,20 +110,20 @@ func (m *menu) addPursuits() {
 	case personal != nil && personal.Status == runner.Paused, personal == nil && endedShort && m.status.Offer != nil:
 		m.fix("Resume with a fresh budget", "goal.resume", fields{})
 	case personal != nil && personal.Status == runner.Active:
-		m.fix("Pursue "+headline(*personal), "goal.run", fields{})
+		m.fix(fixWithModel+personal.Title, "goal.run", fields{})
 	}
 	if last != nil && last.Outcome == agent.Achieved && last.Best == 0 && m.status.Offer == nil {
 		m.fix("Improve anyway", "goal.run", fields{"improve": improveAnyway})
 	}
-	m.addTeamPursuits()
-	m.fix("Evaluate this file", "goal.evaluate", fields{})
+	m.addTeamRuns()
+	m.fix("Check this file", "goal.evaluate", fields{})
 	if personal != nil {
 		m.rewrite("Clear the objective", "goal.clear", fields{})
 	}
 }
 
-// addTeamPursuits offers each team objective that is unmet here or, with none, all of them at once.
-func (m *menu) addTeamPursuits() {
+// addTeamRuns offers each team objective that is unmet here or, with none, all of them at once.
+func (m *menu) addTeamRuns() {
 	var team, here []string
 	for _, o := range m.status.Objectives {
 		if o.Name == objectives.Personal {
@@ -120,11 +132,11 @@ func (m *menu) addTeamPursuits() {
 		team = append(team, o.Name)
 		if slices.ContainsFunc(m.criteriaHere(), func(id string) bool { return strings.HasPrefix(id, o.Name+"/") }) {
 			here = append(here, o.Name)
-			m.fix("Pursue "+o.Name, "goal.run", fields{"pursue": []string{o.Name}})
+			m.fix(fixWithModel+o.Name, "goal.run", fields{"pursue": []string{o.Name}})
 		}
 	}
 	if len(here) == 0 && len(team) > 0 {
-		m.fix("Pursue "+text.OneLine(strings.Join(team, ", "), 60), "goal.run", fields{"pursue": team})
+		m.fix(fixWithModel+text.OneLine(strings.Join(team, ", "), 60), "goal.run", fields{"pursue": team})
 	}
 }
 
@@ -144,7 +156,7 @@ func (m *menu) addFromComment() {
 	start := positionOffset(m.now.text, protocol.Position{Line: m.params.Range.Start.Line})
 	line, _, _ := strings.Cut(m.now.text[start:], "\n")
 	if match := goalComment.FindStringSubmatch(line); match != nil {
-		m.fix(fmt.Sprintf("Set and pursue “%s”", text.OneLine(match[1], 60)), "goal.set", fields{"objective": match[1], "run": true})
+		m.fix(fmt.Sprintf(fixWithModel+"“%s”", text.OneLine(match[1], 60)), "goal.set", fields{"objective": match[1], "run": true})
 	}
 }
 
@@ -171,11 +183,12 @@ func (m *menu) addNewObjectives() {
 		presets, command = []string{"prose"}, ""
 	case file.IsTest():
 		presets = []string{"add-tests"}
-		if tested, found := file.Paired(); found {
-			m.addTests(m.documentOf(tested), command)
+	}
+	if action, found := m.testsAction(m.document, command); found {
+		if action.target == m.document {
+			m.selecting(action.argument)
 		}
-	default:
-		m.addTests(m.document, command)
+		m.rewrite(action.title, "goal.set", action.argument)
 	}
 	for _, id := range presets {
 		if preset, _ := presetNamed(id); command != "" || !preset.NeedsCommand {
@@ -184,15 +197,26 @@ func (m *menu) addNewObjectives() {
 	}
 }
 
-func (m *menu) addTests(target *document, command string) {
-	if command == "" {
-		return
+// A testsAction makes the tests pass, by a run on its target.
+type testsAction struct {
+	title    string
+	target   *document
+	argument fields
+}
+
+// testsAction works on the document or, if that is a test, on the file that it tests.
+func (s *server) testsAction(d *document, command string) (action testsAction, found bool) {
+	action = testsAction{title: "Make the tests pass", target: d}
+	if d.file.IsTest() {
+		tested, found := d.file.Paired()
+		if !found {
+			return action, false
+		}
+		action.title, action.target = action.title+" in "+path.Base(tested.Path), s.documentOf(tested)
 	}
-	title := "Make the tests pass"
-	if target != m.document {
-		title += " in " + path.Base(target.file.Path)
-	}
-	m.rewrite(title+withCommand(command), "goal.set", fields{"uri": string(m.snapshot(target).uri), "preset": "tests", "command": command, "run": true})
+	action.title += withCommand(command)
+	action.argument = fields{"uri": string(s.snapshot(action.target).uri), "preset": "tests", "command": command, "run": true}
+	return action, command != ""
 }
 
 // withCommand shows a suggested command in the title, since choosing the action is what approves it.

@@ -87,14 +87,14 @@ func TestAGoalCommentBecomesTheObjective(t *testing.T) {
 	b := p.open("calc.sh")
 	for _, comment := range []string{"// goal: add adds", "x = 1 /* GOAL: add adds */", "<!-- goal: add adds -->", "-- goal: add adds"} {
 		b.replace("", comment+"\n")
-		equal(t, comment, b.titles(top)[0], "Set and pursue “add adds”")
+		equal(t, comment, b.titles(top)[0], "Fix with model: “add adds”")
 		b.replace(comment, "the goal: not a comment")
 		equal(t, "plain text", b.titles(top)[0], "Simplify")
 		b.replace("the goal: not a comment\n", "")
 	}
 	b.replace("", "# goal: add adds\n")
 	b.choose("Set and pursue", top)
-	contains(t, b.editor.finished(agent.Achieved, false).Message, "on offer", "never executed")
+	contains(t, b.editor.finished(agent.Achieved, false).Message, "ready to review", "never executed")
 	equal(t, "the statement", b.status().Objectives[0].Objective, "add adds")
 }
 
@@ -155,7 +155,7 @@ func TestLensAndHoverFollowTheObjective(t *testing.T) {
 	equal(t, "with no objective", lenses()+hover(1), "")
 
 	b.do("goal.set", passing(fields{"objective": "[add](x) adds", "budget": fields{"iterations": 1}}))
-	equal(t, "the lenses", lenses(), "Goal: “[add](x) adds” · not evaluated | Pursue")
+	equal(t, "the lenses", lenses(), "Goal: “[add](x) adds” · not checked yet | Fix with model")
 	next[any](b.editor, "goal/changed")
 	must(t, b.editor.Next("workspace/codeLens/refresh", nil))
 

@@ -22,6 +22,9 @@ const (
 	editTimeout = 30 * time.Second
 	echoTimeout = 2 * time.Second
 
+	// typingPause is how long the user must leave the keys alone before a delivery tries again.
+	typingPause = 400 * time.Millisecond
+
 	// These bound the search for an edit that went astray.
 	keystrokesInFlight = 32
 	maxSeenBytes       = 64 << 20
@@ -33,7 +36,27 @@ type buffer struct {
 	document *document
 }
 
+// AwaitPause implements [runner.Typed]. Typing in any buffer counts, since a check sees them all.
+func (b buffer) AwaitPause(ctx context.Context, since time.Time) bool {
+	for {
+		b.mu.Lock()
+		last := b.keystroke
+		b.mu.Unlock()
+		if last.Before(since) || time.Since(last) >= typingPause {
+			return !last.Before(since)
+		}
+		select {
+		case <-time.After(typingPause - time.Since(last)):
+		case <-ctx.Done():
+			return false
+		}
+	}
+}
+
 func (b buffer) Text() (string, error) {
+	if err := b.awaitReopening(b.document); err != nil {
+		return "", err
+	}
 	now, err := b.read(b.document)
 	// An edit would make the old text the user's own, and saving it would undo what is on disk.
 	if onDisk, unreadable := b.document.file.Read(); err == nil && unreadable == nil && now.open && !now.isEdited() && !matchesDisk(now.text, onDisk) {
@@ -62,7 +85,7 @@ func (b buffer) Replace(ctx context.Context, from, to string) error {
 	current, err := b.Text()
 	restored, ok := text.Merge(garbled, current, typed.text)
 	if err != nil || !ok || b.send(b.root, newPendingEdit(current, restored)) != nil {
-		return errors.New("the editor put the edit on the wrong lines as you typed: undo it, then apply the offer")
+		return errors.New("the editor put the edit on the wrong lines as you typed: undo it, then apply the result")
 	}
 	return runner.ErrChanged
 }
@@ -81,6 +104,9 @@ func (b buffer) send(ctx context.Context, pending *pendingEdit) error {
 	}
 	defer b.change(b.document, func(now *state) { now.edit = nil })
 
+	if err := b.awaitReopening(b.document); err != nil {
+		return err
+	}
 	now, err := b.read(b.document)
 	if err != nil {
 		return err

@@ -25,23 +25,25 @@ type call struct {
 type command func(s *server, c call, argument []byte) (any, error)
 
 var commands = map[string]command{
-	"goal.set":      taking((*server).set),
-	"goal.update":   taking((*server).update),
-	"goal.clear":    taking((*server).clear),
-	"goal.status":   taking((*server).statusCommand),
-	"goal.share":    taking((*server).share),
-	"goal.note":     taking((*server).note),
-	"goal.trust":    taking((*server).trust),
-	"goal.run":      taking((*server).run),
-	"goal.resume":   taking((*server).resume),
-	"goal.stop":     taking((*server).stop),
-	"goal.evaluate": taking((*server).evaluate),
-	"goal.preview":  taking((*server).preview),
-	"goal.apply":    taking((*server).apply),
-	"goal.discard":  taking((*server).discard),
-	"goal.history":  taking((*server).history),
-	"goal.restore":  taking((*server).restore),
-	"goal.report":   taking((*server).report),
+	"goal.set":       taking((*server).set),
+	"goal.update":    taking((*server).update),
+	"goal.clear":     taking((*server).clear),
+	"goal.status":    taking((*server).statusCommand),
+	"goal.share":     taking((*server).share),
+	"goal.note":      taking((*server).note),
+	"goal.trust":     taking((*server).trust),
+	"goal.approvals": taking((*server).approvals),
+	"goal.open":      taking((*server).open),
+	"goal.run":       taking((*server).run),
+	"goal.resume":    taking((*server).resume),
+	"goal.stop":      taking((*server).stop),
+	"goal.evaluate":  taking((*server).evaluate),
+	"goal.preview":   taking((*server).preview),
+	"goal.apply":     taking((*server).apply),
+	"goal.discard":   taking((*server).discard),
+	"goal.history":   taking((*server).history),
+	"goal.restore":   taking((*server).restore),
+	"goal.report":    taking((*server).report),
 }
 
 func commandNames() []string { return slices.Sorted(maps.Keys(commands)) }
@@ -74,29 +76,31 @@ func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCom
 	if len(params.Arguments) != 1 || json.Unmarshal(params.Arguments[0], &target) != nil || target.URI == "" {
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, `%s takes one object, with the file's "uri"`, params.Command)
 	}
+	s.awaitRenames()
+	if params.Command != "goal.status" {
+		target.URI = s.followMove(target.URI)
+	}
 	d, err := s.document(target.URI)
 	if err != nil {
 		return nil, refusalOf(err)
 	}
-	s.awaitRenames()
 	defer s.outdate(d) // Even a refusal may follow a change: goal.set keeps an objective whose run cannot start.
 	answer, err := execute(s, call{ctx, d}, plainJSON(params.Arguments[0]))
+	if errors.As(err, new(*runner.UntrustedError)) {
+		return nil, s.approvalRefusal(ctx, d, err)
+	}
 	if err != nil {
 		return nil, refusalOf(err)
 	}
 	return json.Marshal(answer)
 }
 
-// refusalOf gives an error its code. Missing trust also carries the commands, so that a plugin can ask for it.
+// refusalOf gives an error its code.
 func refusalOf(err error) error {
 	if errors.As(err, new(*jsonrpc2.Error)) || errors.Is(err, context.Canceled) {
 		return err
 	}
-	refusal := jsonrpc2.NewError(codeRequestFailed, explain(err))
-	if untrusted, ok := errors.AsType[*runner.UntrustedError](err); ok {
-		refusal.Data, _ = json.Marshal(fields{"unapproved": untrusted.Commands})
-	}
-	return refusal
+	return jsonrpc2.NewError(codeRequestFailed, explain(err))
 }
 
 // explain puts an error on one line, in an editor's terms.

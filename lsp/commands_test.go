@@ -56,8 +56,8 @@ func TestRefusalsSayWhatToDoAndChangeNothing(t *testing.T) {
 		{"goal.share", fields{"name": "calc"}, requestFailed, "set one first"},
 		{"goal.share", fields{"name": "../calc"}, requestFailed, "cannot name"},
 		{"goal.trust", fields{"commands": "all"}, invalidParams, "bad argument"},
-		{"goal.preview", nil, requestFailed, "nothing is on offer"},
-		{"goal.apply", nil, requestFailed, "nothing is on offer"},
+		{"goal.preview", nil, requestFailed, "nothing is ready to review"},
+		{"goal.apply", nil, requestFailed, "nothing is ready to review"},
 		{"goal.restore", fields{"run": 9}, requestFailed, "no run 9"},
 		{"goal.history", fields{"run": "last"}, invalidParams, "bad argument"},
 	} {

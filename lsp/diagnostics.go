@@ -1,9 +1,7 @@
 package lsp
 
 import (
-	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -11,6 +9,7 @@ import (
 
 	"goal-lsp/internal/runner"
 	"goal-lsp/internal/text"
+	"goal-lsp/internal/words"
 	"goal-lsp/objectives"
 )
 
@@ -19,10 +18,6 @@ const (
 	// maxPerCriterion bounds the diagnostics of a pattern that matches all over a file.
 	maxPerCriterion = 200
 )
-
-func isObjectiveFile(file string) bool {
-	return path.Base(path.Dir(file)) == ".goals" && (path.Ext(file) == ".yaml" || path.Ext(file) == ".yml")
-}
 
 // A sheet collects one document's diagnostics.
 type sheet struct {
@@ -41,7 +36,7 @@ func (s *server) diagnostics(d *document, now state, status runner.Status, verdi
 	clean := text.Clean(now.text)
 	sheet := newSheet(clean)
 	if isObjectiveFile(d.file.Path) && (now.open || clean != "") {
-		sheet.addMistakes(d.file.Path)
+		s.addMistakes(sheet, d.file)
 	}
 	for _, v := range verdicts {
 		sheet.addOwn(v)
@@ -62,25 +57,18 @@ func (s *server) diagnostics(d *document, now state, status runner.Status, verdi
 	return sheet.diagnostics
 }
 
-func (s *sheet) addMistakes(file string) {
-	_, err := objectives.Parse(file, []byte(s.clean))
-	mistakes, _ := errors.AsType[objectives.Mistakes](err)
-	for _, mistake := range mistakes {
-		s.add(mistake.Line, protocol.DiagnosticSeverityError, "objective-file", mistake.Message)
-		if mistake.Line >= 1 && mistake.Line <= len(s.lines) {
-			at, runes := &s.diagnostics[len(s.diagnostics)-1].Range, []rune(s.lines[mistake.Line-1])
-			at.Start.Character = min(at.End.Character, utf16Length(string(runes[:min(max(mistake.Column-1, 0), len(runes))])))
-		}
-	}
+func (v verdict) isUnusable() bool {
+	return v.Kind == objectives.Schema && v.Verdict == objectives.Unknown
 }
 
 // addOwn puts an unmet criterion on its offending lines, or else on the first.
 func (s *sheet) addOwn(v verdict) {
-	if v.Verdict == objectives.Met || v.Verdict == objectives.Skipped {
+	// A schema that cannot be used is marked in its objective's file.
+	if v.Verdict == objectives.Met || v.spare || !words.WasChecked(v.Result) || v.isUnusable() {
 		return
 	}
 	if stale := v.isStale(s.clean); s.addFindings(v, "", v.text, stale) == 0 {
-		s.addVerdict(v, 1, v.Reason, stale)
+		s.addVerdict(v, 1, words.Sentence(v.Reason, nil), stale)
 	}
 }
 
@@ -109,7 +97,10 @@ func (s *sheet) addVerdict(v verdict, line int, message string, stale bool) {
 		severity = protocol.DiagnosticSeverityInformation
 	}
 	if message == "" {
-		message = string(v.Verdict)
+		message = words.Verdict(v.Result)
+	}
+	if v.purpose != "" {
+		message += ". " + v.purpose
 	}
 	if v.Score > 0 {
 		message = fmt.Sprintf("Scored %d of 5: %s", v.Score, message)

@@ -27,7 +27,9 @@ type state struct {
 	uri  uri.URI
 	open bool
 	// closed means that the user closed it and has asked for nothing since, so it shows no verdicts.
-	closed  bool
+	closed bool
+	// closing is not nil from a close until the file is open again, or is closed for good.
+	closing chan struct{}
 	text    string
 	version int32
 	// saved is the last text of the buffer that matched the disk.
@@ -43,6 +45,9 @@ type state struct {
 	edit *pendingEdit
 	// published, status and tally are the last diagnostics, status and verdicts that the editor was told of, encoded.
 	published, status, tally string
+	// ledger is the last that a poll saw of the file in the ledger, and watched means that a run was going then.
+	ledger  string
+	watched bool
 }
 
 // pathOf accepts a file URI or, from clients that can only send that, a path.

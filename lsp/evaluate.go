@@ -6,9 +6,9 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"goal-lsp/agent"
 	"goal-lsp/internal/runner"
 	"goal-lsp/internal/text"
+	"goal-lsp/internal/words"
 	"goal-lsp/objectives"
 )
 
@@ -25,11 +25,11 @@ func (s *server) evaluate(c call, _ struct{}) (any, error) {
 	case len(status.Objectives) == 0:
 		return nil, noObjective(d)
 	case now.run() != nil:
-		return nil, fmt.Errorf("a run is evaluating %s already: wait for it, or stop it", d.file.Path)
+		return nil, fmt.Errorf("a run is checking %s already: wait for it, or stop it", d.file.Path)
 	}
 	s.stopJobs(d, evaluating, onSave)
 	return nil, s.spawn(d, evaluating, func(j *job) {
-		j.report("evaluating")
+		j.report("checking")
 		seen, err := s.runner.Evaluate(j.ctx, d.file, now.text)
 		j.evaluated(now.text, specs(status), seen, err)
 	})
@@ -60,8 +60,7 @@ func (j *job) evaluated(raw string, objs []objectives.Objective, seen runner.Eva
 	clean := text.Clean(raw)
 	j.publishNow(append(j.replaceVerdicts(d, j.verdicts(d, clean, objs, seen)), j.shareVerdicts(d, clean, objs, seen)...)...)
 
-	met, total := agent.Tally(seen.Results)
-	severity, message := protocol.MessageTypeInfo, fmt.Sprintf("%d of %d met", met, total)
+	severity, message := protocol.MessageTypeInfo, words.Tally(seen.Results)
 	if err != nil {
 		severity, message = protocol.MessageTypeError, err.Error()
 	}

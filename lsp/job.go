@@ -21,7 +21,8 @@ type job struct {
 	kind     jobKind
 	token    protocol.String
 	ctx      context.Context
-	stop     context.CancelFunc
+	// cancel ends ctx, with a cause that a run gives as its reason.
+	cancel context.CancelCauseFunc
 	// done is closed once the job has sent all that it will.
 	done chan struct{}
 	// shown asks the editor, once, to show the job, and reports whether it will.
@@ -42,8 +43,8 @@ const (
 
 // spawn puts a job on the document before it returns, so that the next message can stop it, and does its work in the background.
 func (s *server) spawn(d *document, kind jobKind, work func(*job)) error {
-	ctx, stop := context.WithCancel(s.working)
-	j := &job{server: s, document: d, kind: kind, ctx: ctx, stop: stop, done: make(chan struct{})}
+	ctx, cancel := context.WithCancelCause(s.working)
+	j := &job{server: s, document: d, kind: kind, ctx: ctx, cancel: cancel, done: make(chan struct{})}
 	j.shown = sync.OnceValue(j.begin)
 	s.change(d, func(now *state) {
 		s.tokens++
@@ -57,6 +58,8 @@ func (s *server) spawn(d *document, kind jobKind, work func(*job)) error {
 	}
 	return nil
 }
+
+func (j *job) stop() { j.cancel(nil) }
 
 func (j *job) begin() bool {
 	if !j.editor.progress {

@@ -12,13 +12,14 @@ import (
 	"goal-lsp/internal/lazyregexp"
 	"goal-lsp/internal/runner"
 	"goal-lsp/internal/text"
+	"goal-lsp/internal/words"
 	"goal-lsp/objectives"
 )
 
-// CodeLens heads a file that has objectives with where it stands, and the next step. Each lens also exists as a code action.
+// CodeLens heads a file with where it stands, and the next step. Each lens also exists as a code action.
 func (s *server) CodeLens(_ context.Context, params *protocol.CodeLensParams) ([]protocol.CodeLens, error) {
-	now, status, verdicts := s.overview(string(params.TextDocument.URI))
-	if len(status.Objectives) == 0 {
+	d, now, status, verdicts := s.overview(string(params.TextDocument.URI))
+	if d == nil {
 		return nil, nil
 	}
 	lens := func(title, command string) protocol.CodeLens {
@@ -26,21 +27,35 @@ func (s *server) CodeLens(_ context.Context, params *protocol.CodeLensParams) ([
 	}
 	title := "Goal: " + summary(status, verdicts, text.Clean(now.text))
 	switch personal := status.Personal(); {
+	case len(status.Broken) > 0 && !status.Running():
+		first := s.broken(d.file.Root, status.Broken)[0]
+		return []protocol.CodeLens{{Command: now.command(title, "goal.open", fields{"uri": first.URI, "line": first.Line})}}, nil
+	case len(status.Objectives) == 0:
+		if action, found := s.testsAction(d, d.file.TestCommand()); found && hasPair(d) {
+			return []protocol.CodeLens{{Command: now.command("Goal: "+action.title, "goal.set", action.argument)}}, nil
+		}
+		return nil, nil
 	case status.Running():
 		return []protocol.CodeLens{lens(title, "goal.status"), lens("Stop", "goal.stop")}, nil
 	case status.Offer != nil:
 		return []protocol.CodeLens{lens(title, "goal.evaluate"), lens("Preview", "goal.preview"), lens("Apply", "goal.apply"), lens("Discard", "goal.discard")}, nil
 	case personal != nil && personal.Status == runner.Paused:
 		return []protocol.CodeLens{lens(title, "goal.evaluate"), lens("Resume", "goal.resume")}, nil
-	case slices.ContainsFunc(status.Objectives, func(o runner.ObjectiveStatus) bool { return o.Pursued }):
-		return []protocol.CodeLens{lens(title, "goal.evaluate"), lens("Pursue", "goal.run")}, nil
+	case canRun(status):
+		return []protocol.CodeLens{lens(title, "goal.evaluate"), lens("Fix with model", "goal.run")}, nil
 	}
 	return []protocol.CodeLens{lens(title, "goal.evaluate")}, nil
 }
 
+// hasPair reports whether the file has a test of its own, or is the test of a file.
+func hasPair(d *document) bool {
+	_, found := d.file.Paired()
+	return found
+}
+
 // Hover answers on the first line and on lines with a finding. Elsewhere it leaves the hover to the language's own server.
 func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
-	now, status, verdicts := s.overview(string(params.TextDocument.URI))
+	_, now, status, verdicts := s.overview(string(params.TextDocument.URI))
 	clean, line := text.Clean(now.text), params.Position.Line
 	sheet := newSheet(clean)
 	for _, v := range verdicts {
@@ -52,22 +67,25 @@ func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protoc
 	}
 	var page strings.Builder
 	for _, o := range status.Objectives {
-		fmt.Fprintf(&page, "**Goal %s** (%s)\n\n", markdown(o.Name), o.Status)
+		fmt.Fprintf(&page, "**Goal %s** (%s)\n\n", markdown(o.Title), o.State)
 		for _, c := range o.Criteria {
-			mark, reason := "·", "not evaluated"
+			mark, reason := "·", "not checked yet"
 			if i := slices.IndexFunc(verdicts, func(v verdict) bool { return v.ID == c.ID }); i >= 0 {
-				mark, reason = marks[verdicts[i].Verdict], verdicts[i].Reason
+				mark, reason = marks[verdicts[i].Verdict], words.Verdict(verdicts[i].Result)
+				if v := verdicts[i]; v.Verdict != objectives.Met && words.WasChecked(v.Result) {
+					reason += ": " + words.Sentence(v.Reason, nil)
+				}
 				if verdicts[i].isStale(clean) {
 					reason += " (stale)"
 				}
 			}
-			fmt.Fprintf(&page, "- %s %s: %s\n", mark, markdown(c.Text), markdown(reason))
+			fmt.Fprintf(&page, "- %s %s: %s\n", mark, markdown(strings.ReplaceAll(c.Label, "`", "")), markdown(reason))
 		}
 		page.WriteString("\n")
 	}
 	if run := status.LastRun; run != nil {
-		fmt.Fprintf(&page, "Run %d, %s: %d calls, %d tokens, %v.", run.Run, run.Outcome, run.Usage.Calls, run.Usage.Tokens(),
-			(time.Duration(run.DurationMS) * time.Millisecond).Round(100*time.Millisecond))
+		fmt.Fprintf(&page, "Run %d, %s: %s, %s, %s.", run.Run, words.Outcome(*run), words.Count(run.Usage.Calls, "call"),
+			words.Count(run.Usage.Tokens(), "token"), words.Duration(time.Duration(run.DurationMS)*time.Millisecond))
 	}
 	return &protocol.Hover{Contents: &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: page.String()}}, nil
 }
@@ -75,54 +93,58 @@ func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protoc
 var marks = map[objectives.Verdict]string{objectives.Met: "✓", objectives.Unmet: "✗", objectives.Unknown: "?", objectives.Skipped: "·"}
 
 // overview is for requests that editors make unprompted, which have nothing to show where a command would give an error.
-func (s *server) overview(spelled string) (state, runner.Status, []verdict) {
+func (s *server) overview(spelled string) (*document, state, runner.Status, []verdict) {
 	d, err := s.document(spelled)
 	if err != nil {
-		return state{}, runner.Status{}, nil
+		return nil, state{}, runner.Status{}, nil
 	}
 	now, status, _ := s.status(d)
-	return now, status, s.current(d, now, status)
+	return d, now, status, s.current(d, now, status)
 }
 
 // summary is one line on where a file stands, or "" when it has no objective.
 func summary(status runner.Status, verdicts []verdict, clean string) string {
+	if len(status.Broken) > 0 && !status.Running() {
+		first := status.Broken[0]
+		return fmt.Sprintf("%s is broken at line %d: %s", first.Path, first.Line, text.OneLine(first.Message, 80))
+	}
 	if len(status.Objectives) == 0 {
 		return ""
 	}
-	met, total := 0, 0
-	var names []string
+	var titles []string
 	for _, o := range status.Objectives {
-		names, total = append(names, headline(o)), total+len(o.Criteria)
+		titles = append(titles, o.Title)
 	}
-	for _, v := range verdicts {
-		if v.Verdict == objectives.Met {
-			met++
-		}
-	}
-	parts := []string{text.OneLine(strings.Join(names, ", "), 80), fmt.Sprintf("%d of %d met", met, total)}
-	if len(verdicts) == 0 {
-		parts[1] = "not evaluated"
-	}
-	if slices.ContainsFunc(verdicts, func(v verdict) bool { return v.isStale(clean) }) {
-		parts[1] += " (stale)"
-	}
+	parts := []string{text.OneLine(strings.Join(titles, ", "), 80), tally(status, verdicts, clean)}
 	if status.Running() {
 		parts = append(parts, "running")
 	} else if personal := status.Personal(); personal != nil && personal.Status != runner.Active {
-		parts = append(parts, string(personal.Status))
+		parts = append(parts, personal.State)
 	}
 	if run := status.LastRun; run != nil && run.Usage.Calls > 0 {
-		parts = append(parts, fmt.Sprintf("%d tokens", run.Usage.Tokens()))
+		parts = append(parts, words.Count(run.Usage.Tokens(), "token"))
 	}
 	return strings.Join(parts, " · ")
 }
 
-// headline names a team objective, and quotes a personal one.
-func headline(o runner.ObjectiveStatus) string {
-	if o.Name != objectives.Personal {
-		return o.Name
+// tally sums up every criterion that applies to the file, less those that its objective can do without.
+func tally(status runner.Status, verdicts []verdict, clean string) string {
+	var results []objectives.Result
+	stale := ""
+	for _, o := range status.Objectives {
+		for _, c := range o.Criteria {
+			var v verdict
+			if i := slices.IndexFunc(verdicts, func(v verdict) bool { return v.ID == c.ID }); i >= 0 {
+				if v = verdicts[i]; v.isStale(clean) && words.WasChecked(v.Result) {
+					stale = " (stale)"
+				}
+			}
+			if v.Guard = false; !v.spare {
+				results = append(results, v.Result)
+			}
+		}
 	}
-	return "“" + text.OneLine(o.Criteria[0].Text, 50) + "”"
+	return words.Tally(results) + stale
 }
 
 var markdownSyntax = lazyregexp.New("[\\\\`*_\\[\\]<>&|~$#!]")

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"go.lsp.dev/protocol"
-
 	"goal-lsp/internal/runner"
 	"goal-lsp/objectives"
 )
@@ -103,34 +101,4 @@ func (s *server) clear(c call, _ struct{}) (any, error) {
 
 func (s *server) note(c call, args struct{ Text string }) (any, error) {
 	return nil, s.runner.Note(c.document.file, args.Text)
-}
-
-func (s *server) share(c call, args struct{ Name string }) (any, error) {
-	now, err := s.read(c.document)
-	if err != nil {
-		return nil, err
-	}
-	shared, err := s.runner.Share(c.document.file, now.text, args.Name)
-	if err != nil {
-		return nil, err
-	}
-	s.say(protocol.MessageTypeInfo, fmt.Sprintf("Wrote %s. Commit it to share it.", shared.Path))
-	return fields{"path": shared.Path, "uri": string(s.snapshot(s.documentOf(shared)).uri)}, nil
-}
-
-// trust approves the commands that the user was shown or, when none are named, all of the root's.
-func (s *server) trust(c call, args struct{ Commands []runner.Command }) (any, error) {
-	file, approved := c.document.file, args.Commands
-	if approved == nil {
-		all, _, err := s.runner.RootObjectives(c.ctx, file.Root)
-		if err != nil {
-			return nil, err
-		}
-		own, _ := s.runner.Team(file)
-		if approved, err = s.runner.Unapproved(file.Root, append(all, own...)); err != nil {
-			return nil, err
-		}
-	}
-	defer s.outdate(s.allDocuments()...)
-	return fields{"approved": approved}, s.runner.Approve(file.Root, approved)
 }

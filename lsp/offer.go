@@ -7,12 +7,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"goal-lsp/agent"
 	"goal-lsp/internal/runner"
 	"goal-lsp/internal/text"
 )
@@ -34,7 +32,7 @@ func (s *server) candidate(d *document, args candidateArguments) (state, runner.
 	case args.Iteration != nil && status.LastRun != nil:
 		args.Run = status.LastRun.Run
 	default:
-		return now, runner.Candidate{}, fmt.Errorf("nothing is on offer for %s: run its objective, or name a run from its history", d.file.Path)
+		return now, runner.Candidate{}, fmt.Errorf("nothing is ready to review for %s: run its objective, or name a run from its history", d.file.Path)
 	}
 	candidate, err := s.runner.Candidate(args.Run, args.Iteration)
 	if err == nil && candidate.File.Abs() != d.file.Abs() {
@@ -51,7 +49,7 @@ func (s *server) preview(c call, args candidateArguments) (any, error) {
 		return nil, err
 	}
 	current := text.Clean(now.text)
-	after, merges := text.Merge(candidate.Original, current, candidate.Text)
+	after, merges := s.runner.Merge(candidate, current)
 	if !merges {
 		after = candidate.Text
 	}
@@ -77,7 +75,7 @@ func (s *server) scratch(name, content string) (file string, err error) {
 	}
 	if !s.editor.plugin {
 		s.background(func() {
-			if s.show(uri.File(file)) != nil {
+			if s.show(uri.File(file), 0) != nil {
 				s.say(protocol.MessageTypeInfo, "Open "+file)
 			}
 		})
@@ -86,10 +84,15 @@ func (s *server) scratch(name, content string) (file string, err error) {
 }
 
 // show asks even an editor that does not advertise it: Helix does not, and can.
-func (s *server) show(target uri.URI) error {
+func (s *server) show(target uri.URI, line int) error {
 	ctx, cancel := context.WithTimeout(s.root, echoTimeout)
 	defer cancel()
-	shown, err := s.client.ShowDocument(ctx, &protocol.ShowDocumentParams{URI: target, TakeFocus: new(true)})
+	params := &protocol.ShowDocumentParams{URI: target, TakeFocus: new(true)}
+	if line > 0 {
+		at := protocol.Position{Line: uint32(line - 1)}
+		params.Selection = &protocol.Range{Start: at, End: at}
+	}
+	shown, err := s.client.ShowDocument(ctx, params)
 	if err == nil && (shown == nil || !shown.Success) {
 		err = errors.New("the editor did not show it")
 	}
@@ -116,13 +119,13 @@ func (s *server) deliver(d *document, args candidateArguments, how func(context.
 		j.forget()
 		message := "applied"
 		if err != nil {
-			message = fmt.Sprintf("Not applied: %s.", explain(err))
+			message = fmt.Sprintf("Not applied: %s.", s.inWords(d, candidate.Run, explain(err)))
 			s.say(protocol.MessageTypeWarning, message)
 		} else if now := s.snapshot(d); now.run() == nil {
 			s.publishNow(s.takeDelivery(d, delivery)...)
 		}
 		if caveat := delivery.Caveat(); caveat != "" {
-			message = "Applied. " + caveat
+			message = "Applied. " + s.inWords(d, candidate.Run, caveat)
 			s.say(protocol.MessageTypeWarning, message)
 		}
 		j.end(message)
@@ -132,12 +135,18 @@ func (s *server) deliver(d *document, args candidateArguments, how func(context.
 
 func (s *server) discard(c call, args candidateArguments) (any, error) {
 	if _, status, _ := s.status(c.document); args.Run != 0 && status.Offer != nil && status.Offer.Run != args.Run {
-		return nil, fmt.Errorf("run %d is not on offer, but run %d is", args.Run, status.Offer.Run)
+		return nil, fmt.Errorf("run %d is not waiting for review, but run %d is", args.Run, status.Offer.Run)
 	}
 	return nil, s.runner.Discard(c.document.file)
 }
 
 func (s *server) history(c call, args candidateArguments) (any, error) {
 	reports, err := s.runner.History(c.document.file)
-	return slices.DeleteFunc(reports, func(r agent.Report) bool { return args.Run != 0 && r.Run != args.Run }), err
+	answers := []reportAnswer{}
+	for _, r := range reports {
+		if args.Run == 0 || r.Run == args.Run {
+			answers = append(answers, s.describeRun(r))
+		}
+	}
+	return answers, err
 }

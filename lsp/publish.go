@@ -15,6 +15,7 @@ import (
 	"goal-lsp/internal/runner"
 	"goal-lsp/internal/text"
 	"goal-lsp/internal/workspace"
+	"goal-lsp/objectives"
 )
 
 // pollEvery is how soon a change that no editor reports is seen: one to an objective file, or by another process.
@@ -39,6 +40,7 @@ func (s *server) outdate(documents ...*document) {
 func (s *server) keepPublishing() {
 	ticker := time.NewTicker(pollEvery)
 	defer ticker.Stop()
+	var seen watch
 	lull := time.NewTimer(lullAfter)
 	defer lull.Stop()
 	for {
@@ -46,7 +48,7 @@ func (s *server) keepPublishing() {
 		case <-s.working.Done():
 			return
 		case <-ticker.C:
-			surviving(s.poll)
+			surviving(func() { s.poll(&seen) })
 		case <-lull.C:
 			debug.FreeOSMemory()
 		case <-s.wake:
@@ -59,20 +61,6 @@ func (s *server) keepPublishing() {
 			for _, d := range documents {
 				surviving(func() { s.publish(d, false) })
 			}
-		}
-	}
-}
-
-// poll outdates the open documents whose status has changed, and the closed objective files that show mistakes.
-func (s *server) poll() {
-	s.followProject(lately)
-	for _, d := range s.allDocuments() {
-		if now := s.snapshot(d); now.open {
-			if _, status, _ := s.status(d); fingerprint(status) != now.status {
-				s.outdate(d)
-			}
-		} else if now.published != "" && isObjectiveFile(d.file.Path) {
-			s.outdate(d)
 		}
 	}
 }
@@ -112,6 +100,7 @@ func (s *server) publish(d *document, always bool) {
 	}
 	told, tally := fingerprint(status), tallyOf(verdicts, text.Clean(now.text))
 	s.change(d, func(later *state) {
+		later.watched = status.Running()
 		if later.published, later.tally = published, tally; later.status == now.status {
 			later.status = told
 		}
@@ -143,9 +132,13 @@ func (s *server) refresh(d *document) (now state, status runner.Status, readable
 		s.followProject(lately)
 		now.verdicts = s.snapshot(d).verdicts
 	}
-	_, mistakes := s.runner.Team(d.file)
-	for _, mistake := range mistakes {
+	for _, mistake := range status.Broken {
 		s.outdate(s.documentOf(workspace.File{Root: d.file.Root, Path: mistake.Path}))
+	}
+	for _, o := range specs(status) {
+		if o.Path != "" && slices.ContainsFunc(o.Criteria, func(c objectives.Criterion) bool { return c.Kind == objectives.Schema }) {
+			s.outdate(s.documentOf(workspace.File{Root: d.file.Root, Path: o.Path}))
+		}
 	}
 	return now, status, true
 }

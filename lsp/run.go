@@ -4,14 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
-
-	"go.lsp.dev/protocol"
 
 	"goal-lsp/agent"
 	"goal-lsp/internal/runner"
-	"goal-lsp/internal/text"
 	"goal-lsp/objectives"
 )
 
@@ -71,7 +67,7 @@ func (s *server) start(d *document, args runArguments, resume bool) (any, error)
 		decide()
 		s.stopJobs(d, evaluating, onSave)
 		if !now.open {
-			_ = s.show(now.uri) // It is a courtesy: the run does not need it.
+			_ = s.show(now.uri, 0) // It is a courtesy: the run does not need it.
 		}
 		s.finish(j, run.Wait(), slices.DeleteFunc(slices.Clone(now.verdicts), verdict.isLive))
 	})
@@ -123,63 +119,7 @@ func (l listener) Iteration(it agent.Iteration, run agent.Report, best string) e
 	}
 	l.publishNow(l.setVerdicts(l.document, verdicts)...)
 	if it.N > 0 {
-		l.announce("goal/iteration", l.document, fields{"run": run.Run, "iteration": it})
+		l.announce("goal/iteration", l.document, fields{"run": run.Run, "iteration": l.describeRun(run).Iterations[it.N-1]})
 	}
 	return nil
-}
-
-// finish makes the diagnostics describe the buffer again, and then says how the run ended.
-func (s *server) finish(j *job, result runner.Result, before []verdict) {
-	d, report := j.document, result.Report
-	j.forget()
-	if result.Applied {
-		s.publishNow(s.takeDelivery(d, result.Delivery)...)
-	} else if start, err := s.runner.Candidate(report.Run, new(0)); err == nil && start.Text == result.Original {
-		seen := runner.Evaluation{Results: report.Start, Snapshot: result.Snapshot}
-		if report.Best == 0 {
-			seen.Results = report.Criteria
-		}
-		s.publishNow(append(s.setVerdicts(d, s.verdicts(d, start.Text, result.Objectives, seen)), s.shareVerdicts(d, start.Text, result.Objectives, seen)...)...)
-	} else {
-		s.publishNow(s.setVerdicts(d, before)...)
-	}
-
-	j.end(fmt.Sprintf("%s: %s", report.Outcome, report.Reason))
-	severity, message := conclusion(result)
-	offered := !result.Applied && result.Shown != result.Original
-	if !s.editor.plugin {
-		if offered {
-			message += " The code actions can preview or apply it."
-		}
-		s.say(severity, message)
-	}
-	s.announce("goal/finished", d, fields{"applied": result.Applied, "offered": offered, "message": plainLine(message), "report": report})
-}
-
-func conclusion(result runner.Result) (protocol.MessageType, string) {
-	report := result.Report
-	met, total := agent.Tally(report.Criteria)
-	switch {
-	case report.Outcome == agent.Failed:
-		return protocol.MessageTypeError, report.Reason
-	case result.Undelivered != nil:
-		return protocol.MessageTypeWarning, fmt.Sprintf("Met, but not applied: %s.", explain(result.Undelivered))
-	case result.Applied:
-		return protocol.MessageTypeInfo, strings.TrimSpace(fmt.Sprintf("Met and applied: %s. %s", report.Basis, result.Delivery.Caveat()))
-	case report.Outcome == agent.Achieved && result.Shown == result.Original:
-		return protocol.MessageTypeInfo, fmt.Sprintf("Already met, nothing changed: %s.", report.Basis)
-	case report.Outcome == agent.Achieved:
-		return protocol.MessageTypeInfo, fmt.Sprintf("Met, and on offer: %s.", report.Basis)
-	}
-	message := fmt.Sprintf("Not met (%s): %s.", report.Outcome, text.OneLine(report.Reason, 160))
-	switch {
-	case report.Last > report.Best:
-		message += " The last candidate, which is not the best, is on offer."
-	case result.Shown != result.Original:
-		message += fmt.Sprintf(" The best, with %d of %d met, is on offer.", met, total)
-	}
-	if report.Outcome == agent.Cancelled {
-		return protocol.MessageTypeInfo, message
-	}
-	return protocol.MessageTypeWarning, message
 }

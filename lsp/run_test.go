@@ -30,7 +30,7 @@ func TestARunShowsEachIterationAndEndsInOneEdit(t *testing.T) {
 	b := p.open("calc.sh")
 	e := b.editor
 	b.do("goal.set", passing(nil))
-	b.choose("Pursue", top)
+	b.choose("Fix with model", top)
 
 	second.awaitRequest()
 	equal(t, "the buffer during the run", b.Text(), broken)
@@ -251,7 +251,7 @@ func TestEachEditorGetsItsOwnSpellingOfAURIBack(t *testing.T) {
 			b.do("goal.evaluate", fields{"uri": p.root + "/s p+é@[1]%.sh"})
 			next[any](e, "goal/evaluated")
 			equal(t, "diagnostics", len(b.Diagnostics()), 1)
-			b.choose("Pursue", top)
+			b.choose("Fix with model", top)
 			end := e.finished(agent.Achieved, true)
 			equal(t, "uri, file and buffer", []string{end.URI, end.Report.File, b.Text()}, []string{b.URI, "s p+é@[1]%.sh", fixed})
 		})

@@ -28,19 +28,23 @@ type Options struct {
 // ErrNoShutdown means that the editor sent exit without shutdown, for which the protocol prescribes exit code 1.
 var ErrNoShutdown = errors.New("the editor sent exit without shutdown")
 
+var errEditorGone = errors.New("the editor was closed or reloaded")
+
 // exitGrace is how long runs get to record their end. They need far less, unless the editor has stopped reading.
 const exitGrace = 5 * time.Second
 
 // Serve speaks LSP until the editor exits or hangs up, or ctx ends. Every run and check ends with it.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	s := &server{
-		options: options, documents: map[string]*document{}, outdated: map[*document]bool{},
+		options: options, documents: map[string]*document{}, outdated: map[*document]bool{}, moves: map[string]string{},
 		wake: make(chan struct{}, 1), renamed: make(chan struct{}),
 	}
 	close(s.renamed)
 	s.root, s.exit = context.WithCancelCause(ctx)
 	defer s.exit(nil)
-	s.working, s.stopWorking = context.WithCancel(s.root)
+	working, stopWorking := context.WithCancelCause(context.WithoutCancel(s.root))
+	s.working, s.stopWorking = working, func() { stopWorking(errEditorGone) }
+	context.AfterFunc(s.root, s.stopWorking)
 
 	// The library stops writing once it has read the end of its input, so that is held back until every request has its answer.
 	connected, disconnect := context.WithCancel(context.WithoutCancel(ctx))
@@ -118,6 +122,10 @@ type server struct {
 	tokens   int
 	// diskEvent is when the editor last said that a file was written.
 	diskEvent time.Time
+	// keystroke is when the user last changed a buffer.
+	keystroke time.Time
+	// moves maps the old path of each file that was renamed during its run to the new one.
+	moves map[string]string
 	// renamed is closed once the last rename that the editor reported has been followed.
 	renamed chan struct{}
 

@@ -35,7 +35,7 @@ func TestOneRunOfASharedCommandUpdatesEveryOpenFile(t *testing.T) {
 		mended.expectDiagnostics()
 	}
 	a.expectDiagnostics()
-	contains(t, a.status().Summary+"$", "1 of 1 met$")
+	contains(t, a.status().Summary+"$", "· met$")
 }
 
 func TestAVerdictIsStaleWhileTheProjectDiffers(t *testing.T) {
@@ -45,7 +45,7 @@ func TestAVerdictIsStaleWhileTheProjectDiffers(t *testing.T) {
 	b.replace("fine", "typed")
 	a.expectDiagnostics(stale)
 	b.replace("typed", "fine")
-	contains(t, a.status().Summary+"$", "0 of 1 met$")
+	contains(t, a.status().Summary+"$", "· not met$")
 	p.write("lint.sh", "true\n")
 	a.expectDiagnostics(stale)
 }

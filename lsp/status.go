@@ -6,6 +6,7 @@ import (
 	"goal-lsp/agent"
 	"goal-lsp/internal/runner"
 	"goal-lsp/internal/text"
+	"goal-lsp/internal/words"
 	"goal-lsp/objectives"
 )
 
@@ -33,11 +34,20 @@ func awaitingApproval(o objectives.Objective, status runner.Status) []runner.Com
 	})
 }
 
+// canRun reports whether a plain run would start, once its commands are approved.
+func canRun(status runner.Status) bool {
+	return !status.Running() && len(status.Broken) == 0 && slices.ContainsFunc(status.Objectives, func(o runner.ObjectiveStatus) bool { return o.Pursued })
+}
+
 // statusAnswer adds what only the server knows, and what a plugin needs for its prompts.
 type statusAnswer struct {
 	runner.Status
 	Verdicts         []verdictAnswer `json:"verdicts"`
 	Summary          string          `json:"summary"`
+	Tally            string          `json:"tally"`
+	CanRun           bool            `json:"can_run"`
+	Broken           []brokenAnswer  `json:"broken"`
+	LastRun          *reportAnswer   `json:"last_run"`
 	Progress         *agent.Progress `json:"progress"`
 	SuggestedCommand string          `json:"suggested_command"`
 	Presets          []presetAnswer  `json:"presets"`
@@ -45,7 +55,11 @@ type statusAnswer struct {
 
 type verdictAnswer struct {
 	objectives.Result
-	Stale bool `json:"stale"`
+	Stale   bool   `json:"stale"`
+	Summary string `json:"summary"`
+	Detail  string `json:"detail"`
+	// Needed is false for a criterion whose objective is met without it.
+	Needed bool `json:"needed"`
 }
 
 type presetAnswer struct {
@@ -64,9 +78,13 @@ func (s *server) statusCommand(c call, _ struct{}) (any, error) {
 	clean, verdicts := text.Clean(now.text), s.current(d, now, status)
 	answer := statusAnswer{
 		Status: status, Summary: summary(status, verdicts, clean), SuggestedCommand: d.file.TestCommand(), Verdicts: []verdictAnswer{},
+		Tally: tally(status, verdicts, clean), CanRun: canRun(status), Broken: s.broken(d.file.Root, status.Broken),
+	}
+	if status.LastRun != nil {
+		answer.LastRun = new(s.describeRun(*status.LastRun))
 	}
 	for _, v := range verdicts {
-		answer.Verdicts = append(answer.Verdicts, verdictAnswer{v.Result, v.isStale(clean)})
+		answer.Verdicts = append(answer.Verdicts, verdictAnswer{v.Result, v.isStale(clean), words.Verdict(v.Result), words.Sentence(v.Reason, nil), !v.spare})
 	}
 	for _, preset := range objectives.Presets() {
 		answer.Presets = append(answer.Presets, presetAnswer{preset.ID, preset.Title, preset.NeedsCommand})

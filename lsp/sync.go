@@ -4,7 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"slices"
+	"time"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -33,6 +33,7 @@ func (s *server) didOpen(data []byte) (any, error) {
 		now.open, now.closed, now.lost, now.status = true, false, nil, ""
 		now.setText(opened.Text, true)
 		now.saved = ""
+		now.endClosing()
 	})
 	s.noteSaved(d)
 	s.outdate(d)
@@ -59,7 +60,7 @@ func (s *server) didChange(data []byte) (any, error) {
 		if !now.open {
 			return
 		}
-		now.version = params.TextDocument.Version
+		now.version, s.keystroke = params.TextDocument.Version, time.Now()
 		for i, c := range params.ContentChanges {
 			last := i == len(params.ContentChanges)-1
 			switch {
@@ -90,22 +91,6 @@ func (s *server) loseSync(spelled string, why error) {
 	}
 }
 
-// DidClose stops what is being spent on the file. A run's best stays on offer.
-func (s *server) DidClose(_ context.Context, params *protocol.DidCloseTextDocumentParams) error {
-	path, _ := pathOf(string(params.TextDocument.URI))
-	s.mu.Lock()
-	s.strays = slices.DeleteFunc(s.strays, func(stray string) bool { return stray == path })
-	s.mu.Unlock()
-	d, err := s.document(string(params.TextDocument.URI))
-	if err != nil {
-		return err
-	}
-	s.change(d, func(now *state) { now.open, now.closed, now.text, now.saved = false, true, "", "" })
-	s.stopJobs(d)
-	s.outdate(s.setVerdicts(d, nil)...)
-	return nil
-}
-
 func (s *server) DidSave(_ context.Context, params *protocol.DidSaveTextDocumentParams) error {
 	d, err := s.document(string(params.TextDocument.URI))
 	if err != nil {
@@ -122,42 +107,6 @@ func (s *server) DidSave(_ context.Context, params *protocol.DidSaveTextDocument
 	s.diskChanged()
 	s.stopJobs(d, onSave)
 	return s.spawn(d, onSave, func(j *job) { j.checkOnSave(saved.text) })
-}
-
-// DidRenameFiles follows each rename after the one before it.
-func (s *server) DidRenameFiles(_ context.Context, params *protocol.RenameFilesParams) error {
-	renamed := make(chan struct{})
-	s.mu.Lock()
-	earlier := s.renamed
-	s.renamed = renamed
-	s.mu.Unlock()
-	follow := func() {
-		defer close(renamed)
-		<-earlier
-		for _, rename := range params.Files {
-			from, fromErr := pathOf(rename.OldURI)
-			to, toErr := pathOf(rename.NewURI)
-			if fromErr != nil || toErr != nil {
-				continue
-			}
-			if err := s.runner.Rename(from, to, s.folderOf(to)); err != nil {
-				s.say(protocol.MessageTypeWarning, err.Error())
-			}
-		}
-		s.outdate(s.allDocuments()...)
-	}
-	if !s.background(follow) {
-		close(renamed)
-	}
-	return nil
-}
-
-// awaitRenames lets a command on a file's new name find what was kept under the old one.
-func (s *server) awaitRenames() {
-	s.mu.Lock()
-	renamed := s.renamed
-	s.mu.Unlock()
-	<-renamed
 }
 
 func (s *server) DidChangeWatchedFiles(context.Context, *protocol.DidChangeWatchedFilesParams) error {

@@ -27,12 +27,12 @@ func TestTeamCommandsRunOnlyOnceTrusted(t *testing.T) {
 	}
 	equal(t, "evaluations and runs", len(b.editor.Messages("goal/evaluated"))+len(b.history()), 0)
 
-	b.choose("Trust this repository to run `"+check+"`", top)
+	b.choose("Approve `"+check+"` for calc in ", top)
 	b.expectDiagnostics()
 	must(t, b.Save())
 	b.expectDiagnostics("3 calc/tests", "7 calc/tests")
 	equal(t, "model calls", len(p.model.Requests()), 0)
-	b.choose("Pursue calc", editortest.Line(3))
+	b.choose("Fix with model: calc", editortest.Line(3))
 	b.editor.finished(agent.Achieved, true)
 
 	p.write(".goals/calc.yaml", strings.Replace(teamTests, "sh test.sh", "sh -e test.sh", 1))

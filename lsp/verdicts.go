@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"goal-lsp/agent"
 	"goal-lsp/internal/check"
 	"goal-lsp/internal/runner"
 	"goal-lsp/internal/text"
@@ -25,6 +26,9 @@ type verdict struct {
 	// snapshot identifies the project around the file as a command saw it, and moved means that it is no longer so.
 	snapshot string
 	moved    bool
+	// spare marks a criterion whose objective is met without it. Purpose is what a pattern's objective says that it is for.
+	spare   bool
+	purpose string
 	// live marks a verdict on the best text of a run that is still going.
 	live bool
 }
@@ -121,14 +125,35 @@ func (s *server) current(d *document, now state, status runner.Status) []verdict
 	var all []verdict
 	clean, engine := text.Clean(now.text), s.runner.Engine(d.file.Root)
 	for _, o := range status.Objectives {
+		first := len(all)
 		for _, c := range o.Spec.Criteria {
 			if check.Inspects(c.Kind) {
 				q := check.Question{Objective: &o.Spec, Criterion: &c, File: d.file.Path, Text: clean}
-				all = append(all, verdict{Result: engine.Inspect(q), text: clean})
+				all = append(all, verdict{Result: engine.Inspect(q), text: clean, purpose: purposeOf(o.Spec)})
 			} else if i := slices.IndexFunc(now.verdicts, func(v verdict) bool { return v.ID == c.ID }); i >= 0 && now.verdicts[i].criterion == definition(c) {
 				all = append(all, now.verdicts[i])
 			}
 		}
+		if own := all[first:]; o.Spec.MetByAny && agent.Met(o.Spec, resultsOf(own)) {
+			for i := range own {
+				own[i].spare = own[i].Verdict != objectives.Met
+			}
+		}
+	}
+	return all
+}
+
+// purposeOf leaves out a personal objective's description, which may be a preset's instructions to the model.
+func purposeOf(o objectives.Objective) string {
+	if o.Name == objectives.Personal {
+		return ""
+	}
+	return text.OneLine(o.Description, 200)
+}
+
+func resultsOf(verdicts []verdict) (all []objectives.Result) {
+	for _, v := range verdicts {
+		all = append(all, v.Result)
 	}
 	return all
 }
@@ -138,14 +163,17 @@ func (v verdict) isLive() bool { return v.live }
 // isStale reports whether the verdict was made for an earlier text or project. A run's best is another text, not an earlier one.
 func (v verdict) isStale(clean string) bool { return !v.live && (v.text != clean || v.moved) }
 
-// reconcile drops the verdicts whose criterion has changed or gone. A document that then has none gets those of its
+// reconcile drops the verdicts whose criterion has changed or gone. A document that then has none on its text gets those of its
 // last run, if that run saw this very text.
 func (s *server) reconcile(d *document, now state, status runner.Status) {
 	asked := definitions(specs(status))
 	kept := slices.DeleteFunc(slices.Clone(now.verdicts), func(v verdict) bool { return !v.live && v.criterion != asked[v.ID] })
-	if len(kept) == 0 && !status.Running() {
+	clean := text.Clean(now.text)
+	if !slices.ContainsFunc(kept, func(v verdict) bool { return v.live || v.text == clean }) && !status.Running() {
 		recalled, _ := s.runner.Recall(d.file, now.text) // Without them the file only shows as not evaluated.
-		kept = s.verdicts(d, text.Clean(now.text), specs(status), recalled)
+		if len(recalled.Results) > 0 {
+			kept = s.verdicts(d, clean, specs(status), recalled)
+		}
 	}
 	s.outdate(s.changeVerdicts(d, func(latest []verdict) []verdict {
 		if d.revision != now.revision {

@@ -74,7 +74,7 @@ func (s *simulation) run(step step) {
 
 func (s *simulation) apply(step step) {
 	err := s.buffer.Command("goal.apply", nil, nil)
-	if err != nil && strings.Contains(err.Error(), "nothing is on offer") {
+	if err != nil && strings.Contains(err.Error(), "nothing is ready to review") {
 		s.count("refused: nothing on offer")
 		return
 	}

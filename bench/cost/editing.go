@@ -72,7 +72,7 @@ func codeActions(l *lab) ([]row, error) {
 		var resting samples[time.Duration]
 		var running []time.Duration
 		for range 5 {
-			ours, ourErr := e.timeActions(e.buffer, 100, "Goal: Evaluate this file")
+			ours, ourErr := e.timeActions(e.buffer, 100, "Goal: Check this file")
 			peer, peerErr := gopls.timeActions(theirs, 100, "")
 			busy, busyErr := e.timeActionsInRun(200)
 			if err := cmp.Or(ourErr, peerErr, busyErr); err != nil {

@@ -21,11 +21,11 @@ approved for you, and each teammate approves them with "goal-lsp trust".`,
 			if err != nil {
 				return err
 			}
-			shared, err := r.Share(file, saved, args[1])
+			shared, err := r.Share(file, saved, args[1], nil)
 			if err != nil {
 				return err
 			}
-			return c.showPublished(shared)
+			return c.showPublished(shared.File)
 		}),
 	}
 	c.addJSONFlag(cmd)

@@ -15,13 +15,19 @@ import (
 // It runs no check, and so sees only a program that a simple command names. [Missing] finds the rest.
 func (e *Engine) Ready(ctx context.Context, objs []objectives.Objective, file string) error {
 	for _, q := range Questions(objs, file) {
-		if ready := kinds[q.Criterion.Kind].ready; ready != nil {
-			if err := ready(e, q); err != nil {
-				return fmt.Errorf("%s: %w", q.Criterion.ID, err)
-			}
+		if err := e.Usable(*q.Objective, *q.Criterion); err != nil {
+			return fmt.Errorf("%s: %w", q.Criterion.ID, err)
 		}
 	}
 	return e.findPrograms(ctx, objs, file)
+}
+
+// Usable returns an error if a criterion refers to something, such as a schema, that cannot be used.
+func (e *Engine) Usable(o objectives.Objective, c objectives.Criterion) error {
+	if ready := kinds[c.Kind].ready; ready != nil {
+		return ready(e, Question{Objective: &o, Criterion: &c})
+	}
+	return nil
 }
 
 func (e *Engine) findPrograms(ctx context.Context, objs []objectives.Objective, file string) error {

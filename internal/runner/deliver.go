@@ -23,11 +23,21 @@ type Destination interface {
 	Replace(ctx context.Context, from, to string) error
 }
 
+// A Typed destination is one that the user may be typing in.
+type Typed interface {
+	// AwaitPause returns false at once if the user has not typed since that moment. Otherwise it returns true once
+	// the typing has paused, or false if ctx ends first.
+	AwaitPause(ctx context.Context, since time.Time) bool
+}
+
 // ErrChanged means that the user changed the text while it was being replaced.
 var ErrChanged = errors.New("the file keeps changing")
 
 // mergeAttempts bounds how often a delivery starts over because something changed during its checks.
 const mergeAttempts = 3
+
+// maxPauses bounds how often it does so at a pause in the typing.
+const maxPauses = 20
 
 // A Candidate is one iteration's text, from the ledger.
 type Candidate struct {
@@ -88,6 +98,8 @@ type Delivery struct {
 
 	// where says what had moved, and objection what keeps a run from delivering the text by itself.
 	where, objection string
+	// discarded means that the run did not keep the text, so that whoever applies it knows that it may be worse.
+	discarded bool
 	// lapsed means that the text was met in its run, and no longer is.
 	lapsed bool
 	// needless means that no pursued check is better for the text than for the user's own.
@@ -140,8 +152,12 @@ func (r *Runner) Restore(ctx context.Context, c Candidate, to Destination) (Deli
 // Discard withdraws what is on offer for the file. The ledger keeps it.
 func (r *Runner) Discard(file workspace.File) error { return r.store.CloseOffers(file.Abs()) }
 
+// deliver starts over when something changes under it. While the user types, it first waits for a pause.
 func (r *Runner) deliver(ctx context.Context, c Candidate, to Destination, t terms) (Delivery, error) {
-	for attempt := 1; ; attempt++ {
+	waiting, cancel := context.WithDeadline(ctx, t.deadline)
+	defer cancel()
+	for attempts, pauses := 1, 0; ; {
+		began := time.Now()
 		current, err := to.Text()
 		if err != nil {
 			return Delivery{}, err
@@ -150,10 +166,16 @@ func (r *Runner) deliver(ctx context.Context, c Candidate, to Destination, t ter
 		if err == nil {
 			err = replace(ctx, to, current, d.Text)
 		}
-		if err == nil {
+		switch typist, isTyped := to.(Typed); {
+		case err == nil:
 			return d, nil
-		}
-		if !errors.Is(err, ErrChanged) || attempt == mergeAttempts {
+		case !errors.Is(err, ErrChanged):
+			return Delivery{}, err
+		case isTyped && pauses < maxPauses && typist.AwaitPause(waiting, began):
+			pauses++
+		case attempts < mergeAttempts && waiting.Err() == nil:
+			attempts++
+		default:
 			return Delivery{}, err
 		}
 	}
@@ -168,31 +190,55 @@ func replace(ctx context.Context, to Destination, current, clean string) error {
 
 // asRun is the delivery of a candidate where nothing has moved since its run.
 func (r *Runner) asRun(c Candidate) (Delivery, error) {
-	results, err := r.verdictsOn(c)
+	it, err := r.iterationOf(c)
 	return Delivery{
-		Text: c.Text, Judged: c.Text, Objectives: slices.Concat(c.record.Pursued, c.record.Guards), Evaluation: Evaluation{results, c.record.Snapshot},
-		Met: c.record.Report.Outcome == agent.Achieved && c.Iteration == c.record.Report.Best,
+		Text: c.Text, Judged: c.Text, Objectives: slices.Concat(c.record.Pursued, c.record.Guards), Evaluation: Evaluation{it.Criteria, c.record.Snapshot},
+		discarded: it.Decision == agent.Discarded,
+		Met:       c.record.Report.Outcome == agent.Achieved && c.Iteration == c.record.Report.Best,
 	}, err
 }
 
 func (r *Runner) delivered(c Candidate, d Delivery) error {
+	c.record.Delivered = append(slices.Clip(c.record.Delivered), c.Iteration)
 	sequel, err := r.afterDelivery(c.record, d.Text, d.Met)
 	if err != nil {
 		return err
 	}
+	sequel.Delivery = &c.record
 	return r.store.Follow(c.record.Path, sequel)
 }
 
 // afterDelivery is what follows once the file has a run's text, as part of the given one.
+// What belongs to another objective, an offer or the user's notes, stays.
 func (r *Runner) afterDelivery(record store.Run, clean string, met bool) (store.Sequel, error) {
-	sequel := store.Sequel{CloseOffers: true, ClearNotes: met}
+	sequel := store.Sequel{Close: []int64{record.Report.Run}}
+	offers, err := r.store.Offers(record.Path)
+	if err != nil {
+		return sequel, err
+	}
+	othersWait := false
+	for _, offer := range offers {
+		if hasSameGoal(offer, record) {
+			sequel.Close = append(sequel.Close, offer.Report.Run)
+		} else {
+			othersWait = true
+		}
+	}
 	stored, err := r.personal(fileOf(record), clean)
+	sequel.ClearNotes = met && (record.PursuesStored() || !othersWait && (stored == nil || stored.Status == Done))
 	if stored == nil {
 		return sequel, err
 	}
 	sequel.Objective, sequel.Anchor = &stored.Objective, clean
-	if met && record.PursuesStored() && sameCriteria(stored.Objective, record.Pursued[0]) {
-		sequel.Status = store.Done
+	switch isOwn := record.PursuesStored() && sameCriteria(stored.Objective, record.Pursued[0]); {
+	case isOwn && met:
+		sequel.Status = Done
+	case isOwn && stored.Status == Done:
+		sequel.Status = Active
 	}
 	return sequel, nil
+}
+
+func hasSameGoal(a, b store.Run) bool {
+	return a.OneOff == b.OneOff && slices.Equal(names(a.Pursued), names(b.Pursued)) && (!a.OneOff || sameCriteria(a.Pursued[0], b.Pursued[0]))
 }

@@ -9,6 +9,7 @@ import (
 
 	"goal-lsp/agent"
 	"goal-lsp/internal/store"
+	"goal-lsp/internal/text"
 )
 
 // deliver sends the best text to the user's file, if the request wants that of the report as it then stands.
@@ -61,6 +62,18 @@ func (run *Run) accept(d Delivery) error {
 	return nil
 }
 
+const overtaken = "The project changed during the run, so this result is for the project as it was."
+
+// isOvertaken reports whether the file or the project has moved under a run that has nothing to deliver.
+func (run *Run) isOvertaken() bool {
+	file := run.request.File
+	if onDisk, _ := file.Read(); onDisk != run.onDisk && text.Clean(onDisk) != run.record.Original {
+		return true
+	}
+	moved, _ := run.runner.projectMoved(context.Background(), Candidate{File: file, record: run.record})
+	return moved
+}
+
 // end records the outcome, the offer and the objective's status together.
 func (run *Run) end() {
 	r, record, result := run.runner, &run.record, &run.result
@@ -69,7 +82,11 @@ func (run *Run) end() {
 	var err error
 	switch {
 	case result.Applied:
+		record.Delivered = []int{record.Report.Best}
 		sequel, err = r.afterDelivery(*record, result.Delivery.Text, isMet)
+	case isMet && !changed && run.isOvertaken():
+		withholdProof(&record.Report, overtaken)
+		record.Report.Warnings = append(record.Report.Warnings, "Look closely: "+overtaken)
 	case isMet && !changed:
 		sequel, err = r.afterDelivery(*record, record.Original, true)
 	}

@@ -40,19 +40,29 @@ func (r *Runner) reports(list func() ([]store.Run, error)) ([]agent.Report, erro
 	return reports, nil
 }
 
-// verdictsOn returns what a candidate's run found about it.
-func (r *Runner) verdictsOn(c Candidate) ([]objectives.Result, error) {
+// iterationOf returns what a candidate's run found about it.
+func (r *Runner) iterationOf(c Candidate) (agent.Iteration, error) {
 	switch report := c.record.Report; c.Iteration {
 	case report.Best:
-		return report.Criteria, nil
+		return agent.Iteration{Criteria: report.Criteria}, nil
 	case 0:
-		return report.Start, nil
+		return agent.Iteration{Criteria: report.Start}, nil
 	}
 	iterations, err := r.store.Iterations(c.Run)
 	if err != nil || c.Iteration > len(iterations) {
-		return nil, err
+		return agent.Iteration{}, err
 	}
-	return iterations[c.Iteration-1].Criteria, nil
+	return iterations[c.Iteration-1], nil
+}
+
+// Particulars returns what a run's report refers to: its objectives, and the iterations that have a text.
+func (r *Runner) Particulars(run int64) (objs []objectives.Objective, withText []int, err error) {
+	record, err := r.store.Run(run)
+	if record == nil {
+		return nil, nil, err
+	}
+	withText, err = r.store.WithText(run)
+	return slices.Concat(record.Pursued, record.Guards), withText, err
 }
 
 // Recall returns the last run's verdicts on the text, if that was its start or its best, for the objectives that have not changed since.

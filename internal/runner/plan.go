@@ -24,6 +24,7 @@ func (r *Runner) plan(req Request, clean string) (store.Run, error) {
 	if err != nil {
 		return plan, err
 	}
+	r.reopenIfUndone(file, stored, clean)
 	if req.Resume && req.OneOff == nil && len(req.Pursue) == 0 {
 		if req, err = r.asLastTime(req, clean, stored); err != nil {
 			return plan, err

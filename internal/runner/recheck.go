@@ -25,7 +25,7 @@ func (u unfit) Error() string { return string(u) }
 // what the run checked, it checks the text again, and refuses one that is worse than the user's own.
 func (r *Runner) prepare(ctx context.Context, c Candidate, current string, t terms) (Delivery, error) {
 	users := text.Clean(current)
-	merged, ok := text.Merge(c.Original, users, c.Text)
+	merged, ok := r.Merge(c, users)
 	switch {
 	case strings.TrimSpace(users) == "" && strings.TrimSpace(c.Original) != "":
 		return Delivery{}, errors.New("the file was deleted, moved or emptied since the run began")
@@ -103,7 +103,7 @@ func sameObjectives(a, b []objectives.Objective) bool {
 // recheck checks the delivery's text on today's snapshot, and compares it with the user's own text there.
 // It returns [ErrChanged] if the project moves again meanwhile.
 func (r *Runner) recheck(ctx context.Context, d *Delivery, c Candidate, current string, today agent.Brief, t terms) error {
-	objs, users := today.Objectives(), text.Clean(current)
+	objs, users := today.Objectives(), r.usersOwn(c, text.Clean(current))
 	if !t.trusted {
 		if err := r.requireTrust(c.File.Root, objs); err != nil {
 			return err
@@ -197,6 +197,8 @@ func (d *Delivery) compare(today agent.Brief, before, after []objectives.Result,
 			was, now := resultOf(before, c.ID), resultOf(after, c.ID)
 			compared, isGoal := verdict.Compare(c, was, now, change), i < len(today.Pursued) && !c.Optional
 			switch said := c.ID + " " + compared.String(); {
+			case compared.Answer == verdict.Worse && d.discarded:
+				d.Notes = append(d.Notes, said+".")
 			case compared.Answer == verdict.Worse:
 				return unfit(d.where + ", " + said)
 			case compared.Answer == verdict.Better:

@@ -70,6 +70,8 @@ type Run struct {
 	stop    context.CancelFunc
 	done    chan struct{}
 	began   time.Time
+	// onDisk is the saved file as the run began.
+	onDisk string
 
 	// Only the run's goroutine touches these until done is closed.
 	record  store.Run
@@ -100,6 +102,7 @@ func (r *Runner) Start(ctx context.Context, req Request) (*Run, error) {
 		return nil, err
 	}
 	run.ID = run.record.Report.Run
+	run.onDisk, _ = req.File.Read() // A buffer need not have a file that can be read.
 	run.lock.sign(run.ID)
 
 	working, stop := context.WithCancel(ctx)

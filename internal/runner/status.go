@@ -8,6 +8,7 @@ import (
 	"goal-lsp/agent"
 	"goal-lsp/internal/store"
 	"goal-lsp/internal/text"
+	"goal-lsp/internal/words"
 	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
 )
@@ -23,11 +24,16 @@ type Status struct {
 	// Unapproved lists the commands that keep the team objectives from running.
 	Unapproved []Command `json:"unapproved"`
 	Mistakes   []string  `json:"mistakes"`
+	// Broken is Mistakes, with their places.
+	Broken objectives.Mistakes `json:"-"`
 }
 
 // ObjectiveStatus is where one objective stands. A team objective is always active, and has no counters.
 type ObjectiveStatus struct {
-	Name           string       `json:"name"`
+	Name string `json:"name"`
+	// Title and State are what a user reads for the name and the status.
+	Title          string       `json:"title"`
+	State          string       `json:"state"`
 	Statement      string       `json:"objective"`
 	Status         store.Status `json:"status"`
 	Reason         string       `json:"reason"`
@@ -48,6 +54,8 @@ type CriterionSummary struct {
 	ID   string          `json:"id"`
 	Kind objectives.Kind `json:"kind"`
 	Text string          `json:"text"`
+	// Label says in plain words what it asks for.
+	Label string `json:"label"`
 }
 
 // An Offer is a run's text that was neither delivered nor discarded.
@@ -79,8 +87,20 @@ func (s Status) Personal() *ObjectiveStatus {
 
 // Status describes the file. When the database cannot be read, the team objectives are still there beside the error.
 func (r *Runner) Status(file workspace.File, raw string) (Status, error) {
-	s := Status{File: file.Path, Objectives: []ObjectiveStatus{}, Notes: []string{}, Unapproved: []Command{}, Mistakes: []string{}}
 	team, mistakes := r.Team(file)
+	return r.status(file, raw, team, mistakes)
+}
+
+// LedgerStatus is the part of [Runner.Status] that does not depend on team objectives, and so reads none.
+func (r *Runner) LedgerStatus(file workspace.File, raw string) (Status, error) {
+	return r.status(file, raw, nil, nil)
+}
+
+// LedgerRevision changes whenever any process writes to the ledger, or it can no longer be read.
+func (r *Runner) LedgerRevision() string { return fmt.Sprint(r.store.Revision()) }
+
+func (r *Runner) status(file workspace.File, raw string, team []objectives.Objective, mistakes objectives.Mistakes) (Status, error) {
+	s := Status{File: file.Path, Objectives: []ObjectiveStatus{}, Notes: []string{}, Unapproved: []Command{}, Mistakes: []string{}, Broken: mistakes}
 	for _, mistake := range mistakes {
 		s.Mistakes = append(s.Mistakes, mistake.Error())
 	}
@@ -92,12 +112,15 @@ func (r *Runner) Status(file workspace.File, raw string) (Status, error) {
 	if err == nil {
 		err = r.store.Together(func(ledger *store.Store) error { return s.addLedger(ledger, file, stored) })
 	}
-	if stored != nil {
+	if r.reopenIfUndone(file, stored, text.Clean(raw)); stored != nil {
 		s.Objectives = append(s.Objectives, personalStatus(stored))
 	}
 	for _, o := range team {
 		status := describe(o)
 		status.Pursued, status.Why = stored == nil || stored.Status == Done, o.Path+" covers every file"
+		if status.State = "team"; !status.Pursued {
+			status.State = "team, must not get worse"
+		}
 		if len(o.Files) > 0 {
 			status.Why = fmt.Sprintf("%s matches %s", o.Path, strings.Join(o.Files, ", "))
 		}
@@ -134,9 +157,9 @@ func (s *Status) addLedger(ledger *store.Store, file workspace.File, stored *sto
 }
 
 func describe(o objectives.Objective) ObjectiveStatus {
-	s := ObjectiveStatus{Name: o.Name, Statement: o.Statement, Status: Active, Spec: o, Criteria: []CriterionSummary{}}
+	s := ObjectiveStatus{Name: o.Name, Title: words.Title(o), Statement: o.Statement, Status: Active, Spec: o, Criteria: []CriterionSummary{}}
 	for _, c := range o.Criteria {
-		s.Criteria = append(s.Criteria, CriterionSummary{c.ID, c.Kind, c.Text})
+		s.Criteria = append(s.Criteria, CriterionSummary{c.ID, c.Kind, c.Text, words.Label(c)})
 	}
 	return s
 }
@@ -144,6 +167,9 @@ func describe(o objectives.Objective) ObjectiveStatus {
 func personalStatus(p *store.Personal) ObjectiveStatus {
 	s := describe(p.Objective)
 	s.Status, s.Reason, s.IterationsUsed, s.ActiveMS, s.UpdatedAt = p.Status, p.Reason, p.IterationsUsed, p.ActiveMS, p.UpdatedAt
+	if s.State = string(p.Status); p.Status == Active {
+		s.State = "ready to run"
+	}
 	s.Pursued, s.Why = p.Status != Done, "you set it on this file"
 	return s
 }

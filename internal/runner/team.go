@@ -1,15 +1,14 @@
 package runner
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
+	"strings"
 
-	"goal-lsp/internal/lazyregexp"
 	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
 )
@@ -38,71 +37,24 @@ func (r *Runner) RootObjectives(ctx context.Context, root string) ([]objectives.
 	return all, mistakes, err
 }
 
-var objectiveName = lazyregexp.New(`^[\pL\pN][\pL\pN._-]{0,63}$`)
-
-// Share turns the file's personal objective into a team objective, and returns the file to commit.
-func (r *Runner) Share(file workspace.File, raw, name string) (workspace.File, error) {
-	if !objectiveName.MatchString(name) || name == objectives.Personal {
-		return workspace.File{}, fmt.Errorf("%q cannot name a team objective: use letters, digits, dots and dashes, and not %q", name, objectives.Personal)
-	}
-	stored, err := r.requirePersonal(file, raw)
-	if err != nil {
-		return workspace.File{}, err
-	}
-	inScope, _ := r.catalog.InScope(file.FS(), path.Dir(file.Path))
-	if at := slices.Index(names(inScope), name); at >= 0 {
-		// A nearer objective of that name would hide the new one.
-		return workspace.File{}, nameTaken(inScope[at].Path)
-	}
-	shared, err := r.Publish(file.Root, stored.Objective.Shared(name, file.Path))
-	if err != nil {
-		return shared, err
-	}
-	return shared, r.store.ClearPersonal(file.Abs())
-}
-
-// Publish writes a new team objective of the user's own making, which approves its commands. It never overwrites one.
-func (r *Runner) Publish(root string, o objectives.Objective) (workspace.File, error) {
-	file := workspace.File{Root: root, Path: o.Path}
-	for _, ext := range []string{".yaml", ".yml"} {
-		twin := workspace.File{Root: root, Path: path.Join(path.Dir(o.Path), o.Name+ext)}
-		if _, err := os.Lstat(twin.Abs()); err == nil {
-			return file, nameTaken(twin.Path)
+// GoalsStamp changes whenever a team objective that is in scope for one of the files does. It reads no objective.
+func GoalsStamp(files []workspace.File) string {
+	var stamp strings.Builder
+	seen := map[string]bool{}
+	for _, file := range files {
+		for dir := path.Dir(file.Path); ; dir = path.Dir(dir) {
+			folder := filepath.Join(file.Root, dir, ".goals")
+			if seen[folder] {
+				break
+			}
+			seen[folder] = true
+			entries, _ := os.ReadDir(folder) // Most folders have no .goals.
+			for _, entry := range entries {
+				if info, err := os.Stat(filepath.Join(folder, entry.Name())); err == nil {
+					fmt.Fprintln(&stamp, folder, entry.Name(), info.Size(), info.Mode(), info.ModTime().UnixNano())
+				}
+			}
 		}
 	}
-	if err := r.Approve(root, commandsOf([]objectives.Objective{o})); err != nil {
-		return file, err
-	}
-	if err := create(file, o.YAML()); err != nil {
-		return file, fmt.Errorf("%s cannot be written (%w): check that .goals is a folder of the project that you can write to", o.Path, err)
-	}
-	return file, nil
-}
-
-// ErrNameTaken means that a team objective of that name exists.
-var ErrNameTaken = errors.New("already exists")
-
-func nameTaken(file string) error {
-	return fmt.Errorf("%s %w: edit it, or choose another name", file, ErrNameTaken)
-}
-
-// create writes a file that does not exist. It goes through the root, so that no link leads it out of the repository.
-func create(file workspace.File, content []byte) error {
-	root, err := os.OpenRoot(file.Root)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	if err := root.MkdirAll(path.Dir(file.Path), 0o777); err != nil {
-		return err
-	}
-	out, err := root.OpenFile(file.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = out.Write(content)
-	if err = cmp.Or(err, out.Close()); err != nil {
-		_ = root.Remove(file.Path) // Half an objective would stop every run.
-	}
-	return err
+	return stamp.String()
 }

@@ -89,5 +89,8 @@ func (r *Runner) Approve(root string, commands []Command) error {
 	return r.store.Approve(root, commands)
 }
 
+// ApprovalsStamp changes whenever the approvals under the root do.
+func (r *Runner) ApprovalsStamp(root string) string { return fmt.Sprint(r.store.Approved(root)) }
+
 // Revoke withdraws every approval under the root.
 func (r *Runner) Revoke(root string) error { return r.store.Revoke(root) }

@@ -30,6 +30,8 @@ type Run struct {
 	Offered bool
 	// Snapshot identifies the project, around the run's file, on which its results hold. It is empty if they need none, or it is unknown.
 	Snapshot string
+	// Delivered lists the iterations that have been put into the file.
+	Delivered []int
 	// Report comes from the ledger without its iterations; see [Store.Iterations].
 	Report agent.Report
 }
@@ -55,15 +57,16 @@ func (r Run) encodeObjectives() string {
 	return encode(all)
 }
 
-// A storedReport is the report column: the run report, and what only the ledger needs to know of its verdicts.
+// A storedReport is the report column: the run report, and what only the ledger needs to know of it.
 type storedReport struct {
 	*agent.Report
-	Snapshot *string `json:"snapshot"`
+	Snapshot  *string `json:"snapshot"`
+	Delivered *[]int  `json:"delivered"`
 }
 
 func (r Run) encodeReport() string {
 	r.Report.Iterations = []agent.Iteration{}
-	return encode(storedReport{&r.Report, &r.Snapshot})
+	return encode(storedReport{&r.Report, &r.Snapshot, &r.Delivered})
 }
 
 // BeginRun records a new run, sets its id, and makes the personal objective that it pursues active. It also drops what the ledger no longer retains.
@@ -125,7 +128,17 @@ func (r Run) save(tx *sql.Tx, finished *agent.Iteration) error {
 }
 
 // CloseOffers marks every text that is on offer for the file as dealt with.
-func (s *Store) CloseOffers(path string) error { return s.Follow(path, Sequel{CloseOffers: true}) }
+func (s *Store) CloseOffers(path string) error {
+	return s.exec(`UPDATE runs SET offered = 0 WHERE path = ? AND offered`, path)
+}
+
+// Offers returns the file's runs that have a text on offer.
+func (s *Store) Offers(path string) ([]Run, error) { return s.runs(`path = ? AND offered`, path) }
+
+// LastMet returns the file's newest run that met its stored objectives, or nil.
+func (s *Store) LastMet(path string) (*Run, error) {
+	return first(s.runs(`path = ? AND outcome = 'met' AND NOT one_off AND report ->> 'best' > 0 ORDER BY id DESC LIMIT 1`, path))
+}
 
 // Run returns the run with that id, or nil.
 func (s *Store) Run(id int64) (*Run, error) { return first(s.runs(`id = ?`, id)) }
@@ -174,7 +187,7 @@ func scanRun(rows *sql.Rows, r *Run) error {
 		return err
 	}
 	var stored []storedObjective
-	if err := errors.Join(json.Unmarshal(specs, &stored), json.Unmarshal(report, &storedReport{&r.Report, &r.Snapshot})); err != nil {
+	if err := errors.Join(json.Unmarshal(specs, &stored), json.Unmarshal(report, &storedReport{&r.Report, &r.Snapshot, &r.Delivered})); err != nil {
 		return err
 	}
 	for _, entry := range stored {
@@ -203,6 +216,11 @@ func (s *Store) Iterations(run int64) ([]agent.Iteration, error) {
 		}
 		return json.Unmarshal(record, it)
 	}, `SELECT record FROM iterations WHERE run = ? AND n > 0 ORDER BY n`, run)
+}
+
+// WithText lists the run's iterations that have a text.
+func (s *Store) WithText(run int64) ([]int, error) {
+	return query(s, column[int], `SELECT n FROM iterations WHERE run = ? AND body NOT NULL`, run)
 }
 
 // Text returns an iteration's text, or nil if there is no such iteration or its reply held no candidate.

@@ -38,6 +38,15 @@ func (s *Store) Close() error {
 	return errors.Join(s.reader.Close(), s.writer.Close())
 }
 
+// Revision changes whenever any process writes to a database that is not in memory.
+func (s *Store) Revision() (int64, error) {
+	revision, err := first(query(s, column[int64], `PRAGMA data_version`))
+	if revision == nil {
+		return 0, err
+	}
+	return *revision, err
+}
+
 // Verify checks that the database is sound and can be written.
 func (s *Store) Verify() error {
 	return s.write(func(tx *sql.Tx) error {
