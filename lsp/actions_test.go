@@ -93,7 +93,7 @@ func TestAGoalCommentBecomesTheObjective(t *testing.T) {
 		b.replace("the goal: not a comment\n", "")
 	}
 	b.replace("", "# goal: add adds\n")
-	b.choose("Set and pursue", top)
+	b.choose("Fix with model: “add adds”", top)
 	contains(t, b.editor.finished(agent.Achieved, false).Message, "ready to review", "never executed")
 	equal(t, "the statement", b.status().Objectives[0].Objective, "add adds")
 }
@@ -165,7 +165,7 @@ func TestLensAndHoverFollowTheObjective(t *testing.T) {
 	held.release()
 	b.editor.finished(agent.Exhausted, false)
 	contains(t, lenses(), "0 of 2 met · paused", "tokens | Preview | Apply | Discard")
-	contains(t, hover(7), `✗ \[add\](x) adds: It subtracts.`, "Run 1, exhausted", "tokens")
+	contains(t, hover(7), `✗ \[add\](x) adds · not met: It subtracts.`, "Run 1, out of attempts", "tokens")
 	equal(t, "the hover on a clean line", hover(5), "")
 
 	b.do("goal.discard", nil)

@@ -43,7 +43,7 @@ func TestAMergeThatConflictsOrFailsItsChecksIsOnlyOffered(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ old, typed, why string }{
 		"conflict":   {"$1 - $2", "$2 - $1", "conflicts with your changes"},
-		"regression": {"}\n\n", "}\n\nadd() { echo 0; }\nexit 1\n\n", "merged with your changes, personal/tests"},
+		"regression": {"}\n\n", "}\n\nadd() { echo 0; }\nexit 1\n\n", "merged with your changes, `"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -77,7 +77,7 @@ func TestAMergeThatIsBetterButNoLongerMetIsOfferedAndSaysSo(t *testing.T) {
 		t.Errorf("got %+v", end)
 	}
 	b.do("goal.apply", nil)
-	contains(t, b.editor.delivered(true).Message, "no longer met: merged with your changes, personal/tests")
+	contains(t, b.editor.delivered(true).Message, "no longer met: merged with your changes, `")
 	equal(t, "the status", b.status().Objectives[0].Status, "active")
 }
 

@@ -37,6 +37,8 @@ func (s *server) diagnostics(d *document, now state, status runner.Status, verdi
 	sheet := newSheet(clean)
 	if isObjectiveFile(d.file.Path) && (now.open || clean != "") {
 		s.addMistakes(sheet, d.file)
+	} else if now.open {
+		s.addPassedOver(sheet, d.file)
 	}
 	for _, v := range verdicts {
 		sheet.addOwn(v)

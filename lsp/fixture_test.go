@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -165,6 +166,7 @@ type ending struct {
 	URI, Message     string
 	Applied, Offered bool
 	Report           agent.Report
+	Next             []string
 }
 
 // finished waits for the end of a run, and requires its outcome and whether it was applied.
@@ -222,19 +224,20 @@ func ask[T any](b buffer, command string, argument fields) (answer T) {
 
 // A status is the answer to goal.status.
 type status struct {
-	Objectives []objectiveStatus
-	Notes      []string
-	LastRun    *agent.Report `json:"last_run"`
-	Offer      *runner.Offer
-	Unapproved []runner.Command
-	Summary    string
-	Progress   *agent.Progress
+	Objectives     []objectiveStatus
+	Notes          []string
+	LastRun        *agent.Report `json:"last_run"`
+	Offer          *runner.Offer
+	Unapproved     []runner.Command
+	Summary, Tally string
+	CanRun         bool `json:"can_run"`
+	Progress       *agent.Progress
 }
 
 type objectiveStatus struct {
-	Name, Objective, Status, Reason string
-	IterationsUsed                  int `json:"iterations_used"`
-	Spec                            fields
+	Name, Title, Objective, Status, Reason string
+	IterationsUsed                         int `json:"iterations_used"`
+	Spec                                   fields
 }
 
 func (b buffer) status() status { b.t.Helper(); return ask[status](b, "goal.status", nil) }
@@ -265,6 +268,8 @@ func (b buffer) choose(title string, at editortest.Range, others ...editortest.D
 	}
 	must(b.t, b.editor.Execute(actions[i].Command, nil))
 }
+
+func mkfifo(t testing.TB, path string) { t.Helper(); must(t, exec.Command("mkfifo", path).Run()) }
 
 func must(t testing.TB, err error) {
 	t.Helper()

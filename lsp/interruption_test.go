@@ -54,7 +54,7 @@ func TestLeavingEndsTheCheckAndItsChildren(t *testing.T) {
 			t.Parallel()
 			// A named pipe opens once the check has it, and ends once every process that inherited it is gone.
 			pipe := filepath.Join(t.TempDir(), "alive")
-			must(t, exec.Command("mkfifo", pipe).Run())
+			mkfifo(t, pipe)
 			started, ended := make(chan struct{}), make(chan struct{})
 			go func() {
 				if alive, err := os.Open(pipe); err == nil {

@@ -79,7 +79,7 @@ func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protoc
 					reason += " (stale)"
 				}
 			}
-			fmt.Fprintf(&page, "- %s %s: %s\n", mark, markdown(strings.ReplaceAll(c.Label, "`", "")), markdown(reason))
+			fmt.Fprintf(&page, "- %s %s · %s\n", mark, markdown(strings.ReplaceAll(c.Label, "`", "")), markdown(reason))
 		}
 		page.WriteString("\n")
 	}

@@ -29,10 +29,23 @@ func (s *server) addMistakes(sheet *sheet, file workspace.File) {
 		mistakes = slices.DeleteFunc(inScope, func(m objectives.Mistake) bool { return m.Path != file.Path || slices.Contains(own, m) })
 		s.addIdleReferences(sheet, file.Root, o)
 	}
+	sheet.addMistakes(protocol.DiagnosticSeverityError, mistakes)
+	sheet.addMistakes(protocol.DiagnosticSeverityWarning, objectives.Warnings(file.Path, []byte(sheet.clean)))
+}
+
+// addPassedOver marks a file in .goals that looks like an objective and is not read.
+func (s *server) addPassedOver(sheet *sheet, file workspace.File) {
+	if dir, _, found := strings.Cut("/"+file.Path, "/.goals/"); found {
+		warnings := s.runner.Warnings(file.Root, path.Join(".", dir))
+		sheet.addMistakes(protocol.DiagnosticSeverityWarning, slices.DeleteFunc(warnings, func(m objectives.Mistake) bool { return m.Path != file.Path }))
+	}
+}
+
+func (s *sheet) addMistakes(severity protocol.DiagnosticSeverity, mistakes objectives.Mistakes) {
 	for _, mistake := range mistakes {
-		sheet.add(mistake.Line, protocol.DiagnosticSeverityError, "objective-file", mistake.Message)
-		if mistake.Line >= 1 && mistake.Line <= len(sheet.lines) {
-			at, runes := &sheet.diagnostics[len(sheet.diagnostics)-1].Range, []rune(sheet.lines[mistake.Line-1])
+		s.add(mistake.Line, severity, "objective-file", mistake.Message)
+		if mistake.Line >= 1 && mistake.Line <= len(s.lines) {
+			at, runes := &s.diagnostics[len(s.diagnostics)-1].Range, []rune(s.lines[mistake.Line-1])
 			at.Start.Character = min(at.End.Character, utf16Length(string(runes[:min(max(mistake.Column-1, 0), len(runes))])))
 		}
 	}

@@ -57,9 +57,9 @@ func TestARunIsDeliveredUnderTodaysObjectives(t *testing.T) {
 		why  string
 	}{
 		"a new guard": {func(p *project) { p.write(".goals/no.yaml", `criteria: [{id: plus, forbid: '\+'}]`) }, "no/plus is no longer met"},
-		"a new test":  {func(p *project) { p.write("test.sh", "echo calc.sh:1: always; false") }, "personal/tests is not met"},
+		"a new test":  {func(p *project) { p.write("test.sh", "echo calc.sh:1: always; false") }, "test.sh` is not met"},
 		"a checkout":  {func(p *project) { p.write("calc.sh", "# Another branch.\n"+broken) }, "changed on disk"},
-		"a deletion":  {func(p *project) { must(p.t, os.Remove(filepath.Join(p.root, "calc.sh"))) }, "changed on disk"},
+		"a deletion":  {func(p *project) { must(p.t, os.Remove(filepath.Join(p.root, "calc.sh"))) }, "deleted or moved"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -33,10 +33,10 @@ type Typed interface {
 // ErrChanged means that the user changed the text while it was being replaced.
 var ErrChanged = errors.New("the file keeps changing")
 
-// mergeAttempts bounds how often a delivery starts over because something changed during its checks.
+// mergeAttempts bounds how often a delivery starts over because something changed under it.
 const mergeAttempts = 3
 
-// maxPauses bounds how often it does so at a pause in the typing.
+// maxPauses bounds how often it does so because the user typed during its checks.
 const maxPauses = 20
 
 // A Candidate is one iteration's text, from the ledger.
@@ -163,19 +163,25 @@ func (r *Runner) deliver(ctx context.Context, c Candidate, to Destination, t ter
 			return Delivery{}, err
 		}
 		d, err := r.prepare(ctx, c, current, t)
+		if checked, unreadable := to.Text(); err == nil && unreadable == nil && checked != current {
+			err = ErrChanged
+		}
+		duringChecks := err != nil
 		if err == nil {
 			err = replace(ctx, to, current, d.Text)
 		}
-		switch typist, isTyped := to.(Typed); {
-		case err == nil:
+		if err == nil {
 			return d, nil
-		case !errors.Is(err, ErrChanged):
+		}
+		if !errors.Is(err, ErrChanged) {
 			return Delivery{}, err
-		case isTyped && pauses < maxPauses && typist.AwaitPause(waiting, began):
+		}
+		if typist, isTyped := to.(Typed); isTyped && typist.AwaitPause(waiting, began) && duringChecks {
 			pauses++
-		case attempts < mergeAttempts && waiting.Err() == nil:
+		} else {
 			attempts++
-		default:
+		}
+		if attempts > mergeAttempts || pauses > maxPauses || waiting.Err() != nil {
 			return Delivery{}, err
 		}
 	}

@@ -18,6 +18,11 @@ func (r *Runner) Team(file workspace.File) ([]objectives.Objective, objectives.M
 	return r.catalog.For(file.FS(), file.Path)
 }
 
+// Warnings lists what the objective files in scope in a folder can hardly mean, and the files there that are passed over.
+func (r *Runner) Warnings(root, dir string) objectives.Mistakes {
+	return r.catalog.Warnings(workspace.File{Root: root}.FS(), dir)
+}
+
 // RootObjectives returns the team objectives of every .goals folder under the root that git does not ignore.
 func (r *Runner) RootObjectives(ctx context.Context, root string) ([]objectives.Objective, objectives.Mistakes, error) {
 	files, err := workspace.Files(ctx, root, nil)
