@@ -18,7 +18,7 @@ import (
 // exit code. With write, the best text is saved to the request's file.
 func (c *cli) perform(ctx context.Context, r *runner.Runner, req runner.Request, write bool) error {
 	if write {
-		req.Deliver, req.To = func(agent.Report) bool { return true }, runner.Disk{File: req.File}
+		req.Deliver, req.To = func(agent.Report) bool { return true }, runner.NewDisk(req.File)
 	}
 	result, err := c.watch(ctx, r, req)
 	if err != nil {

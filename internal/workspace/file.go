@@ -9,8 +9,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2/maybe"
-
 	"goal-lsp/internal/text"
 )
 
@@ -127,14 +125,6 @@ func (f File) Read() (raw string, err error) {
 		return "", fmt.Errorf("%s: %w", f.Path, cause(err))
 	}
 	return raw, nil
-}
-
-// Write replaces the file in one step and keeps its mode, or creates it.
-func (f File) Write(raw string) error {
-	if err := maybe.WriteFile(f.Abs(), []byte(raw), 0o666); err != nil {
-		return fmt.Errorf("%s cannot be saved: %w; check its folder and the disk", f.Path, cause(err))
-	}
-	return nil
 }
 
 func readText(fsys fs.FS, name string) (string, error) {

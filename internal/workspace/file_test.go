@@ -107,18 +107,6 @@ func TestRead(t *testing.T) {
 	}
 }
 
-func TestWriteKeepsTheModeAndLeavesNothingBehind(t *testing.T) {
-	script := File{newRoot(t, files{"run.sh": "old"}), "run.sh"}
-	must(t, os.Chmod(script.Abs(), 0o751))
-	must(t, script.Write("new\r\n"))
-	must(t, File{script.Root, "added"}.Write(""))
-	raw, _ := script.Read()
-	info, _ := os.Stat(script.Abs())
-	names, _ := fs.Glob(script.FS(), "*")
-	equal(t, []any{raw, info.Mode(), names}, []any{"new\r\n", fs.FileMode(0o751), []string{"added", "run.sh"}})
-	refused(t, File{script.Root, "no/x"}.Write(""), "no/x cannot be saved")
-}
-
 func TestFSStaysInsideTheRoot(t *testing.T) {
 	top := newRoot(t, files{"root/a/x": "inside", "outside": "outside"})
 	fsys := File{Root: filepath.Join(top, "root")}.FS()
