@@ -10,13 +10,13 @@ import (
 
 // A project is a folder of the root from which a language's tools run. Its methods take names relative to it.
 type project struct {
-	fsys fs.FS
+	root string
 	dir  string
 }
 
 // nearest returns the closest folder above the file that holds one of the markers, or else the root.
 func (f File) nearest(markers ...string) (p project, found bool) {
-	for p = (project{f.FS(), path.Dir(f.Path)}); !p.has(markers...); p.dir = path.Dir(p.dir) {
+	for p = (project{f.Root, path.Dir(f.Path)}); !p.has(markers...); p.dir = path.Dir(p.dir) {
 		if p.dir == "." {
 			return p, false
 		}
@@ -26,12 +26,12 @@ func (f File) nearest(markers ...string) (p project, found bool) {
 
 // has reports whether any of the files exists.
 func (p project) has(names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return isFile(p.fsys, path.Join(p.dir, name)) })
+	return slices.ContainsFunc(names, func(name string) bool { return isFile(rootFS(p.root), path.Join(p.dir, name)) })
 }
 
 // entry names the first entry of a folder that matches the pattern, or gives "". A link counts, wherever it points.
 func (p project) entry(folder, pattern string) string {
-	entries, _ := fs.ReadDir(p.fsys, path.Join(p.dir, folder))
+	entries, _ := fs.ReadDir(rootFS(p.root), path.Join(p.dir, folder))
 	for _, entry := range entries {
 		if matched, _ := path.Match(pattern, entry.Name()); matched {
 			return path.Join(folder, entry.Name())
@@ -42,7 +42,7 @@ func (p project) entry(folder, pattern string) string {
 
 // read gives "" for a file that is missing or is not text, since neither says anything about the project.
 func (p project) read(name string) string {
-	content, _ := readText(p.fsys, path.Join(p.dir, name))
+	content, _ := readText(rootFS(p.root), path.Join(p.dir, name))
 	return content
 }
 
@@ -54,9 +54,9 @@ func (p project) local(file string) string {
 	return ""
 }
 
-// fromRoot makes a command of the project run from the root.
-func (p project) fromRoot(command string) string {
-	if p.dir == "." || command == "" {
+// suggest makes a command of the project run from the root. It gives "" for one that this machine cannot run.
+func (p project) suggest(command string) string {
+	if command = p.runnable(command); p.dir == "." || command == "" {
 		return command
 	}
 	return "cd " + quote(p.dir) + " && " + command

@@ -1,7 +1,9 @@
 package workspace
 
 import (
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -37,7 +39,20 @@ const (
 	testScript   = `{"scripts": {"test": "vitest"}}`
 )
 
+// programs makes a folder with an empty program of each name, beside the other files.
+func programs(t *testing.T, others files, names ...string) string {
+	t.Helper()
+	folder := newRoot(t, others)
+	for _, name := range names {
+		write(t, folder, files{name: ""})
+		must(t, os.Chmod(filepath.Join(folder, name), 0o755))
+	}
+	return folder
+}
+
 func TestTestCommand(t *testing.T) {
+	t.Setenv("PATH", programs(t, files{"lib/python3.12/site-packages/pytest/__init__.py": ""},
+		"bin/go", "bin/python3", "bin/rspec", "bin/pnpm", "bin/node", "bin/cargo", "bin/bundle", "bin/mvn")+"/bin")
 	for _, test := range []struct {
 		file    string
 		project files
@@ -48,7 +63,11 @@ func TestTestCommand(t *testing.T) {
 		{"a.py", files{"test_a.py": unittestCase, "pyproject.toml": "[tool.pytest]"}, "python3 -m pytest -q --continue-on-collection-errors test_a.py"},
 		{"a.py", files{"test_a.py": "def test_a():\n    assert False\n"}, "python3 -m pytest -q --continue-on-collection-errors test_a.py"},
 		{"a.py", files{"test_a.py": "def test_a(): pass\ntest_a()\n"}, "python3 test_a.py"},
-		{"a.py", files{"tests/conftest.py": "", ".venv/bin/python": "-> /nowhere"}, ".venv/bin/python -m pytest -q --continue-on-collection-errors"},
+		{"a.py", files{"tests/conftest.py": "", ".venv/bin/python": "-> /bin/sh", ".venv/lib/python3.9/site-packages/pytest/main.py": ""},
+			".venv/bin/python -m pytest -q --continue-on-collection-errors"},
+		{"a.py", files{"tests/conftest.py": "", ".venv/bin/python": "-> /nowhere"}, ""},
+		{"a.js", files{"package.json": testScript, "yarn.lock": ""}, ""},
+		{"m/A.java", files{"gradlew": "not executable"}, ""},
 		{"a.py", files{"pytest.ini": "[pytest]\naddopts = -rsxX\n"}, "python3 -m pytest -q --continue-on-collection-errors"},
 		{"a.py", files{"pytest.ini": "[pytest]\r\naddopts =\r\n  -ra\r\n  -xq\r\n"}, "python3 -m pytest -q --continue-on-collection-errors --maxfail=0"},
 		{"a.py", files{"pyproject.toml": "[tool.pytest.ini_options]\naddopts = [\n\"--maxfail=2\",\n]"}, "python3 -m pytest -q --continue-on-collection-errors --maxfail=0"},
@@ -58,12 +77,35 @@ func TestTestCommand(t *testing.T) {
 		{"a.js", files{"package.json": `{"scripts": {"test": "echo no test specified"}}`, "a.test.js": "require('node:test')"}, "node --test a.test.js"},
 		{"-c/src/lib.rs", files{"-c/Cargo.toml": ""}, "cd ./-c && cargo test --no-fail-fast"},
 		{"lib/a.rb", files{"Gemfile": "", "spec/a_spec.rb": ""}, "bundle exec rspec spec/a_spec.rb"},
-		{"m/A.java", files{"gradlew": "", "m/build.gradle": ""}, "./gradlew test --continue"},
 		{"A.java", files{"pom.xml": ""}, "mvn -B -fae test"},
 		{"README.md", files{"go.mod": ""}, ""},
 	} {
 		equal(t, File{newRoot(t, test.project), test.file}.TestCommand(), test.want)
 	}
+	equal(t, File{programs(t, files{"m/build.gradle": ""}, "gradlew"), "m/A.java"}.TestCommand(), "./gradlew test --continue")
+}
+
+func TestPytestIsSuggestedWhereItIsInstalled(t *testing.T) {
+	f := File{newRoot(t, files{"pytest.ini": "", "price.py": "N = 1\n", "tests/test_price.py": unittestCase}), "price.py"}
+	pytest, err := exec.LookPath("pytest")
+	must(t, err)
+	environment := filepath.Join(t.TempDir(), "my [env]")
+	must(t, exec.Command("python3", "-m", "venv", "--without-pip", environment).Run())
+	t.Setenv("PYTHONPATH", "")
+	t.Setenv("PATH", environment+"/bin")
+	equal(t, f.TestCommand(), "")
+
+	// A pytest of its own, as pipx installs, serves too.
+	must(t, os.Symlink(pytest, environment+"/bin/pytest"))
+	equal(t, f.TestCommand(), "PYTHONPATH=. pytest -q --continue-on-collection-errors tests/test_price.py")
+	cmd := exec.Command("/bin/sh", "-c", f.TestCommand())
+	cmd.Dir = f.Root
+	must(t, cmd.Run())
+
+	// The project's own environment has its dependencies, so nothing stands in for it.
+	must(t, os.Rename(environment, filepath.Join(f.Root, ".venv")))
+	t.Setenv("PATH", filepath.Dir(pytest))
+	equal(t, f.TestCommand(), "")
 }
 
 func TestSuggestedCommandsSeeTheFile(t *testing.T) {

@@ -32,7 +32,7 @@ func (p project) pythonCommand(test string) string {
 		python = ".venv/bin/python"
 	}
 	// An installed copy of the package would otherwise be tested in place of the files in src.
-	if isFolder(p.fsys, path.Join(p.dir, "src")) {
+	if isFolder(rootFS(p.root), path.Join(p.dir, "src")) {
 		python = "PYTHONPATH=src:. " + python
 	}
 	if test == "" {

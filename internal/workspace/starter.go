@@ -11,7 +11,7 @@ import (
 
 // Starter proposes .goals/tests.yaml for a Go, Rust, Node or Python project: its own tests must pass.
 func Starter(root string) (objectives.Objective, error) {
-	p := project{rootFS(canonical(root)), "."}
+	p := project{canonical(root), "."}
 	check := map[string]string{"id": "tests"}
 	var files, exclude []string
 	switch {

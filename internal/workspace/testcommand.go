@@ -17,24 +17,25 @@ const (
 	gradleTest = " test --continue"
 )
 
-// TestCommand suggests a command that runs the file's tests from the root, or "" if the project shows none.
-// A source file and its test get the same one. It reads a few files and starts no process.
+// TestCommand suggests a command that runs the file's tests from the root, or "" if the project shows none
+// or its program is not installed. A source file and its test get the same one.
+// It reads a few files and starts no process.
 func (f File) TestCommand() string {
 	switch ext := path.Ext(f.Path); {
 	case ext == ".go":
-		return f.goCommand()
+		return project{f.Root, "."}.suggest(f.goCommand())
 	case ext == ".py":
 		p, _ := f.nearest(pythonMarkers...)
-		return p.fromRoot(p.pythonCommand(p.local(f.testPath())))
+		return p.suggest(p.pythonCommand(p.local(f.testPath())))
 	case slices.Contains(javaScriptExts, ext):
 		return f.nodeCommand()
 	case ext == ".rs":
 		if p, ok := f.nearest("Cargo.toml"); ok {
-			return p.fromRoot(cargoTest)
+			return p.suggest(cargoTest)
 		}
 	case ext == ".rb":
 		p, _ := f.nearest("Gemfile")
-		return p.fromRoot(p.rubyCommand(p.local(f.testPath())))
+		return p.suggest(p.rubyCommand(p.local(f.testPath())))
 	case ext == ".java" || ext == ".kt":
 		return f.javaCommand()
 	}
@@ -67,14 +68,14 @@ func (f File) nodeCommand() string {
 	p, _ := f.nearest("package.json")
 	if p.hasTestScript() {
 		locked, _ := f.nearest("package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb")
-		return p.fromRoot(locked.packageManagerTest())
+		return p.suggest(locked.packageManagerTest())
 	}
 	test := p.local(f.testPath())
 	switch content := p.read(test); {
 	case strings.Contains(content, "node:test"):
-		return p.fromRoot("node --test " + quote(test))
+		return p.suggest("node --test " + quote(test))
 	case strings.Contains(content, "assert") && !strings.Contains(content, "describe("):
-		return p.fromRoot("node " + quote(test))
+		return p.suggest("node " + quote(test))
 	}
 	return ""
 }
@@ -117,15 +118,15 @@ func (p project) rubyCommand(test string) string {
 
 func (f File) javaCommand() string {
 	if p, ok := f.nearest("gradlew", "mvnw"); ok && p.has("gradlew") {
-		return p.fromRoot("./gradlew" + gradleTest)
+		return p.suggest("./gradlew" + gradleTest)
 	} else if ok {
-		return p.fromRoot("./mvnw" + mavenTest)
+		return p.suggest("./mvnw" + mavenTest)
 	}
 	if p, ok := f.nearest("pom.xml"); ok {
-		return p.fromRoot("mvn" + mavenTest)
+		return p.suggest("mvn" + mavenTest)
 	}
 	if p, ok := f.nearest("build.gradle", "build.gradle.kts"); ok {
-		return p.fromRoot("gradle" + gradleTest)
+		return p.suggest("gradle" + gradleTest)
 	}
 	return ""
 }
