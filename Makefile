@@ -5,6 +5,8 @@ ifeq ($(shell uname -s),Linux)
 PACKAGES += bubblewrap
 PROGRAMS += bwrap
 endif
+# Build tools that the tests run in a mirror.
+BUILDERS := tox uv meson ninja
 
 # .tools/bin links to PROGRAMS alone: a node or python that a package pulls in must not shadow the machine's.
 TOOLS := $(CURDIR)/.tools
@@ -34,10 +36,12 @@ tools:
 	@scripts/install-env.sh .tools/env $(PACKAGES)
 	@scripts/install-env.sh .tools/code-server code-server=4.114
 	@scripts/install-env.sh .tools/pytest pytest
+	@scripts/install-env.sh .tools/builders $(BUILDERS) flit-core
 	@mkdir -p .tools/bin
+	@ln -sf $(BUILDERS:%=../builders/bin/%) .tools/bin/
 	@ln -sf $(PROGRAMS:%=../env/bin/%) .tools/bin/
 	@ln -sf ../pytest/bin/pytest .tools/bin/
-	@scripts/require.sh $(PROGRAMS:%=.tools/bin/%) .tools/bin/pytest
+	@scripts/require.sh $(PROGRAMS:%=.tools/bin/%) $(BUILDERS:%=.tools/bin/%) .tools/bin/pytest
 
 # The examples are left out of the check: their objectives fail on purpose.
 lint: tools build

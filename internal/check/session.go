@@ -61,6 +61,14 @@ func (s *Session) run(ctx context.Context, change tree.Change, command shadow.Co
 	if err := s.hold(ctx); err != nil {
 		return shadow.Outcome{}, err
 	}
+	// The snapshot must be the state that the mirror gets, however long the wait for one was.
+	if err := s.held.Reserve(ctx, func() (_ tree.Change, err error) {
+		s.byName = nil
+		s.snapshot, s.edited, err = s.Snapshot(ctx)
+		return s.edited, err
+	}); err != nil {
+		return shadow.Outcome{}, err
+	}
 	outcome, err := s.held.Run(ctx, change, command)
 	s.Escaped, s.Drifted = append(s.Escaped, outcome.Escaped...), append(s.Drifted, s.own(outcome.Drifted)...)
 	outcome.Output = relative(outcome.Output, s.Root)

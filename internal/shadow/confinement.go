@@ -14,9 +14,14 @@ func Confinement(opts Options) (confined bool, why string) {
 
 var (
 	networkFailure = lazyregexp.New(`(?i)network is unreachable|failure in name resolution|could(n't| not) resolve (host|proxy)|` +
-		`name or service not known|no such host|connection refused|\b(EAI_AGAIN|ENETUNREACH|ENOTFOUND|ECONNREFUSED)\b`)
+		`name or service not known|no such host|connection refused|network (connectivity is|was) disabled|\b(EAI_AGAIN|ENETUNREACH|ENOTFOUND|ECONNREFUSED)\b`)
 	readOnlyFailure = lazyregexp.New(`(?i)read-only file system|\bEROFS\b`)
 )
+
+// Meson's build folder names the real files, so an unconfined check must set up one of its own.
+var noMesonFolder = lazyregexp.New(`(?i)no such build data file|not a meson build directory|does not seem to be a meson build directory`)
+
+const mesonHint = "Checks that are not confined cannot use your Meson build folder; start the command with `meson setup FOLDER &&`."
 
 // confinementHint names the setting that may be behind a confined command's failure.
 func confinementHint(output string, network bool) string {

@@ -27,12 +27,41 @@ type Held struct {
 	base    tree.Change
 	config  mirror.Config
 	mirror  *mirror.Mirror // nil before the first command and after Close
+	fixed   bool           // the mirror holds the state
 	closed  bool
 	pruning sync.WaitGroup
 }
 
 // Hold does no I/O. The first command takes a mirror and fixes the state: the project as it is then, with base laid over it.
 func (s *Shadow) Hold(base tree.Change) *Held { return &Held{shadow: s, base: maps.Clone(base)} }
+
+// Reserve takes a mirror ahead of the first command, which otherwise does so itself. If all the project's mirrors are in
+// use it waits, and then calls newBase, since the base may be out of date by then.
+func (h *Held) Reserve(ctx context.Context, newBase func() (tree.Change, error)) (err error) {
+	if h.closed {
+		return errors.New("a check cannot run in a mirror that was given back")
+	}
+	if h.mirror != nil {
+		return nil
+	}
+	if h.config, err = h.shadow.mirrorConfig(); err != nil {
+		return err
+	}
+	m, waited, err := h.shadow.mirrors.Acquire(ctx, h.config)
+	if err != nil {
+		return err
+	}
+	if waited && newBase != nil {
+		base, err := newBase()
+		if err != nil {
+			m.Release()
+			return err
+		}
+		h.base = maps.Clone(base)
+	}
+	h.mirror = m
+	return nil
+}
 
 // Run runs cmd on the held state with change laid over it. What earlier commands did there is undone first.
 // An error means that the command could not run, that its Output failed, or that ctx ended.
@@ -79,30 +108,29 @@ func (h *Held) run(ctx context.Context, change tree.Change, cmd Command) (Outcom
 	}
 	if h.config.Mounted && outcome.ExitCode != 0 {
 		outcome.Hint = confinementHint(outcome.Output, h.shadow.opts.Network)
+	} else if outcome.ExitCode != 0 && noMesonFolder.MatchString(outcome.Output) {
+		outcome.Hint = mesonHint
 	}
 	return outcome, nil
 }
 
 // reset readies the mirror for a command. The state is fixed only once it has been copied whole.
 func (h *Held) reset(ctx context.Context, change tree.Change, reports mirror.Globs) (drifted []string, err error) {
-	if h.closed {
-		return nil, errors.New("a check cannot run in a mirror that was given back")
+	if err := h.Reserve(ctx, nil); err != nil {
+		return nil, err
 	}
-	if h.mirror != nil {
+	if h.fixed {
 		return h.mirror.Reset(ctx, change, reports)
 	}
-	if h.config, err = h.shadow.mirrorConfig(); err != nil {
-		return nil, err
+	if err = h.mirror.Fix(ctx, h.base); err == nil {
+		drifted, err = h.mirror.Reset(ctx, change, reports)
 	}
-	m, err := h.shadow.mirrors.Acquire(ctx, h.config, h.base)
 	if err != nil {
+		h.mirror.Release()
+		h.mirror = nil
 		return nil, err
 	}
-	if drifted, err = m.Reset(ctx, change, reports); err != nil {
-		m.Release()
-		return nil, err
-	}
-	h.mirror = m
+	h.fixed = true
 	h.pruning.Go(func() { _ = mirror.PruneIfDue(ctx, h.config.Cache) }) // housekeeping never fails a check
 	return drifted, nil
 }
@@ -130,6 +158,9 @@ func (h *Held) execute(ctx context.Context, cmd Command) (Outcome, error) {
 	settings := h.toolSettings(cmd, p.env)
 	p.env = slices.Concat(p.env, []string{SideVariable + "=" + side},
 		goVariables(p.env), h.cargoVariables(settings.cargo, build), pytestVariables(settings, p.env, side, cmd.AskPytest))
+	if config.Mounted && !opts.Network {
+		p.env = append(p.env, offlineVariables(settings, p.env)...)
+	}
 	kept := excerpt{}
 	output := newCleaner(&kept, cmd.Output, secrets, append(paths, side, "$"+SideVariable))
 	output.unwanted = pytestNotice(side)

@@ -23,6 +23,7 @@ type toolSettings struct {
 	pytest  []string // the command itself, and the configuration files
 	scripts []string // the files that may hold further command lines
 	cargo   []cargoConfig
+	tox     []string // the files that may configure tox
 }
 
 // toolSettings looks through the whole project, since a command may change its folder.
@@ -31,7 +32,7 @@ func (h *Held) toolSettings(cmd Command, env []string) toolSettings {
 	for rel := range h.mirror.Files() {
 		dir, name := path.Split(rel)
 		isCargo := strings.HasSuffix(dir, ".cargo/") && slices.Contains(cargoFiles, name)
-		if !isCargo && !slices.Contains(pytestFiles, name) || strings.Contains(dir, "site-packages/") || strings.Contains(dir, "node_modules/") {
+		if !isCargo && !slices.Contains(pytestFiles, name) && name != "tox.toml" || strings.Contains(dir, "site-packages/") || strings.Contains(dir, "node_modules/") {
 			continue
 		}
 		text := readSettings(h.mirror.Dir, rel)
@@ -39,6 +40,9 @@ func (h *Held) toolSettings(cmd Command, env []string) toolSettings {
 			found.cargo = append(found.cargo, cargoConfig{text, filepath.Join(h.mirror.Dir, dir, "..")})
 		} else {
 			found.pytest = append(found.pytest, text)
+		}
+		if strings.HasPrefix(name, "tox.") || strings.Contains(text, "[tool.tox") || strings.Contains(text, "[tox:tox]") {
+			found.tox = append(found.tox, text)
 		}
 	}
 	named := strings.FieldsFunc(cmd.Script, func(r rune) bool { return r == '@' || strings.ContainsRune(wordBreaks, r) })

@@ -72,11 +72,21 @@ type Outcome struct {
 type Shadow struct {
 	root    string
 	opts    Options
-	mirrors mirror.Pool
+	mirrors *mirror.Pool
+	slots   int
 }
 
 // New returns the shadow of root. It does no I/O.
-func New(root string, opts Options) *Shadow { return &Shadow{root: root, opts: opts} }
+func New(root string, opts Options) *Shadow {
+	return &Shadow{root: root, opts: opts, mirrors: &mirror.Pool{}}
+}
+
+// WithMirrors returns the same shadow, allowed n mirrors if that is more than the four that a project usually has.
+func (s *Shadow) WithMirrors(n int) *Shadow {
+	wider := *s
+	wider.slots = n
+	return &wider
+}
 
 func (s *Shadow) mirrorConfig() (mirror.Config, error) {
 	root, err := realPath(s.root)
@@ -94,7 +104,7 @@ func (s *Shadow) mirrorConfig() (mirror.Config, error) {
 	confined, _ := Confinement(s.opts)
 	return mirror.Config{
 		Root: root, Cache: cache, Exclude: s.opts.Exclude,
-		MaxBytes: cmp.Or(s.opts.MaxBytes, defaultMaxBytes), Mounted: confined,
+		MaxBytes: cmp.Or(s.opts.MaxBytes, defaultMaxBytes), Mounted: confined, Slots: s.slots,
 	}, nil
 }
 

@@ -37,26 +37,38 @@ func (s *survey) runCommands(ctx context.Context) {
 			checks = append(checks, j)
 		}
 	}
-	// Each command that runs beside another has a session, and so a mirror, of its own.
-	sessions := make(chan *check.Session, max(1, s.Jobs))
-	run := func(j *job) {
-		var session *check.Session
-		select {
-		case session = <-sessions:
-		default:
-			session = s.Engine.Open()
-		}
-		defer func() { sessions <- session }()
-		s.runJob(ctx, session, j)
-	}
-	each(ctx, s, Running, s.Jobs, checks, run)
+	s.Engine.Shadow = s.Engine.Shadow.WithMirrors(s.Jobs)
+	s.runJobs(ctx, Running, s.Jobs, checks)
 	// Timings taken side by side would disturb each other.
-	each(ctx, s, Measuring, 1, measures, run)
-	close(sessions)
-	for session := range sessions {
-		s.note(&s.report.Escaped, session.Escaped...)
-		session.Close()
+	s.runJobs(ctx, Measuring, 1, measures)
+}
+
+// runJobs gives each command that runs beside another a session, and so a mirror, of its own. A session is closed as soon
+// as no job is left for it, since a job that has begun may be waiting for its mirror.
+func (s *survey) runJobs(ctx context.Context, stage Stage, atOnce int, jobs []*job) {
+	var mu sync.Mutex
+	var idle []*check.Session
+	left := len(jobs)
+	keepIdle := func(n int) {
+		for ; len(idle) > n; idle = idle[1:] {
+			s.note(&s.report.Escaped, idle[0].Escaped...)
+			idle[0].Close()
+		}
 	}
+	each(ctx, s, stage, atOnce, jobs, func(j *job) {
+		session := s.Engine.Open()
+		mu.Lock()
+		if left--; len(idle) > 0 {
+			session, idle = idle[0], idle[1:]
+		}
+		mu.Unlock()
+		s.runJob(ctx, session, j)
+		mu.Lock()
+		defer mu.Unlock()
+		idle = append(idle, session)
+		keepIdle(left)
+	})
+	keepIdle(0)
 }
 
 // jobs groups the open command cells by invocation. It marks those whose program is missing.

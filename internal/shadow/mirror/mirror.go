@@ -34,6 +34,7 @@ type Config struct {
 	Cache    string   // likewise
 	Exclude  []string // doublestar globs; without a slash, at any depth
 	MaxBytes int64
+	Slots    int  // how many copies there may be, if that is more than the usual four
 	Mounted  bool // commands see the copy mounted over Root, so its real siblings are in place
 }
 
@@ -55,7 +56,7 @@ type Mirror struct {
 
 	config  Config
 	slot    *slot
-	real    listing // the project as Acquire found it
+	real    listing // the project as Fix found it
 	project *folder
 	folders []*folder // parents first
 	pool    *Pool
@@ -64,14 +65,14 @@ type Mirror struct {
 	saving  sync.WaitGroup
 }
 
-// Acquire takes a free slot and fixes its state: the project as it is now, with base laid over it.
-// The first Reset copies that state, so it must follow at once.
-func (p *Pool) Acquire(ctx context.Context, config Config, base tree.Change) (*Mirror, error) {
-	taken, err := takeSlot(config)
+// Acquire takes a slot. If all are held, in whichever process, it waits for one and reports that it did.
+// So whoever holds a mirror must not wait for another, or for somebody who does.
+func (p *Pool) Acquire(ctx context.Context, config Config) (m *Mirror, waited bool, err error) {
+	taken, waited, err := awaitSlot(ctx, config)
 	if err != nil {
-		return nil, fmt.Errorf("the checks' cache folder is unusable (%w); set XDG_CACHE_HOME to a writable folder", err)
+		return nil, waited, err
 	}
-	m := &Mirror{
+	m = &Mirror{
 		Dir: filepath.Join(taken.dir, "work", folderName(config.Root)), Side: filepath.Join(taken.dir, "side"),
 		Build:  filepath.Join(taken.dir, "build"),
 		config: config, slot: taken, pool: p, known: &manifest{},
@@ -80,14 +81,12 @@ func (p *Pool) Acquire(ctx context.Context, config Config, base tree.Change) (*M
 		m.known, _ = remembered.(*manifest)
 	}
 	m.known.refresh(taken.dir)
-	if err := m.fixState(ctx, base); err != nil {
-		m.Release()
-		return nil, err
-	}
-	return m, nil
+	return m, waited, nil
 }
 
-func (m *Mirror) fixState(ctx context.Context, base tree.Change) (err error) {
+// Fix fixes the mirror's state: the project as it is now, with base laid over it.
+// The first Reset copies that state, so it must follow at once.
+func (m *Mirror) Fix(ctx context.Context, base tree.Change) (err error) {
 	heldAt := time.Now()
 	if m.real, err = m.config.scanProject(ctx, len(m.known.Project)); err != nil {
 		return err
@@ -199,9 +198,12 @@ func (m *Mirror) Files() iter.Seq[string] {
 	}
 }
 
-// Release gives the slot back.
+// Release removes what the last command left, except for build caches, and gives the slot back.
 func (m *Mirror) Release() {
 	m.saving.Wait()
+	for _, f := range m.folders {
+		f.sweep()
+	}
 	if m.unsaved {
 		m.known.save(m.slot.dir)
 	}

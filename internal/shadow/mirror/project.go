@@ -27,7 +27,9 @@ func (c Config) scanProject(ctx context.Context, expected int) (listing, error) 
 	return scan(ctx, c.Root, expected, func(rel string, e entry) choice {
 		name := path.Base(rel)
 		switch {
-		case name == ".git", rel == cache, e.Mode&fs.ModeIrregular != 0, isCache(e), c.excludes(rel, name):
+		case name == ".git", rel == cache, e.Mode&fs.ModeIrregular != 0, c.excludes(rel, name):
+			return omit
+		case isCache(e) && (!c.Mounted || isBytecode(e) || !isSetUp(e.path)):
 			return omit
 		case e.isLink() && name == "target" && isTagged(e.path):
 			return omit // sharing cargo's output would make the user's next build run the candidate
@@ -48,25 +50,31 @@ func (c Config) excludes(rel, name string) bool {
 
 // isCache reports whether e is a folder of build output, of which the project and the copy each keep their own.
 func isCache(e entry) bool {
-	return e.Mode.IsDir() && (strings.HasSuffix(e.path, "/__pycache__") || isTagged(e.path))
+	return e.Mode.IsDir() && (isBytecode(e) || isTagged(e.path))
+}
+
+func isBytecode(e entry) bool { return strings.HasSuffix(e.path, "/__pycache__") }
+
+// isSetUp reports whether a tagged folder holds what a check cannot make again: Meson's configuration, or the
+// environments that tox downloaded. These name their own absolute path, so a copy works only where it is mounted there.
+func isSetUp(dir string) bool {
+	entries, _ := fs.Glob(os.DirFS(dir), "*/pyvenv.cfg")
+	return exists(dir+"/meson-private") || len(entries) > 0 && !exists(dir+"/.rustc_info.json")
+}
+
+func exists(name string) bool {
+	_, err := lstat(name)
+	return err == nil
 }
 
 // holdsTestResults reports whether a cache is pytest's, whose list of failures decides what --lf and --sw run.
-func holdsTestResults(cache entry) bool {
-	_, err := lstat(cache.path + "/v/cache")
-	return err == nil
-}
+func holdsTestResults(cache entry) bool { return exists(cache.path + "/v/cache") }
 
 // toxResults are the same lists under tox, which puts them inside a cache that is worth keeping.
 var toxResults = Globs{{pattern: ".tox/*/.pytest_cache/v/cache/*", prefix: ".tox"}}
 
-func isTagged(dir string) bool {
-	if _, err := lstat(dir + "/CACHEDIR.TAG"); err != nil {
-		return false
-	}
-	_, err := lstat(dir + "/pyvenv.cfg") // virtual environments are tagged too
-	return err != nil
-}
+// isTagged reports whether a folder calls itself a cache. Virtual environments do too, and are none.
+func isTagged(dir string) bool { return exists(dir+"/CACHEDIR.TAG") && !exists(dir+"/pyvenv.cfg") }
 
 func (c Config) checkSize(files listing) error {
 	var total int64

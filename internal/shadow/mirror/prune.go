@@ -6,12 +6,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 )
 
 const (
 	maxIdle       = 14 * 24 * time.Hour
+	maxExtraIdle  = time.Hour // for a slot beyond the usual ones
 	pruneInterval = 24 * time.Hour
 )
 
@@ -47,9 +49,12 @@ func PruneIfDue(ctx context.Context, cache string) error {
 }
 
 func abandoned(dir string) bool {
-	marker := filepath.Join(dir, rootFile)
+	marker, limit := filepath.Join(dir, rootFile), maxIdle
+	if number, _ := strconv.Atoi(dir[strings.LastIndex(dir, "-")+1:]); number > usualSlots {
+		limit = maxExtraIdle
+	}
 	info, err := os.Stat(marker)
-	if err != nil || time.Since(info.ModTime()) > maxIdle {
+	if err != nil || time.Since(info.ModTime()) > limit {
 		return true
 	}
 	root, err := os.ReadFile(marker)

@@ -1,6 +1,7 @@
 package mirror
 
 import (
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -16,6 +17,10 @@ const (
 	shadowsFolder = "shadows"
 	lockSuffix    = ".lock"
 	rootFile      = "root"
+	// usualSlots is how many copies of one project there may be, unless a holder asks for more.
+	usualSlots = 4
+	// retryInterval is how often a holder that waits looks for a free slot. File locks cannot be awaited several at a time.
+	retryInterval = 25 * time.Millisecond
 )
 
 // A slot is a locked folder that holds one copy of one project.
@@ -24,7 +29,23 @@ type slot struct {
 	lock *flock.Flock
 }
 
-// takeSlot locks the project's first free slot. Low numbers go first so that build caches stay warm.
+// awaitSlot locks a slot as soon as one is free, and reports whether it had to wait.
+func awaitSlot(ctx context.Context, config Config) (s *slot, waited bool, err error) {
+	for ; ; waited = true {
+		if s, err = takeSlot(config); err != nil {
+			return nil, waited, fmt.Errorf("the checks' cache folder is unusable (%w); set XDG_CACHE_HOME to a writable folder", err)
+		} else if s != nil {
+			return s, waited, nil
+		}
+		select {
+		case <-ctx.Done():
+			return nil, true, ctx.Err()
+		case <-time.After(retryInterval):
+		}
+	}
+}
+
+// takeSlot locks the project's first free slot, or returns nil. Low numbers go first so that build caches stay warm.
 func takeSlot(config Config) (*slot, error) {
 	shadows := filepath.Join(config.Cache, shadowsFolder)
 	if err := os.MkdirAll(shadows, 0o700); err != nil {
@@ -32,7 +53,7 @@ func takeSlot(config Config) (*slot, error) {
 	}
 	// Build output records absolute paths, which differ between a mounted copy and a plain one.
 	key := sha256.Sum256(fmt.Appendf(nil, "%t %s", config.Mounted, config.Root))
-	for n := 1; ; n++ {
+	for n := 1; n <= max(usualSlots, config.Slots); n++ {
 		s, free, err := trySlot(filepath.Join(shadows, fmt.Sprintf("%x-%d", key[:8], n)))
 		if err != nil {
 			return nil, err
@@ -46,6 +67,7 @@ func takeSlot(config Config) (*slot, error) {
 		}
 		return s, nil
 	}
+	return nil, nil
 }
 
 func trySlot(dir string) (s *slot, free bool, err error) {

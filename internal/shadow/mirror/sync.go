@@ -111,9 +111,21 @@ func (f *folder) inspect(rel string, e entry) choice {
 
 func folderMode(e entry) fs.FileMode { return e.Mode.Perm() | 0o700 }
 
-// reshape removes strays, from the disk and from have, and creates missing folders. After it no
-// wanted path leads through a link.
-func (f *folder) reshape(have listing) error {
+// sweep frees the space that the last command took. The next holder reports what cannot be removed.
+func (f *folder) sweep() {
+	if !f.synced || f.have == nil && f.look(context.Background()) != nil {
+		return
+	}
+	_ = f.removeStrays(f.have)
+	for rel := range f.touched {
+		if e := f.have[rel]; e.Mode.IsRegular() && e.Size > (*f.records)[rel].Copy.Size {
+			_ = os.Remove(e.path)
+		}
+	}
+}
+
+// removeStrays removes what is neither wanted nor kept, from the disk and from have.
+func (f *folder) removeStrays(have listing) error {
 	for rel, e := range have {
 		want, wanted := f.want[rel]
 		if wanted && want.Mode.Type() == e.Mode.Type() || !wanted && f.keep(rel, e) {
@@ -123,6 +135,14 @@ func (f *folder) reshape(have listing) error {
 			return err
 		}
 		delete(have, rel)
+	}
+	return nil
+}
+
+// reshape removes strays and creates missing folders. After it no wanted path leads through a link.
+func (f *folder) reshape(have listing) error {
+	if err := f.removeStrays(have); err != nil {
+		return err
 	}
 	var missing []string
 	for rel, want := range f.want {
