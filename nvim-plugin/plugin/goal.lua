@@ -21,7 +21,7 @@ end
 vim.api.nvim_create_user_command("Goal", function(invocation)
   require("goal.commands").invoke(invocation)
 end, {
-  desc = "Set, pursue and review this file's objectives",
+  desc = "Set, check and run this file's objectives",
   nargs = "*",
   range = true,
   bang = true,

@@ -3,7 +3,7 @@ local expect = require("support.expect")
 
 local tests = {}
 
----Ends with the mended text on offer, since only a judge vouches for it.
+---Ends with the mended text ready to review, since only a judge says that it is met.
 local function offered(project)
   local editor = Editor.open(project, "factorial.py")
   editor:command("Goal set factorial(0) is 1")
@@ -12,7 +12,7 @@ local function offered(project)
   project.model:write(project.mended)
   expect.equal(editor:event("GoalFinished").offered, true)
   editor:notice(":Goal preview")
-  editor:await_statusline("Goal 0 of 1 met · offer")
+  editor:await("return require('goal').statusline():find('ready to review$')")
   expect.equal(editor:text("factorial.py"), project.broken)
   return editor
 end
@@ -38,7 +38,7 @@ tests["preview and apply"] = function(project)
   editor:type("a")
   expect.equal(editor:event("GoalDelivered").applied, true)
   expect.equal(editor:text("factorial.py"), project.mended)
-  editor:await_statusline("Goal 1 of 1 met")
+  editor:await_statusline("Goal met")
   expect.equal(diff_windows(editor), { false })
   editor:command("undo")
   expect.equal(editor:text("factorial.py"), project.broken)
@@ -61,12 +61,15 @@ end
 tests["discard, then find every candidate in the history"] = function(project)
   local editor = offered(project)
   editor:command("Goal status")
-  expect.contains(editor:shows("status", "On offer run 1, iteration 2"), "✗ factorial(0) is 1  the base case decides")
+  expect.contains(
+    editor:shows("status", "Ready to review: run 1, attempt 2"),
+    "✗ factorial(0) is 1  not met  the base case decides"
+  )
   editor:command("Goal discard")
-  editor:await_statusline("Goal 0 of 1 met")
-  editor:await("return vim.fn.search('On offer', 'nw') == 0")
+  editor:await_statusline("Goal not met")
+  editor:await("return vim.fn.search('Ready to review', 'nw') == 0")
   editor:command("Goal apply")
-  editor:notice("nothing is on offer")
+  editor:notice("nothing is ready to review")
 
   editor:command("Goal history")
   expect.contains(editor:shows("history", "Run 1 met"), "2 kept")
@@ -77,6 +80,43 @@ tests["discard, then find every candidate in the history"] = function(project)
   editor:event("GoalDelivered")
   editor:command("Goal restore 1 0")
   expect.equal(editor:shows("factorial.py", "return 0"), project.broken)
+end
+
+tests["applying an earlier attempt makes the file that attempt, with the user's edits"] = function(project)
+  local editor = offered(project)
+  editor:command("Goal apply")
+  expect.equal(editor:event("GoalDelivered").applied, true)
+  editor:type("ggO# mine<Esc>")
+  editor:shows("factorial.py", "# mine")
+  editor:command("Goal apply 1 1")
+  expect.equal(editor:event("GoalDelivered").applied, true)
+  expect.equal(editor:text("factorial.py"), "# mine\n" .. project.broken:gsub("return 0", "return 2"))
+end
+
+tests["a finished run closes the preview of an earlier one"] = function(project)
+  local editor = offered(project)
+  editor:command("Goal preview")
+  editor:shows("preview", "return 1")
+  editor:command("Goal set factorial(0) is 1")
+  editor:answer("Test command", project.check)
+  project.model:write(project.mended)
+  editor:event("GoalFinished")
+  expect.equal(editor:text("preview"), "")
+  expect.equal(diff_windows(editor), { false })
+
+  editor:command(editor:notice("applied"):match("  :(Goal preview.*)"))
+  editor:shows("preview", project.broken)
+end
+
+tests["a met run of another objective leaves the offer and the notes"] = function(project)
+  project:write(".goals/named.yaml", "files: factorial.py\ncriteria: [{match: def}]\n")
+  local editor = offered(project)
+  editor:command("Goal note keep it short")
+  editor:notice("Noted")
+  editor:command("Goal run named")
+  expect.equal(editor:event("GoalFinished").report.outcome, "met")
+  editor:command("Goal status")
+  expect.contains(editor:shows("status", "Ready to review: run 1"), "keep it short")
 end
 
 tests["the report opens in the browser, or else in a buffer"] = function(project)

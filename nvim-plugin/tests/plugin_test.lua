@@ -41,7 +41,7 @@ tests["completion and usage"] = function(project)
   local function completions(line)
     return editor:lua("return vim.fn.getcompletion(..., 'cmdline')", line)
   end
-  editor:await_statusline("Goal 0 of 2 met")
+  editor:await("return require('goal').statusline() ~= ''")
   expect.equal(completions("Goal s"), { "set", "share", "status", "stop" })
   expect.equal(completions("1,2Goal! se"), { "set" })
   expect.equal(completions("Goal run "), { "team" })
@@ -54,7 +54,7 @@ tests["completion and usage"] = function(project)
   editor:command("Goal frobnicate")
   editor:notice('no subcommand "frobnicate"')
   editor:command("Goal apply latest")
-  editor:notice("usage is :Goal apply [RUN [ITERATION]]")
+  editor:notice("usage is :Goal apply [RUN [ATTEMPT]]")
 end
 
 tests["the committed help tags are current"] = function(project)

@@ -3,11 +3,9 @@ local expect = require("support.expect")
 
 local tests = {}
 
-local check = 'grep -q "return 1" "$GOAL_FILE"'
-
-local function set(editor)
+local function set(project, editor)
   editor:command("Goal set factorial(0) is 1")
-  editor:answer("Test command", check)
+  editor:answer("Test command", project.check)
 end
 
 tests["from the prompts to a proven fix, with typing on the way and one undo"] = function(project)
@@ -37,12 +35,16 @@ tests["from the prompts to a proven fix, with typing on the way and one undo"] =
 
   editor:command("undo")
   expect.equal(editor:text("factorial.py"), "# typed\n" .. project.broken)
-  editor:await_statusline("Goal 3 of 3 met (stale)")
+  editor:command("Goal status")
+  expect.contains(editor:shows("status", "ready to run"), "Fix with model  :Goal run")
+  editor:type("/:Goal run<CR><CR>")
+  project.model:write("# typed\n" .. project.mended)
+  expect.equal(editor:event("GoalFinished").applied, true)
 end
 
 tests["an edit that lands in Insert mode is an undo step of its own"] = function(project)
   local editor = Editor.open(project, "factorial.py")
-  set(editor)
+  set(project, editor)
   project.model:asked()
   editor:type("ggO# before")
   editor:shows("factorial.py", "# before")
@@ -59,7 +61,7 @@ end
 tests["an edit that crosses the first keystroke is merged, with the plugin or without"] = function(project)
   for _, with_plugin in ipairs({ true, false }) do
     local editor = Editor.open(project, "factorial.py")
-    set(editor)
+    set(project, editor)
     project.model:asked()
     editor:lua(
       [[
@@ -85,7 +87,7 @@ tests["CRLF, emoji and an odd name survive"] = function(project)
   local name = "a b+é[1]"
   project:write(name, dressed(project.broken))
   local editor = Editor.open(project, name)
-  set(editor)
+  set(project, editor)
   project.model:asked()
   editor:type("ggO# 🙂🙂<Esc>a typed<Esc>")
   editor:shows(name, "🙂 typed")
@@ -97,7 +99,7 @@ end
 
 tests["note, stop and resume"] = function(project)
   local editor = Editor.open(project, "factorial.py")
-  set(editor)
+  set(project, editor)
   project.model:asked()
   editor:command("Goal note mind the  empty product")
   editor:notice("Noted")
@@ -161,16 +163,45 @@ tests["cancelling a prompt sets nothing"] = function(project)
   editor:shows("status", "factorial.py has no objective")
 end
 
-tests["closing the file ends its run"] = function(project)
+tests["a range holds for a preset, a code action and a run"] = function(project)
   local editor = Editor.open(project, "factorial.py")
-  set(editor)
+  local function holds(lines)
+    expect.contains(project.model:asked().prompt, "Change only lines " .. lines)
+    project.model:write("# far away\n" .. project.mended:gsub("n %* f", "n*f"))
+    expect.contains(editor:event("GoalIteration").iteration.summary, "outside the selection")
+    editor:command("Goal stop")
+    editor:event("GoalFinished")
+    expect.equal(editor:text("factorial.py"), project.broken)
+    project.model:await_idle()
+  end
+  editor:command("2,3Goal")
+  editor:answer("Goal", "Make the tests pass")
+  holds("2-3")
+  editor:command("1,3Goal run")
+  holds("1-3")
+  editor:type("2GVjgra")
+  editor:answer("Code actions", "Make the tests pass")
+  holds("2-3")
+  editor:command("2,3Goal run team")
+  editor:notice("a range can limit only your own objective")
+end
+
+tests["a result lands after steady typing far from it"] = function(project)
+  project:write("factorial.py", project.broken .. "\n\n#\n")
+  local editor = Editor.open(project, "factorial.py")
+  set(project, editor)
   project.model:asked()
-  editor:command("Goal status")
-  editor:shows("status", "Run 1 running")
-  editor:command("bwipeout factorial.py")
-  expect.equal(editor:event("GoalFinished").report.outcome, "cancelled")
-  editor:notice("factorial.py: Not met")
-  expect.equal(editor:corner(), "")
+  editor:type("GA")
+  project.model:write(project.mended .. "\n\n#\n")
+  editor:lua([[
+    local left, typist = 60, vim.uv.new_timer()
+    typist:start(0, 25, function()
+      vim.api.nvim_input("x")
+      left = left - 1
+      return left == 0 and typist:close()
+    end)]])
+  expect.equal(editor:event("GoalFinished").applied, true)
+  editor:shows("factorial.py", project.mended .. "\n\n#" .. ("x"):rep(60) .. "\n")
 end
 
 return tests

@@ -4,15 +4,25 @@ local server = require("goal.server")
 
 local M = {}
 
+---Opens a file in the window of the buffer that led to it, never in a panel.
+---@param buf integer
+---@param target { uri: string, line: integer? }
+function M.open_file(buf, target)
+  vim.api.nvim_set_current_win(require("goal.scratch").window_on(buf))
+  local start = { line = math.max(target.line or 1, 1) - 1, character = 0 }
+  vim.lsp.util.show_document({ uri = target.uri, range = { start = start, ["end"] = start } }, "utf-16")
+end
+
 ---What the plugin adds to a command. The rest go to the server as they are.
 ---@type table<string, fun(buf: integer, argument: table)>
 local views = {
   ["goal.prompt"] = function(buf, argument)
     require("goal.objective").prompt(buf, { lines = argument.lines, run = true })
   end,
-  ["goal.trust"] = function(buf, argument)
-    require("goal.trust").ask(buf, argument.commands)
+  ["goal.trust"] = function(buf)
+    require("goal.approval").ask_for_all(buf)
   end,
+  ["goal.open"] = M.open_file,
   ["goal.preview"] = function(buf, argument)
     require("goal.preview").open(buf, argument)
   end,
@@ -32,7 +42,7 @@ local function perform(command, context)
   end
 end
 
----The client's `commands`. It takes every one of ours, so that any refusal can raise the trust prompt.
+---The client's `commands`. It takes every one of ours, so that any refusal can raise the approval prompt.
 ---@type table<string, fun(command: lsp.Command, context: table)>
 M.commands = setmetatable({}, {
   __index = function(_, name)
@@ -58,6 +68,21 @@ local function place(buf, lines)
   }
 end
 
+---Makes a choice keep to the range. An objective that exists has its own lines, so a run of it is left out.
+---@param command lsp.Command
+---@param buf integer
+---@param lines? goal.Lines
+---@return lsp.Command?
+local function within(command, buf, lines)
+  local argument = assert(command.arguments)[1] --[[@as table]]
+  if not lines or argument.uri ~= vim.uri_from_bufnr(buf) then
+    return command
+  elseif command.command == "goal.set" or command.command == "goal.prompt" then
+    argument.lines = lines
+  end
+  return command.command ~= "goal.run" and command.command ~= "goal.resume" and command or nil
+end
+
 ---@param buf integer
 ---@param lines? goal.Lines
 ---@param adapt fun(command: lsp.Command): lsp.Command?
@@ -67,8 +92,9 @@ local function choose(buf, lines, adapt)
       local commands = vim
         .iter(type(actions) == "table" and actions or {})
         :map(function(action)
-          return adapt(action.command)
+          return within(action.command, buf, lines)
         end)
+        :map(adapt)
         :totable()
       if #commands == 0 then
         return message.refuse(err and err.message or "nothing can be done here: :Goal status may say why")

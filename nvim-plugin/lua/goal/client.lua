@@ -36,12 +36,38 @@ local function root_of(buf)
   return vim.fs.root(buf, ".git") or is_project and cwd or nil
 end
 
+---Holds back a close until Neovim is idle or has more to send. :edit closes the file and opens it again, and slow
+---autocommands in between would make the server take that for a real close.
+---@param rpc vim.lsp.rpc.PublicClient
+local function delay_closes(rpc)
+  local notify, request, held = rpc.notify, rpc.request, nil
+  local function release()
+    local params = held
+    held = nil
+    return params and notify("textDocument/didClose", params)
+  end
+  rpc.request = function(...)
+    release()
+    return request(...)
+  end
+  rpc.notify = function(method, params)
+    release()
+    if method ~= "textDocument/didClose" then
+      return notify(method, params)
+    end
+    held = params
+    vim.schedule(release)
+    return true
+  end
+end
+
 ---Starts the process. Neovim would show a refusal to initialize, such as for a bad setting, as a stack trace.
 ---@param binary string
 ---@return fun(dispatchers: vim.lsp.rpc.Dispatchers): vim.lsp.rpc.PublicClient
 local function launcher(binary)
   return function(dispatchers)
     local rpc = vim.lsp.rpc.start({ binary, "serve" }, dispatchers)
+    delay_closes(rpc)
     local request = rpc.request
     rpc.request = function(method, params, callback, ...)
       return request(method, params, function(err, ...)
@@ -145,7 +171,7 @@ function M.with(buf, proceed)
   end
 end
 
----Starts afresh with the present options. Live runs are stopped, and their best stays on offer.
+---Starts afresh with the present options. Live runs are stopped, and their best stays ready to review.
 function M.restart()
   for _, client in ipairs(vim.lsp.get_clients({ name = "goal", _uninitialized = true })) do
     client:stop(not client.initialized)

@@ -29,12 +29,6 @@ local function candidate(call)
     or { run = call.numbers[1], iteration = call.numbers[2] }
 end
 
----@param call goal.Call
----@return table
-local function pursuit(call)
-  return { pursue = call.words[1] and call.words, budget = call.numbers[1] and { iterations = call.numbers[1] } }
-end
-
 ---@param buf integer
 ---@return string[]
 local function objective_names(buf)
@@ -44,30 +38,25 @@ local function objective_names(buf)
   end, status and status.objectives or {})
 end
 
----@param call goal.Call
----@param prompt string
----@param use fun(text: string)
-local function given_or_asked(call, prompt, use)
-  if call.text ~= "" then
-    return use(call.text)
-  end
-  require("goal.objective").ask({ prompt = prompt }, function(text)
-    if text ~= "" then
-      use(text)
-    end
-  end)
-end
-
----@param command string
+---Runs objectives. A range becomes the personal objective's lines; a team objective is never narrowed.
+---@param command "goal.run"|"goal.resume"
 ---@return goal.Subcommand
 local function starting(command)
   return {
-    usage = "[OBJECTIVE…] [ITERATIONS]",
+    usage = "[OBJECTIVE…] [ATTEMPTS]",
     words = any,
     numbers = 1,
     complete = objective_names,
     run = function(call)
-      server.execute(call.buf, command, pursuit(call))
+      local argument =
+        { pursue = call.words[1] and call.words, budget = call.numbers[1] and { iterations = call.numbers[1] } }
+      if not call.lines then
+        return server.execute(call.buf, command, argument)
+      end
+      require("goal.objective").narrow(call.buf, call.lines, call.words, function()
+        argument.pursue = { "personal" }
+        server.execute(call.buf, command, argument)
+      end)
     end,
   }
 end
@@ -76,7 +65,7 @@ end
 ---@return goal.Subcommand
 local function delivering(command)
   return {
-    usage = "[RUN [ITERATION]]",
+    usage = "[RUN [ATTEMPT]]",
     numbers = 2,
     run = function(call)
       require("goal.preview").deliver(call.buf, command, candidate(call))
@@ -111,14 +100,20 @@ local subcommands = {
     words = any,
     numbers = any,
     run = function(call)
-      given_or_asked(call, "Note for the run: ", function(text)
-        server.execute(call.buf, "goal.note", { text = text }, function()
-          message.say("Noted for the next iteration.")
-        end)
-      end)
+      local function note(text)
+        if text ~= "" then
+          server.execute(call.buf, "goal.note", { text = text }, function()
+            message.say("Noted for the next attempt.")
+          end)
+        end
+      end
+      if call.text ~= "" then
+        return note(call.text)
+      end
+      require("goal.objective").ask({ prompt = "Note for the run: " }, note)
     end,
   },
-  evaluate = {
+  check = {
     run = function(call)
       server.execute(call.buf, "goal.evaluate")
     end,
@@ -134,7 +129,7 @@ local subcommands = {
     end,
   },
   preview = {
-    usage = "[RUN [ITERATION]]",
+    usage = "[RUN [ATTEMPT]]",
     numbers = 2,
     run = function(call)
       require("goal.preview").open(call.buf, candidate(call))
@@ -160,20 +155,13 @@ local subcommands = {
     words = any,
     numbers = any,
     run = function(call)
-      given_or_asked(call, "Name for the team objective: ", function(name)
-        server.execute(call.buf, "goal.share", { name = name })
-      end)
+      local name, globs = call.text:match("^(%S*)%s*(.*)$")
+      require("goal.share").prompt(call.buf, name, globs ~= "" and vim.split(globs, "%s+") or nil)
     end,
   },
-  trust = {
+  approve = {
     run = function(call)
-      ---@param status goal.Status
-      server.execute(call.buf, "goal.status", nil, function(status)
-        if #status.unapproved == 0 then
-          return message.say("This file's objectives need no approval.")
-        end
-        require("goal.trust").ask(call.buf, status.unapproved)
-      end)
+      require("goal.approval").ask_for_all(call.buf)
     end,
   },
   clear = {
@@ -190,6 +178,9 @@ local subcommands = {
   },
 }
 
+---Earlier names, which work but are not offered.
+local aliases = { evaluate = "check", trust = "approve" }
+
 ---@param invocation vim.api.keyset.create_user_command.command_args
 function M.invoke(invocation)
   local name, text = invocation.args:match("^%s*(%S*)%s*(.-)%s*$")
@@ -204,7 +195,7 @@ function M.invoke(invocation)
   end
 
   require("goal.progress").dismiss()
-  local subcommand = subcommands[name]
+  local subcommand = subcommands[aliases[name] or name]
   if name == "" then
     require("goal.actions").menu(call.buf, call.lines)
   elseif not subcommand then

@@ -38,14 +38,42 @@ local function about_file(event, react)
   end
 end
 
----@param params { message: string, offered: boolean, report: goal.Report }
+---The commands for the server's next steps. The preview has a key for `apply`, and the status one for `report`.
+---@param finished goal.Finished
+---@return string[]
+local function next_commands(finished)
+  local commands = {
+    preview = "Goal preview",
+    show_change = ("Goal preview %d 0"):format(finished.report.run),
+    resume = "Goal resume",
+    retry = "Goal resume",
+    set_up_model = "help goal-model",
+  }
+  return vim
+    .iter(finished.next)
+    :map(function(step)
+      return commands[step]
+    end)
+    :totable()
+end
+
+---@param finished goal.Finished
 ---@param buf? integer
-local function conclude(params, buf)
-  local outcome = params.report.outcome
+local function conclude(finished, buf)
+  local outcome = finished.report.outcome
   local level = (outcome == "met" or outcome == "cancelled") and vim.log.levels.INFO or vim.log.levels.WARN
-  local elsewhere = buf ~= require("goal.scratch").source()
-  local prefix = elsewhere and params.report.file .. ": " or ""
-  message.say(prefix .. params.message, level, params.offered and ":Goal preview" or nil)
+  local text, commands = finished.message, next_commands(finished)
+  local steps = commands[1] and ":" .. table.concat(commands, " or :")
+  if buf ~= require("goal.scratch").source() then
+    -- :Goal acts on the current file, so the way back to this one comes first.
+    local path = vim.fn.fnamemodify(vim.uri_to_fname(finished.uri), ":~:.")
+    text = finished.report.file .. ": " .. text
+    steps = steps
+      and (vim.uv.fs_stat(vim.uri_to_fname(finished.uri)) and ":e " .. vim.fn.fnameescape(path) or "Open it")
+        .. ", then "
+        .. steps
+  end
+  message.say(text, level, steps)
 end
 
 ---Whether the user has typed since the text that the edit was made for. Neovim would drop it, and answer "applied".
@@ -75,9 +103,30 @@ local function apply_edit(err, params, context)
   return answer
 end
 
+---Neovim prints a diagnostic's code, and a personal criterion's id means nothing to its author. The server still
+---gets it back with a request for code actions, from the diagnostic's `user_data`.
+---@type lsp.Handler
+local function publish_diagnostics(err, params, context)
+  vim.lsp.handlers["textDocument/publishDiagnostics"](err, params, context)
+  if #params.diagnostics == 0 then
+    return
+  end
+  local buf, namespace = vim.uri_to_bufnr(params.uri), vim.lsp.diagnostic.get_namespace(context.client_id)
+  local diagnostics, hidden = vim.diagnostic.get(buf, { namespace = namespace }), false
+  for _, diagnostic in ipairs(diagnostics) do
+    if vim.startswith(tostring(diagnostic.code), "personal/") then
+      diagnostic.code, hidden = nil, true
+    end
+  end
+  if hidden then
+    vim.diagnostic.set(namespace, buf, diagnostics)
+  end
+end
+
 ---@type table<string, lsp.Handler>
 M.handlers = {
   ["workspace/applyEdit"] = apply_edit,
+  ["textDocument/publishDiagnostics"] = publish_diagnostics,
   ["window/showMessage"] = function(_, params)
     message.say((params.message:gsub("^Goal: ", "")), levels[params.type])
   end,
@@ -91,17 +140,16 @@ M.handlers = {
     end
   end),
   ["goal/progress"] = about_file("GoalProgress", function(params, client, buf)
-    if buf then
-      standing.set_stage(client.id, buf, params.message)
-    end
+    standing.set_stage(client.id, params.uri, buf, params.message)
   end),
   ["goal/iteration"] = about_file("GoalIteration", function(params)
     progress.set_iteration(params.uri, params.iteration)
   end),
   ["goal/finished"] = about_file("GoalFinished", function(params, client, buf)
     progress.set_iteration(params.uri, nil)
+    standing.set_stage(client.id, params.uri, buf, nil)
     if buf then
-      standing.set_stage(client.id, buf, nil)
+      require("goal.preview").close_outdated(buf, params)
       standing.refresh(client, buf)
     end
     conclude(params, buf)

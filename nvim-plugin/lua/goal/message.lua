@@ -11,6 +11,21 @@ function M.one_line(text)
   return (text:gsub("%c+", " "))
 end
 
+---@param n integer
+---@param noun string
+---@return string
+function M.count(n, noun)
+  return ("%d %s%s"):format(n, noun, n == 1 and "" or "s")
+end
+
+---Gives "12s" and "20 min 5s".
+---@param ms number
+---@return string
+function M.duration(ms)
+  local seconds = math.floor(ms / 1000)
+  return (seconds >= 60 and ("%d min "):format(seconds / 60) or "") .. ("%ds"):format(seconds % 60)
+end
+
 ---Cuts text to a number of screen cells.
 ---@param text string
 ---@param width integer
@@ -33,11 +48,12 @@ function M.say(text, level, next_step)
   text = "Goal: " .. M.one_line(text)
   local tail = next_step and "  " .. next_step or ""
   local fits = vim.api.nvim_strwidth(text .. tail) <= vim.v.echospace
-  M.overflow = not fits and text or nil
+  M.overflow = not fits and text .. tail or nil
   if not fits or vim.api.nvim_get_mode().mode ~= "n" then
     require("goal.progress").linger(text, next_step, level) -- The mode's name writes over the message line.
   end
-  vim.notify(M.fit(text, vim.v.echospace - vim.api.nvim_strwidth(tail)) .. tail, level or vim.log.levels.INFO)
+  local line = M.fit(text, math.max(1, vim.v.echospace - vim.api.nvim_strwidth(tail))) .. tail
+  vim.notify(M.fit(line, vim.v.echospace), level or vim.log.levels.INFO)
 end
 
 ---Turns down what the user has just asked for, in full.

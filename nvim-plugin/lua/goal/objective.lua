@@ -69,16 +69,43 @@ local function complete(buf, draft, suggested)
   end)
 end
 
+---Refuses while a run is working on the file.
+---@param status goal.Status
+---@return boolean
+local function refused_as_busy(status)
+  local busy = status.last_run ~= nil and status.last_run.outcome == "running"
+  if busy then
+    message.refuse("a run is working on this file: :Goal note steers it, and :Goal stop ends it")
+  end
+  return busy
+end
+
+---Limits the personal objective to some lines, for a run of the named objectives.
+---@param buf integer
+---@param lines goal.Lines
+---@param names string[]
+---@param done fun()
+function M.narrow(buf, lines, names, done)
+  ---@param status goal.Status
+  server.execute(buf, "goal.status", nil, function(status)
+    local has_personal = status.objectives[1] and status.objectives[1].name == "personal"
+    if not has_personal or names[1] and not vim.deep_equal(names, { "personal" }) then
+      message.refuse("a range can limit only your own objective: use :[range]Goal set")
+    elseif not refused_as_busy(status) then
+      server.execute(buf, "goal.update", { lines = lines }, done)
+    end
+  end)
+end
+
 ---Asks for what the draft lacks, and sets the objective.
 ---@param buf integer
 ---@param draft goal.Draft
 function M.prompt(buf, draft)
   ---@param status goal.Status
   server.execute(buf, "goal.status", nil, function(status)
-    if draft.run and status.last_run and status.last_run.outcome == "running" then
-      return message.refuse("a run is working on this file: :Goal note steers it, and :Goal stop ends it")
+    if not (draft.run and refused_as_busy(status)) then
+      complete(buf, draft, status.suggested_command)
     end
-    complete(buf, draft, status.suggested_command)
   end)
 end
 

@@ -38,10 +38,12 @@ local function open(source, name, layout)
     end
     draw(...)
 
-    scratch.map(buf, "<CR>", "Preview the iteration, or open the run's report", function()
+    scratch.map(buf, "<CR>", "Open what is on this line", function()
       local row = shown[vim.fn.line(".")]
       if row.open then
         row.open()
+      else
+        message.say("This line has nothing to open.")
       end
     end)
     vim.api.nvim_create_autocmd("User", {
@@ -76,13 +78,17 @@ end
 
 ---@param source integer
 function M.status(source)
-  local overflow = message.overflow
+  local overflow, shown_run = message.overflow, nil
   message.overflow = nil
   open(source, "status", function(status, history)
     local all = rows.status(source, status)
     if history[1] then
       vim.list_extend(all, run_rows(source, history[1]))
     end
+    if shown_run and history[1] and history[1].run ~= shown_run then
+      overflow = nil -- It was about an earlier run.
+    end
+    shown_run = history[1] and history[1].run
     if overflow then
       all[#all + 1] = { { overflow, "GoalDim" } }
     end
@@ -96,8 +102,7 @@ function M.history(source)
     if #history == 0 then
       return { { { status.file .. " has had no runs." } } }
     end
-    local all =
-      { { { status.file .. " · <CR> previews an iteration or opens a run's report · q closes", "GoalDim" } } }
+    local all = { { { status.file .. " · <CR> previews an attempt or opens a run's report · q closes", "GoalDim" } } }
     for _, report in ipairs(history) do
       vim.list_extend(all, run_rows(source, report))
     end

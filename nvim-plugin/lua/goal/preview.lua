@@ -9,6 +9,18 @@ function M.close()
   scratch.close_named("preview")
 end
 
+---Closes the file's preview, unless it shows an attempt of the run that ended and is still to be decided on.
+---@param source integer
+---@param finished goal.Finished
+function M.close_outdated(source, finished)
+  local buf = scratch.named("preview")
+  if buf and scratch.source(buf) == source then
+    if finished.applied or vim.b[buf].goal_candidate.run ~= finished.report.run then
+      M.close()
+    end
+  end
+end
+
 ---The candidate in the current window, if that is a preview.
 ---@return { run: integer, iteration: integer }?
 function M.current()
@@ -30,13 +42,6 @@ function M.discard(source, candidate)
     M.close()
     message.say("Discarded. It is still in :Goal history.")
   end)
-end
-
----@param source integer
----@return integer win
-local function window_on(source)
-  local win = vim.fn.bufwinid(source)
-  return win ~= -1 and win or vim.api.nvim_open_win(source, false, { split = "above", win = -1 })
 end
 
 ---@param left integer
@@ -83,9 +88,12 @@ local function show(source, preview)
   scratch.map(buf, "D", "Discard", function()
     M.discard(source, candidate)
   end)
+  local name = preview.iteration == 0 and ("Before run %d"):format(preview.run)
+    or ("Run %d, attempt %d"):format(preview.run, preview.iteration)
   local keys = preview.conflict and "%#GoalUnmet#conflicts %#GoalDim# R replace" or "%#GoalDim#a apply"
-  local title = ("%%#GoalTitle# Run %d.%d  %s  D discard  q close"):format(preview.run, preview.iteration, keys)
-  compare(window_on(source), buf, title)
+  local discard = preview.iteration > 0 and "  D discard" or ""
+  local title = ("%%#GoalTitle# %s  %s%s  q close%%<"):format(name, keys, discard)
+  compare(scratch.window_on(source), buf, title)
 end
 
 ---@param source integer

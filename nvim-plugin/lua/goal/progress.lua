@@ -38,14 +38,14 @@ local function rows(width)
   local all, now = {}, vim.uv.now()
   for _, job in ipairs(jobs) do
     local mark = spinner[math.floor(now / frame_ms) % #spinner + 1]
-    local doing, elapsed = "  " .. job.message, ("  %ds"):format((now - job.began) / 1000)
+    local doing, elapsed = "  " .. job.message, "  " .. message.duration(now - job.began)
     local title = message.fit(job.title, width - 2 - vim.api.nvim_strwidth(doing .. elapsed))
     all[#all + 1] = { { mark .. " ", "GoalActive" }, { title, "GoalTitle" }, { doing }, { elapsed, "GoalDim" } }
   end
   for uri, iteration in vim.spairs(iterations) do
     local file = #jobs > 1 and vim.fs.basename(vim.uri_to_fname(uri)) .. " " or ""
-    local head = ("  %s%d %s "):format(file, iteration.n, iteration.decision)
-    local reason = message.fit(iteration.reason, width - vim.api.nvim_strwidth(head))
+    local head = ("  %sAttempt %d %s "):format(file, iteration.n, iteration.decision)
+    local reason = message.fit(iteration.summary, width - vim.api.nvim_strwidth(head))
     all[#all + 1] = { { head, iteration.decision == "kept" and "GoalMet" or "GoalUnmet" }, { reason, "GoalDim" } }
   end
   all[#all + 1] = notice and notice.row

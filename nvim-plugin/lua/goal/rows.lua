@@ -1,34 +1,43 @@
 -- The server's answers as lines of a panel.
+local message = require("goal.message")
+
 local M = {}
 
 local marks = { met = { "✓", "GoalMet" }, unmet = { "✗", "GoalUnmet" }, unknown = { "?", "GoalUnmet" } }
 local outcomes = { met = "GoalMet", running = "GoalActive" }
 
----@param n integer
----@param noun string
----@return string
-local function count(n, noun)
-  return ("%d %s%s"):format(n, noun, n == 1 and "" or "s")
-end
-
----@param criterion { kind: string, text: string }
+---@param criterion { label: string }
 ---@param verdict? goal.Verdict
 ---@return goal.Row
 local function criterion_row(criterion, verdict)
-  local mark = verdict and marks[verdict.verdict] or { "·", "GoalDim" }
-  local reason = verdict and verdict.reason or "not evaluated"
-  if verdict and verdict.blind then
-    reason = reason .. " (blind: it also passes on a broken file)"
-  end
-  if verdict and verdict.stale then
-    reason = reason .. " (stale)"
-  end
-  local kind = criterion.kind == "judge" and "" or criterion.kind .. " "
+  local mark = verdict and (verdict.needed or verdict.verdict == "met") and marks[verdict.verdict]
+    or { "·", "GoalDim" }
+  local summary = verdict and verdict.summary .. (verdict.stale and " (stale)" or "") or "not checked yet"
+  local detail = verdict and verdict.verdict ~= "met" and verdict.detail ~= verdict.summary and verdict.detail or ""
   return {
     { "  " .. mark[1] .. " ", mark[2] },
-    { kind, "GoalActive" },
-    { criterion.text },
-    { "  " .. reason, "GoalDim" },
+    { criterion.label },
+    { vim.endswith(criterion.label, " " .. summary) and "" or "  " .. summary, mark[2] },
+    { detail ~= "" and "  " .. detail or "", "GoalDim" },
+  }
+end
+
+---@param source integer
+---@param run integer
+---@param iteration goal.Iteration
+---@return goal.Row
+local function attempt_row(source, run, iteration)
+  local function preview()
+    require("goal.preview").open(source, { run = run, iteration = iteration.n })
+  end
+  return {
+    {
+      ("  Attempt %d %-10s"):format(iteration.n, iteration.decision),
+      not iteration.has_text and "GoalDim" or iteration.decision == "kept" and "GoalMet" or "GoalUnmet",
+    },
+    { iteration.summary },
+    { iteration.flags[1] and "  " .. table.concat(iteration.flags, "; ") or "", "GoalUnmet" },
+    open = iteration.has_text and preview or nil,
   }
 end
 
@@ -38,17 +47,17 @@ end
 ---@return goal.Row[]
 function M.run(source, report, stage)
   local usage = report.usage
-  local spent = ("  %s · %s · %.1fs"):format(
-    count(usage.calls, "call"),
-    count(usage.prompt_tokens + usage.completion_tokens, "token"),
-    report.duration_ms / 1000
+  local spent = ("  %s · %s · %s"):format(
+    message.count(usage.calls, "model call"),
+    message.count(usage.prompt_tokens + usage.completion_tokens, "token"),
+    message.duration(report.duration_ms)
   )
   local live = report.outcome == "running"
   ---@type goal.Row[]
   local rows = {
     {
       { ("Run %d "):format(report.run), "GoalTitle" },
-      { report.outcome, outcomes[report.outcome] or "GoalUnmet" },
+      { report.title, outcomes[report.outcome] or "GoalUnmet" },
       { live and "  " .. (stage or "") or spent, "GoalDim" },
       open = function()
         require("goal.report").open(source, report.run)
@@ -56,23 +65,60 @@ function M.run(source, report, stage)
     },
   }
   for _, iteration in ipairs(report.iterations) do
-    rows[#rows + 1] = {
-      {
-        ("  %d %-10s"):format(iteration.n, iteration.decision),
-        iteration.decision == "kept" and "GoalMet" or "GoalUnmet",
-      },
-      { iteration.reason },
-      { iteration.flags[1] and "  " .. table.concat(iteration.flags, "; ") or "", "GoalUnmet" },
-      open = function()
-        require("goal.preview").open(source, { run = report.run, iteration = iteration.n })
-      end,
-    }
+    rows[#rows + 1] = attempt_row(source, report.run, iteration)
   end
-  if not live then
-    rows[#rows + 1] = { { "  " .. (report.outcome == "met" and report.basis or report.reason), "GoalDim" } }
+  if not live and report.detail ~= "" then
+    rows[#rows + 1] = { { "  " .. report.detail, "GoalDim" }, { report.problem and "  :help goal-model" or "" } }
   end
-  for _, warning in ipairs(report.warnings) do
-    rows[#rows + 1] = { { "  ! " .. warning, "GoalUnmet" } }
+  for _, note in ipairs(report.notes or {}) do
+    rows[#rows + 1] = { { "  " .. note, "GoalDim" } }
+  end
+  return rows
+end
+
+---@param source integer
+---@param mistake goal.Mistake
+---@return goal.Row
+local function broken_row(source, mistake)
+  return {
+    { ("%s is broken "):format(mistake.path), "GoalUnmet" },
+    { mistake.message },
+    { "  <CR> opens it", "GoalDim" },
+    open = function()
+      require("goal.actions").open_file(source, { uri = mistake.uri, line = mistake.line })
+    end,
+  }
+end
+
+---What awaits the user, each with the command that deals with it.
+---@param source integer
+---@param status goal.Status
+---@return goal.Row[]
+local function next_steps(source, status)
+  local rows = {}
+  local function add(text, group, subcommand)
+    local function open()
+      vim.api.nvim_buf_call(source, function()
+        vim.cmd.Goal(subcommand)
+      end)
+    end
+    rows[#rows + 1] = { { text, group }, { "  :Goal " .. subcommand, "GoalDim" }, open = open }
+  end
+  local last = status.last_run
+  if #status.unapproved > 0 then
+    add("Needs your approval: " .. message.count(#status.unapproved, "command"), "GoalUnmet", "approve")
+  end
+  if status.offer then
+    add(
+      ("Ready to review: run %d, attempt %d"):format(status.offer.run, status.offer.iteration),
+      "GoalActive",
+      "preview"
+    )
+  end
+  if last and last.outcome ~= "met" and last.outcome ~= "running" and #status.objectives > 0 then
+    add(("Go on from run %d"):format(last.run), "GoalActive", "resume")
+  elseif status.can_run and not status.offer then
+    add("Fix with model", "GoalActive", "run")
   end
   return rows
 end
@@ -85,42 +131,23 @@ function M.status(source, status)
   for _, verdict in ipairs(status.verdicts) do
     verdicts[verdict.id] = verdict
   end
-  if #status.objectives == 0 then
+  for _, mistake in ipairs(status.broken) do
+    rows[#rows + 1] = broken_row(source, mistake)
+  end
+  if #status.objectives + #status.broken == 0 then
     rows[1] = { { status.file .. " has no objective." }, { "  :Goal set", "GoalDim" } }
   end
   for _, objective in ipairs(status.objectives) do
-    local about = objective.name == "personal" and objective.status .. " · " .. status.file or objective.why
-    rows[#rows + 1] = { { objective.name, "GoalTitle" }, { "  " .. about, "GoalDim" } }
+    local about = objective.name == "personal" and status.file or objective.why
+    rows[#rows + 1] = { { objective.title, "GoalTitle" }, { ("  %s · %s"):format(objective.state, about), "GoalDim" } }
     for _, criterion in ipairs(objective.criteria) do
       rows[#rows + 1] = criterion_row(criterion, verdicts[criterion.id])
     end
   end
-  for _, mistake in ipairs(status.mistakes) do
-    rows[#rows + 1] = { { "Mistake ", "GoalUnmet" }, { mistake } }
-  end
   for _, note in ipairs(status.notes) do
     rows[#rows + 1] = { { "Note ", "GoalTitle" }, { note } }
   end
-  if #status.unapproved > 0 then
-    rows[#rows + 1] = {
-      { count(#status.unapproved, "command") .. " not approved", "GoalUnmet" },
-      { "  :Goal trust", "GoalDim" },
-      open = function()
-        require("goal.trust").ask(source, status.unapproved)
-      end,
-    }
-  end
-  if status.offer then
-    rows[#rows + 1] = {
-      { "On offer ", "GoalActive" },
-      { ("run %d, iteration %d"):format(status.offer.run, status.offer.iteration) },
-      { "  :Goal preview", "GoalDim" },
-      open = function()
-        require("goal.preview").open(source)
-      end,
-    }
-  end
-  return rows
+  return vim.list_extend(rows, next_steps(source, status))
 end
 
 return M

@@ -21,12 +21,27 @@ function M.close(buf)
 end
 
 ---@param name string
+---@return integer?
+function M.named(name)
+  return vim.iter(vim.api.nvim_list_bufs()):find(function(buf)
+    return vim.api.nvim_buf_get_name(buf) == "goal://" .. name
+  end)
+end
+
+---@param name string
 function M.close_named(name)
-  for _, buf in ipairs(vim.api.nvim_list_bufs()) do
-    if vim.api.nvim_buf_get_name(buf) == "goal://" .. name then
-      M.close(buf)
-    end
+  local buf = M.named(name)
+  if buf then
+    M.close(buf)
   end
+end
+
+---A window that shows the file, which is opened if there is none.
+---@param source integer
+---@return integer win
+function M.window_on(source)
+  local win = vim.fn.bufwinid(source)
+  return win ~= -1 and win or vim.api.nvim_open_win(source, false, { split = "above", win = -1 })
 end
 
 ---@param buf integer

@@ -29,7 +29,7 @@ function M.request(client, buf, command, argument, handle)
   end, buf)
 end
 
----Sends a command for the user. A refusal is shown; one for want of trust asks for it, and then tries again.
+---Sends a command for the user. A refusal is shown; one for want of approval asks for it, and then tries again.
 ---@param buf integer
 ---@param command string
 ---@param argument? table
@@ -37,9 +37,9 @@ end
 function M.execute(buf, command, argument, done)
   require("goal.client").with(buf, function(client)
     M.request(client, buf, command, argument, function(err, answer)
-      local unapproved = err and type(err.data) == "table" and err.data.unapproved
-      if unapproved then
-        require("goal.trust").ask(buf, unapproved, function()
+      local data = err and type(err.data) == "table" and err.data or {}
+      if data.unapproved then
+        require("goal.approval").ask(buf, { repository = data.repository, commands = data.unapproved }, function()
           M.execute(buf, command, argument, done)
         end)
       elseif err then

@@ -4,11 +4,14 @@ local M = {}
 ---@class goal.Standing
 ---@field client integer
 ---@field status? goal.Status
----@field stage? string Where a live run is.
 ---@field asked integer Counts requests, since their answers may overtake each other.
 
 ---@type table<integer, goal.Standing>
 local buffers = {}
+
+---Where each live run is, by its file's path. A run outlasts the unloading of its buffer, as by :edit.
+---@type table<string, { client: integer, text: string }>
+local stages = {}
 
 ---@param client integer
 ---@param buf integer
@@ -48,15 +51,21 @@ function M.refresh(client, buf)
 end
 
 ---@param client integer
----@param buf integer
+---@param uri string
+---@param buf? integer
 ---@param stage? string
-function M.set_stage(client, buf, stage)
-  entry(client, buf).stage = stage
-  changed(buf)
+function M.set_stage(client, uri, buf, stage)
+  stages[vim.uri_to_fname(uri)] = stage and { client = client, text = stage }
+  if buf then
+    changed(buf)
+  end
 end
 
 ---@param client integer
 function M.forget(client)
+  for path, stage in pairs(stages) do
+    stages[path] = stage.client ~= client and stage or nil
+  end
   for buf, standing in pairs(buffers) do
     if standing.client == client then
       buffers[buf] = nil
@@ -69,8 +78,8 @@ end
 ---@return goal.Status? status
 ---@return string? stage
 function M.of(buf)
-  local standing = buffers[buf] or {}
-  return standing.status, standing.stage
+  local stage = next(stages) and vim.api.nvim_buf_is_valid(buf) and stages[vim.uri_to_fname(vim.uri_from_bufnr(buf))]
+  return (buffers[buf] or {}).status, stage and stage.text or nil
 end
 
 ---@param buf integer
@@ -79,18 +88,14 @@ function M.brief(buf)
   local status, stage = M.of(buf)
   if stage then
     return "Goal " .. stage
-  elseif not status or #status.objectives == 0 then
+  elseif not status then
     return ""
   end
-  local met, total, stale = 0, 0, false
-  for _, objective in ipairs(status.objectives) do
-    total = total + #objective.criteria
-  end
-  for _, verdict in ipairs(status.verdicts) do
-    met, stale = met + (verdict.verdict == "met" and 1 or 0), stale or verdict.stale == true
-  end
-  local tally = #status.verdicts == 0 and "not evaluated" or ("%d of %d met"):format(met, total)
-  return "Goal " .. tally .. (stale and " (stale)" or "") .. (status.offer and " · offer" or "")
+  local parts = {}
+  parts[#parts + 1] = #status.objectives > 0 and status.tally or nil
+  parts[#parts + 1] = status.offer and "ready to review"
+  parts[#parts + 1] = status.broken[1] and vim.fs.basename(status.broken[1].path) .. " is broken"
+  return parts[1] and "Goal " .. table.concat(parts, " · ") or ""
 end
 
 return M

@@ -4,45 +4,79 @@
 ---@class goal.Verdict
 ---@field id string
 ---@field verdict "met"|"unmet"|"unknown"|"skipped"
----@field reason string
+---@field summary string
+---@field detail string
+---@field needed boolean False when its objective is met without it.
 ---@field stale? boolean
----@field blind? boolean
 
 ---@class goal.Iteration
 ---@field n integer
 ---@field decision "kept"|"discarded"
----@field reason string
+---@field summary string
+---@field has_text boolean
 ---@field flags string[]
 
 ---@class goal.Report
 ---@field run integer
 ---@field file string
 ---@field outcome string
----@field reason string
----@field basis string
----@field best integer
+---@field title string
+---@field detail string
+---@field notes? string[]
+---@field problem? string Why the model could not be used.
 ---@field iterations goal.Iteration[]
 ---@field usage { calls: integer, prompt_tokens: integer, completion_tokens: integer }
 ---@field duration_ms integer
----@field warnings string[]
+
+---@class goal.Finished
+---@field uri string
+---@field applied boolean
+---@field message string
+---@field next string[]
+---@field report goal.Report
 
 ---@class goal.Objective
 ---@field name string
----@field status string
+---@field title string
+---@field state string
 ---@field why string
----@field criteria { id: string, kind: string, text: string }[]
+---@field criteria { id: string, label: string }[]
 
 ---A command of a team objective.
 ---@class goal.Check
 ---@field dir string
 ---@field command string
+---@field objective string
+---@field source string The objective's file.
+
+---@class goal.Approvals
+---@field repository string
+---@field commands goal.Check[]
+
+---A mistake in an objective file.
+---@class goal.Mistake
+---@field path string
+---@field uri string
+---@field line integer
+---@field message string
+
+---What sharing would write.
+---@class goal.SharePlan
+---@field name string
+---@field path string
+---@field count integer
+---@field name_error string
+---@field files_error string
+---@field suggestions { glob: string, label: string, count: integer }[]
 
 ---@class goal.Status
 ---@field file string
 ---@field objectives goal.Objective[]
 ---@field verdicts goal.Verdict[]
 ---@field notes string[]
----@field mistakes string[]
+---@field broken goal.Mistake[]
+---@field tally string
+---@field can_run boolean
 ---@field unapproved goal.Check[]
 ---@field last_run? goal.Report
 ---@field offer? { run: integer, iteration: integer }

@@ -123,11 +123,16 @@ function Editor:await_statusline(text)
   self:await([[return vim.api.nvim_eval_statusline("%{v:lua.require'goal'.statusline()}", {}).str == ...]], text)
 end
 
+---The messages of the current buffer's diagnostics.
+function Editor:marks()
+  return self:lua("return vim.iter(vim.diagnostic.get(0)):map(function(d) return d.message end):join('\\n')")
+end
+
 ---Waits for the current buffer's diagnostics to be these, each as "LINE CODE".
 function Editor:await_diagnostics(wanted)
   self:await(
     [[
-    local got = vim.tbl_map(function(d) return d.lnum + 1 .. " " .. d.code end, vim.diagnostic.get(0))
+    local got = vim.tbl_map(function(d) return d.lnum + 1 .. " " .. d.user_data.lsp.code end, vim.diagnostic.get(0))
     table.sort(got)
     return vim.deep_equal(got, ...)]],
     wanted
@@ -149,8 +154,18 @@ function Editor:describe()
       shown.buffers[vim.api.nvim_buf_get_name(buf)] = vim.api.nvim_buf_get_lines(buf, 0, 40, false)
     end
     shown.statusline = require("goal").statusline()
-    shown.diagnostics = vim.tbl_map(function(d) return d.lnum + 1 .. " " .. d.code end, vim.diagnostic.get())
+    shown.diagnostics = vim.tbl_map(function(d) return d.lnum + 1 .. " " .. d.user_data.lsp.code end, vim.diagnostic.get())
     return vim.inspect(shown)]])
+end
+
+---Quits as a user would, and waits for the server to end too.
+function Editor:quit(project)
+  local server = self:lua("return vim.api.nvim_get_proc_children(vim.fn.getpid())[1]")
+  table.remove(project.editors, vim.fn.index(vim.tbl_map(tostring, project.editors), tostring(self)) + 1)
+  vim.rpcnotify(self.job, "nvim_command", "quitall!")
+  expect.eventually("the server to end", function()
+    return not vim.uv.kill(server, 0)
+  end)
 end
 
 function Editor:close()

@@ -27,7 +27,11 @@ local function judgement(prompt)
   return vim.json.encode({ verdicts = verdicts })
 end
 
+---While `refusal` holds an HTTP status, every request gets it.
 function Model:serve(socket, head, body)
+  if self.refusal then
+    return socket:write(("HTTP/1.1 %s\r\nRetry-After: 0\r\nContent-Length: 0\r\n\r\n"):format(self.refusal))
+  end
   if not head:match("^POST %S*/chat/completions") then
     return respond(socket, "application/json", vim.json.encode({ data = { { id = "scripted" }, { id = "mine" } } }))
   end
@@ -73,16 +77,32 @@ function Model:asked()
   end)
 end
 
----Answers the generator's next call with a whole file, and returns that call.
-function Model:write(file)
+---Waits for the server to hang up on every call that is unanswered.
+function Model:await_idle()
+  expect.eventually("the calls to end", function()
+    return vim.iter(self.calls):all(function(call)
+      return call.socket:is_closing()
+    end)
+  end)
+end
+
+---Answers the generator's next call, and returns that call.
+function Model:reply(text)
   local call = self:asked()
   table.remove(self.calls, 1)
-  complete(call.socket, "```\n" .. file .. "```\n")
+  complete(call.socket, text)
   return call
 end
 
+---Replies with a whole file.
+function Model:write(file)
+  return self:reply("```\n" .. file .. "```\n")
+end
+
 function Model:close()
-  self.listener:close()
+  if not self.listener:is_closing() then
+    self.listener:close()
+  end
 end
 
 return Model

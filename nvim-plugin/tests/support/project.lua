@@ -8,6 +8,7 @@ Project.clone = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h:
 
 Project.broken = "def factorial(n):\n    if n == 0:\n        return 0\n    return n * factorial(n - 1)\n"
 Project.mended = Project.broken:gsub("return 0", "return 1")
+Project.check = 'grep -q "return 1" "$GOAL_FILE"'
 
 function Project.read_file(path)
   local file = assert(io.open(path, "rb"))
