@@ -13,10 +13,32 @@ mkdir -p "$(dirname "$1")"
 prefix="$(cd "$(dirname "$1")" && pwd)/$(basename "$1")"
 shift
 
+# Installers leave the path of Python unquoted in some programs' first lines, which a space in it then breaks.
+quote_python_paths() {
+  [[ $prefix == *[[:space:]]* ]] || return 0
+  local program first second rest
+  for program in "$prefix"/bin/*; do
+    if [[ -L $program ]] || ! grep -Iqs '^#!' "$program"; then continue; fi
+    { read -r first && read -r second; } <"$program" || continue
+    if [[ $first == "#!$prefix/bin/python"* || $first == '#!/usr/bin/env python'* ]]; then
+      rest=$(tail -n +2 "$program")
+    elif [[ $second == "'''exec' $prefix/bin/python"* ]]; then
+      rest=$(tail -n +4 "$program")
+    else
+      continue
+    fi
+    rm "$program" # It may be a hard link into the installer's cache.
+    # The shell runs the second line, and Python reads it as a string.
+    printf '%s\n' '#!/bin/sh' "'''exec' \"$prefix/bin/python\" \"\$0\" \"\$@\" #'''" "$rest" >"$program"
+    chmod +x "$program"
+  done
+}
+
 # An environment holds its own absolute path, so a moved checkout needs a new one too.
 stamp="$prefix.installed"
 wanted="$prefix $*"
 if [[ -d $prefix && -f $stamp && $(<"$stamp") == "$wanted" ]]; then
+  quote_python_paths
   exit 0
 fi
 
@@ -48,4 +70,5 @@ else
   exit 1
 fi
 
+quote_python_paths
 echo "$wanted" >"$stamp"

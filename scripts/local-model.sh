@@ -15,22 +15,30 @@ local_server_pid=
 # Usage: start_local_model TOOLS SCRATCH
 # Keeps programs and models in TOOLS and logs in SCRATCH. Exports OPENAI_BASE_URL and GOAL_MODEL.
 start_local_model() {
-  local tools=$1 scratch=$2 ollama hf model name
+  local tools=$1 scratch=$2 ollama hf model name plan unavailable=
   ollama=$(find_or_install ollama 'ollama=*=cpu*')
   start_server
 
   for model in "${local_models[@]}"; do
     name=$(basename "$model" | tr '[:upper:]' '[:lower:]')
+    plan=
     if ! "$ollama" show "$name" >/dev/null 2>&1; then
       hf=$(find_or_install hf huggingface_hub)
-      download_model "$model" "$tools/downloads/$name" || continue
+      if ! plan=$(fetch_model "$model" "$tools/downloads/$name" --dry-run --format human 2>"$scratch/download.log"); then
+        unavailable+=${unavailable:+, }${model#*/}
+        continue
+      fi
+    fi
+    [[ -z $unavailable ]] || echo "Not available from here: $unavailable. The demo will use ${model#*/} instead."
+    if [[ -n $plan ]]; then
+      download_model "$model" "$tools/downloads/$name" "$plan"
       import_model "$name" "$tools/downloads/$name"
     fi
     echo "Serving $model at $OLLAMA_HOST."
     export OPENAI_BASE_URL="http://$OLLAMA_HOST/v1" GOAL_MODEL=$name
     return
   done
-  echo "no model could be downloaded: set OPENAI_API_KEY, or OPENAI_BASE_URL and GOAL_MODEL, and try again" >&2
+  echo "No model is available from huggingface.co: check your connection, or set OPENAI_API_KEY, or OPENAI_BASE_URL and GOAL_MODEL." >&2
   return 1
 }
 
@@ -65,21 +73,21 @@ start_server() {
   done
 }
 
-# Usage: download_model MODEL DIR. Says how much it will fetch before it does.
+# Usage: fetch_model MODEL DIR [OPTION...]
+fetch_model() {
+  "$hf" download "$1" --local-dir "$2" --include '*.json' --include 'model*.safetensors' --include merges.txt "${@:3}"
+}
+
+# Usage: download_model MODEL DIR PLAN. Says how much it will fetch, by the PLAN that a dry run printed, before it does.
 download_model() {
   local plan
-  local download=("$hf" download "$1" --local-dir "$2" --include '*.json' --include 'model*.safetensors' --include merges.txt)
-  if ! plan=$("${download[@]}" --dry-run --format human 2>"$scratch/download.log"); then
-    echo "$1 is not available: $(grep -E -m1 '^[[:alnum:]_.]*Error: ' "$scratch/download.log")"
-    return 1
-  fi
-  plan=$(grep -Eo '[0-9]+ files .*totalling [0-9.]*[0-9][A-Z]?' <<<"$plan")
+  plan=$(grep -Eo '[0-9]+ files .*totalling [0-9.]*[0-9][A-Z]?' <<<"$3") || plan='size unknown'
   if [[ $plan == '0 files'* ]]; then
     echo "Taking $1 from your Hugging Face cache."
   else
     echo "Downloading $1 from huggingface.co: $plan."
   fi
-  "${download[@]}" >/dev/null
+  logged fetch_model "$1" "$2"
 }
 
 # Usage: import_model NAME DIR. Ollama keeps its own copy, so DIR is removed.
