@@ -76,11 +76,11 @@ func TestToolsThatTheUserSetUpSeeEachCandidate(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			f, env := newFixture(t, true, p.files), packageIndex(t)
-			exports := "export"
+			var exports []string
 			for _, pair := range env {
-				exports += " " + quote(pair)
+				exports = append(exports, quote(pair))
 			}
-			f.user(exports + "; " + p.setup)
+			f.user("export " + strings.Join(exports, " ") + "; " + p.setup)
 			f.keep(nil)
 			f.unchangedBy(func() { f.seesCandidates(p, env) })
 		})
