@@ -8,14 +8,14 @@ if vim.fn.has("nvim-0.11") == 0 then
   return
 end
 
-for group, link in pairs({
+for highlight, link in pairs({
   GoalMet = "DiagnosticOk",
   GoalUnmet = "DiagnosticWarn",
   GoalActive = "DiagnosticInfo",
   GoalTitle = "Title",
   GoalDim = "Comment",
 }) do
-  vim.api.nvim_set_hl(0, group, { link = link, default = true })
+  vim.api.nvim_set_hl(0, highlight, { link = link, default = true })
 end
 
 vim.api.nvim_create_user_command("Goal", function(invocation)
@@ -30,12 +30,22 @@ end, {
   end,
 })
 
+local group = vim.api.nvim_create_augroup("goal", {})
+
 -- vim.lsp.enable() goes by file type, and so would miss the files that have none.
 vim.api.nvim_create_autocmd({ "BufReadPost", "BufNewFile", "BufWritePost" }, {
-  group = vim.api.nvim_create_augroup("goal", {}),
+  group = group,
   desc = "Attach goal-lsp",
   callback = function(event)
     require("goal.client").attach_soon(event.buf)
+  end,
+})
+
+vim.api.nvim_create_autocmd("BufFilePre", {
+  group = group,
+  desc = "Tell goal-lsp of the new name",
+  callback = function(event)
+    require("goal.client").follow_rename(event.buf)
   end,
 })
 

@@ -52,6 +52,25 @@ tests["a real close names the cause, and the steps that it gives resume the run"
   expect.equal(editor:event("GoalFinished").applied, true)
 end
 
+tests["a rename is named as the cause, and the run resumes under the new name"] = function(project)
+  local editor = running(project)
+  editor:lua("vim.lsp.util.rename(vim.fn.expand('%:p'), vim.fn.expand('%:p:h') .. '/maths.py')")
+  expect.equal(editor:event("GoalFinished").report.outcome, "cancelled")
+  expect.contains(editor:notice("renamed to maths.py"), ".  :Goal resume")
+  editor:command("Goal resume")
+  project.model:write(project.mended)
+  expect.equal(editor:event("GoalFinished").applied, true)
+  expect.equal(editor:text("maths.py"), project.mended)
+end
+
+tests["a buffer that takes another name closes its file"] = function(project)
+  local editor = running(project)
+  editor:command("file copy.py")
+  editor:notice("factorial.py: Stopped: the file was closed")
+  editor:command("Goal status")
+  editor:shows("status", "copy.py has no objective")
+end
+
 tests["after quitting, the status names the cause and resumes"] = function(project)
   running(project):quit(project)
   local editor = Editor.open(project, "factorial.py")

@@ -155,6 +155,25 @@ function M.attach_soon(buf)
   end)
 end
 
+---Closes the file under its old name, before :file or :saveas changes it. Neovim would wait for the next save, and a
+---run's result would land in another buffer. If the old file is then gone, its objective and runs follow the new name.
+---@param buf integer
+function M.follow_rename(buf)
+  local client, old = attached(buf), vim.api.nvim_buf_get_name(buf)
+  if not client then
+    return
+  end
+  vim.lsp.buf_detach_client(buf, client.id)
+  vim.schedule(function()
+    if not unfit(buf) and vim.api.nvim_buf_get_name(buf) ~= old and not vim.uv.fs_stat(old) then
+      local rename = { oldUri = vim.uri_from_fname(old), newUri = vim.uri_from_bufnr(buf) }
+      vim.b[buf].goal_renamed_from = old
+      client:notify("workspace/didRenameFiles", { files = { rename } })
+    end
+  end)
+  M.attach_soon(buf)
+end
+
 ---Calls back with the buffer's client once it is up, starting it if need be. Otherwise it says why not.
 ---@param buf integer
 ---@param proceed fun(client: vim.lsp.Client)

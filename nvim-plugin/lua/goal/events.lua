@@ -64,14 +64,12 @@ local function conclude(finished, buf)
   local level = (outcome == "met" or outcome == "cancelled") and vim.log.levels.INFO or vim.log.levels.WARN
   local text, commands = finished.message, next_commands(finished)
   local steps = commands[1] and ":" .. table.concat(commands, " or :")
-  if buf ~= require("goal.scratch").source() then
+  local current, file = require("goal.scratch").source(), vim.uri_to_fname(finished.uri)
+  local renamed = not buf and vim.api.nvim_buf_is_valid(current) and vim.b[current].goal_renamed_from == file
+  if buf ~= current and not renamed then
     -- :Goal acts on the current file, so the way back to this one comes first.
-    local path = vim.fn.fnamemodify(vim.uri_to_fname(finished.uri), ":~:.")
-    text = finished.report.file .. ": " .. text
-    steps = steps
-      and (vim.uv.fs_stat(vim.uri_to_fname(finished.uri)) and ":e " .. vim.fn.fnameescape(path) or "Open it")
-        .. ", then "
-        .. steps
+    local back = vim.uv.fs_stat(file) and ":e " .. vim.fn.fnameescape(vim.fn.fnamemodify(file, ":~:.")) or "Open it"
+    text, steps = finished.report.file .. ": " .. text, steps and back .. ", then " .. steps
   end
   message.say(text, level, steps)
 end
