@@ -15,6 +15,9 @@ func (l *loop) conclude(ctx context.Context, stopped error) (Report, error) {
 	if l.best != nil {
 		l.claim(ctx)
 	}
+	if cause, named := errors.AsType[problem](stopped); named && r.Outcome == Exhausted {
+		r.Problem = cause.Problem()
+	}
 	if r.Outcome == Failed {
 		return l.snapshot(), stopped
 	}
@@ -25,7 +28,7 @@ func outcomeOf(ctx context.Context, stopped error) (Outcome, string) {
 	if stopped == nil {
 		return Achieved, ""
 	}
-	if ctx.Err() != nil {
+	if ctx.Err() != nil && !errors.Is(stopped, context.Cause(ctx)) {
 		stopped = context.Cause(ctx)
 	}
 	switch own, isOwn := errors.AsType[ending](stopped); {

@@ -21,8 +21,9 @@ const (
 	rememberedApproaches = 6
 	// malformedEdits is how many unreadable replies show that a model cannot write search/replace blocks.
 	malformedEdits = 2
-	// shortFileLines is a file that any output limit can hold. A reply about it that is cut off had run away.
+	// shortFileLines and shortFileBytes bound a file that any output limit can hold. A reply about it that is cut off had run away.
 	shortFileLines = 40
+	shortFileBytes = 4 << 10
 	// reviewBytes is ample for the hundred words that a reviewer is asked for.
 	reviewBytes = 1000
 )
@@ -41,7 +42,7 @@ func (l *loop) iterate(ctx context.Context) error {
 		return err
 	}
 	a := l.next()
-	answer, err := reply.Candidate(response.Text, response.Truncated, l.base.text())
+	answer, err := reply.Candidate(response.Text, response.Truncated, l.brief.File, l.base.text())
 	if answer.Blocked != "" {
 		reason := text.OneLine(answer.Blocked, 600)
 		a.Reason = "blocked: " + reason
@@ -56,7 +57,7 @@ func (l *loop) iterate(ctx context.Context) error {
 		}
 		l.repeats = 0
 		a.Reason, err = refusal.Screen+": "+refusal.Reason, nil
-	} else if err = l.consider(ctx, a, answer.Text); err != nil && !a.checked {
+	} else if err = l.consider(ctx, a, answer); err != nil && !a.checked {
 		return err
 	}
 	l.advance(a)
@@ -84,19 +85,22 @@ func (l *loop) generatorPrompt() Prompt {
 // wantsEdits reports whether to ask for search/replace blocks: the file is long, or a reply has hit the output limit.
 func (l *loop) wantsEdits(current string) bool {
 	lines := len(text.Lines(current))
-	long := lines > wholeFileLines || l.cutOff && lines > shortFileLines
+	// A block quotes a line and then rewrites it, so it saves nothing on a file of one or two.
+	exceeds := func(maxLines, maxBytes int) bool { return lines > maxLines || len(current) > maxBytes && lines > 2 }
+	long := exceeds(wholeFileLines, wholeFileBytes) || l.cutOff && exceeds(shortFileLines, shortFileBytes)
 	// A model that cannot write edits gets the whole-file form after all, where its reply can hold the file.
-	givenUp := l.malformed >= malformedEdits && lines <= 2*wholeFileLines
+	givenUp := l.malformed >= malformedEdits && !exceeds(2*wholeFileLines, 2*wholeFileBytes)
 	return long && !givenUp && reply.SupportsEdits(current)
 }
 
 // consider takes a candidate through the steps in order of cost: screens, fixers, checks, models.
-func (l *loop) consider(ctx context.Context, a *attempt, candidate string) error {
+func (l *loop) consider(ctx context.Context, a *attempt, answer reply.Answer) error {
+	candidate := answer.Text
 	a.Text = &candidate
 	if l.repeated(a) {
 		return nil
 	}
-	if hit := l.screen(a); hit != nil {
+	if hit := l.screen(a, answer.Edits); hit != nil {
 		l.seen[candidate], l.repeats = a.N, 0
 		a.Reason = hit.Screen + ": " + hit.Reason
 		return nil
@@ -126,10 +130,11 @@ func (l *loop) repeated(a *attempt) bool {
 
 // screen looks at what the attempt adds to the run's origin, and sets its flags.
 // What is already in its base, by a fixer's hand or from an earlier run, is not held against it.
-func (l *loop) screen(a *attempt) *screen.Hit {
+func (l *loop) screen(a *attempt, fromEdits bool) *screen.Hit {
 	against := func(before string) (*screen.Hit, []string) {
 		selection := FollowLines(l.brief.selection(), l.Text, before)
 		change := screen.Change{File: l.brief.File, Before: before, After: a.text(), FirstLine: selection.Start, LastLine: selection.End}
+		change.FromEdits = fromEdits
 		for _, o := range l.brief.Pursued {
 			change.Allow = append(change.Allow, o.Allow...)
 		}

@@ -15,7 +15,7 @@ func Run(ctx context.Context, task Task) (Report, error) {
 	defer stop(nil)
 	l := &loop{Task: task, brief: task.Brief(), origin: task.Text, began: time.Now(), stop: stop}
 	l.report = NewReport(l.brief.File)
-	l.meter = &meter{model: task.Model}
+	l.meter = &meter{model: task.Model, listener: task.Listener}
 	l.judge = judge{task.Cache, l.meter}
 	l.setBudget(l.brief.Budget)
 	defer func() { l.deadline.Stop() }()
@@ -145,6 +145,7 @@ func (l *loop) stage(name string) {
 	if l.best != nil {
 		progress.Met, progress.Total = Tally(l.best.Criteria)
 	}
+	l.meter.stage = progress
 	l.Listener.Stage(progress)
 }
 

@@ -106,7 +106,7 @@ func TestTimeAndRetries(t *testing.T) {
 		took      time.Duration
 	}{
 		{"time: 3m", silent, "exhausted: the time budget (3m0s) ran out", Usage{1, 0, 0}, 3 * time.Minute},
-		{"time: 3m", busy(1, time.Hour), "exhausted: the time budget (3m0s) ran out", Usage{1, 7, 0}, 3 * time.Minute},
+		{"time: 3m", busy(1, time.Hour), "exhausted: the time budget (3m0s) ran out while retrying: it broke", Usage{1, 7, 0}, 3 * time.Minute},
 		{"", busy(2, 0), "met: met at iteration 1", Usage{3, 114, 10}, 1500 * time.Millisecond},
 		{"", busy(1, time.Minute), "met: met at iteration 1", Usage{2, 107, 10}, time.Minute},
 		{"", busy(99, time.Second), "failed: it broke (tried 5 times)", Usage{5, 35, 0}, 4 * time.Second},

@@ -32,6 +32,9 @@ type meter struct {
 	usage  Usage
 	// lastTokens is what the last call cost, and the estimate for the next.
 	lastTokens int
+	// listener, if there is one, hears how each call is going, as updates of the stage that was announced last.
+	listener Listener
+	stage    Progress
 }
 
 func (m *meter) ask(ctx context.Context, prompt Prompt) (Reply, error) {
@@ -43,12 +46,16 @@ func (m *meter) ask(ctx context.Context, prompt Prompt) (Reply, error) {
 		if err := cmp.Or(context.Cause(ctx), m.afford(1)); err != nil {
 			return Reply{}, err
 		}
-		reply, err := m.model.Complete(ctx, prompt)
+		prompt.TokensLeft = m.budget.Tokens - m.usage.Tokens()
+		reply, err := m.call(ctx, prompt)
 		m.lastTokens = reply.PromptTokens + reply.CompletionTokens
 		m.usage.Calls++
 		m.usage.PromptTokens += reply.PromptTokens
 		m.usage.CompletionTokens += reply.CompletionTokens
 
+		if err == nil && reply.NeedsRoom && attempt < attemptsPerCall {
+			continue
+		}
 		retry, passing := errors.AsType[*RetryError](err)
 		if !passing {
 			return reply, err
@@ -66,6 +73,7 @@ func (m *meter) ask(ctx context.Context, prompt Prompt) (Reply, error) {
 		select {
 		case <-time.After(wait):
 		case <-ctx.Done():
+			return Reply{}, fmt.Errorf("%w while retrying: %w", context.Cause(ctx), retry.Err)
 		}
 	}
 }

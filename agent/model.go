@@ -16,7 +16,7 @@ const (
 	Judge     Role = "judge"
 )
 
-// A Model answers prompts.
+// A Model answers prompts. A run makes one call at a time, on a goroutine of its own.
 type Model interface {
 	// Complete makes one attempt. It returns a *RetryError when another may succeed, and what the attempt cost even on error.
 	Complete(ctx context.Context, prompt Prompt) (Reply, error)
@@ -34,6 +34,10 @@ type Prompt struct {
 	Schema json.RawMessage
 	// Vary asks for a different answer than the same prompt gave before.
 	Vary bool
+	// TokensLeft, unless zero, is what remains of the budget. A reply that runs far past it should be cut off.
+	TokensLeft int
+	// Received, when set, may be told from any goroutine how many tokens of the reply have arrived so far.
+	Received func(tokens int) `json:"-"`
 }
 
 // A Reply is a model's answer.
@@ -42,6 +46,8 @@ type Reply struct {
 	// Truncated means that the output limit cut the text short.
 	Truncated                      bool
 	PromptTokens, CompletionTokens int
+	// NeedsRoom means that reasoning used up the output limit, and that the same prompt will now get a higher one.
+	NeedsRoom bool
 }
 
 // A RetryError is a passing fault: a rate limit, an overloaded server or a cut stream.
@@ -53,3 +59,9 @@ type RetryError struct {
 
 func (e *RetryError) Error() string { return e.Err.Error() }
 func (e *RetryError) Unwrap() error { return e.Err }
+
+// A problem is a model's error that names its kind, for [Report.Problem].
+type problem interface {
+	error
+	Problem() string
+}

@@ -25,8 +25,9 @@ var templates = sync.OnceValue(func() *template.Template {
 })
 
 const (
-	// wholeFileLines is the longest file that the generator is asked to write out in full.
+	// wholeFileLines and wholeFileBytes bound the file that the generator is asked to write out in full.
 	wholeFileLines = 300
+	wholeFileBytes = 16 << 10
 	// bytesPerToken errs low, so that the room asked for a reply errs high.
 	bytesPerToken = 3
 )

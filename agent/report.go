@@ -54,7 +54,8 @@ type Report struct {
 	StartedAt  time.Time           `json:"started_at"`
 	DurationMS int64               `json:"duration_ms"`
 	Warnings   []string            `json:"warnings"`
-	// Problem names a cause of failure that a client can help with: "no_model".
+	// Problem names a cause of failure that a client can help with: "no_model", "bad_key", "unreachable",
+	// "unavailable" or "timeout".
 	Problem string `json:"problem,omitempty"`
 }
 
@@ -111,10 +112,20 @@ type Progress struct {
 	Total      int    `json:"total"`
 	// Tally says in words where the best text stands. It may be empty.
 	Tally string `json:"tally,omitempty"`
+	// Tokens is about how much of the model's current reply has arrived, reasoning included.
+	Tokens int `json:"tokens,omitempty"`
+	// Waiting means that the model has sent nothing for a few seconds.
+	Waiting bool `json:"waiting,omitempty"`
 }
 
 func (p Progress) String() string {
 	stage := fmt.Sprintf("%d/%d %s", p.Iteration, p.Iterations, p.Stage)
+	if p.Tokens > 0 {
+		stage += " · " + count(p.Tokens, "token")
+	}
+	if p.Waiting {
+		stage += " · waiting for the model"
+	}
 	if p.Tally != "" {
 		return stage + " · " + p.Tally
 	}

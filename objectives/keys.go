@@ -21,7 +21,7 @@ var (
 		"expect", "report", "timeout", "repeat", "hidden", "at_most", "at_least", "noise", "min_score", "required",
 	}
 	budgetKeys = []string{"iterations", "calls", "tokens", "time", "patience"}
-	screens    = []string{"truncation", "elision", "markers", "suppression", "skip", "exit", "lines", "whitespace"}
+	screens    = []string{"truncation", "elision", "markers", "suppression", "skip", "exit", "lines", "whitespace", "syntax"}
 
 	// settingKeys belong to the user: a repository never chooses where code or keys go.
 	settingKeys = []string{

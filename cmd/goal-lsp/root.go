@@ -50,6 +50,7 @@ Exit codes: 0 met or success, 1 not met, 2 bad usage or input, 3 failed,
 	flags.StringVar(&c.flags.BaseURL, "base-url", "", "`URL` of an OpenAI-compatible API (OPENAI_BASE_URL)")
 	flags.StringVar(&c.flags.Reviewer.Model, "review-model", "", "`name` of the reviewer's model (GOAL_REVIEW_MODEL)")
 	flags.StringVar(&c.flags.Judge.Model, "judge-model", "", "`name` of the judge's model (GOAL_JUDGE_MODEL)")
+	flags.DurationVar(&c.flags.RequestTimeout, "request-timeout", 0, "`time` that the model's server may stay silent (GOAL_REQUEST_TIMEOUT)")
 	flags.StringVar(&c.flags.Review, "review", "", "`when` to call the reviewer: auto, always or never")
 	flags.StringVar(&c.envFile, "env-file", "", "dotenv `file` for variables that are not set")
 
@@ -77,7 +78,9 @@ Exit codes: 0 met or success, 1 not met, 2 bad usage or input, 3 failed,
 }
 
 // load gathers the settings, with the flags above the editor's layer.
-func (c *cli) load(editor config.Layer) (config.Settings, error) { return config.Load(c.flags, editor) }
+func (c *cli) load(editor config.Layer) (config.Settings, error) {
+	return config.Load(c.flags, editor.InEditor())
+}
 
 // withRunner makes a command's action of a function that needs a runner.
 func (c *cli) withRunner(do func(*cobra.Command, *runner.Runner, []string) error) func(*cobra.Command, []string) error {

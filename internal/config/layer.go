@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -21,6 +22,8 @@ type Endpoint struct {
 	APIKeyEnv     string
 	Temperature   *float64
 	ContextTokens int
+	// FromEditor means that the address or the key was set in the editor, so that advice must point there.
+	FromEditor bool
 }
 
 // A Layer is one source of settings. A zero field leaves the choice to weaker sources.
@@ -28,9 +31,10 @@ type Layer struct {
 	Endpoint
 	Generator, Reviewer, Judge Endpoint
 
-	Review, Apply string
-	Budget        objectives.Budget
-	Checks        struct {
+	Review, Apply  string
+	RequestTimeout time.Duration
+	Budget         objectives.Budget
+	Checks         struct {
 		Confine, Network *bool
 		Exclude          []string
 	}
@@ -39,6 +43,14 @@ type Layer struct {
 // endpoints maps the prefix of each endpoint's keys to the endpoint.
 func (l *Layer) endpoints() map[string]*Endpoint {
 	return map[string]*Endpoint{"": &l.Endpoint, "generator.": &l.Generator, "reviewer.": &l.Reviewer, "judge.": &l.Judge}
+}
+
+// InEditor returns the layer marked as the editor's settings.
+func (l Layer) InEditor() Layer {
+	for _, endpoint := range l.endpoints() {
+		endpoint.FromEditor = endpoint.BaseURL != "" || endpoint.APIKeyEnv != ""
+	}
+	return l
 }
 
 func (l *Layer) validate() error {
@@ -52,6 +64,9 @@ func (l *Layer) validate() error {
 	}
 	if !slices.Contains([]string{"", "proven", "met", "never"}, l.Apply) {
 		return fmt.Errorf("apply must be proven, met or never, not %q", l.Apply)
+	}
+	if l.RequestTimeout < 0 {
+		return fmt.Errorf("request_timeout must be positive, not %s", l.RequestTimeout)
 	}
 	if b := l.Budget; min(b.Iterations, b.Calls, b.Tokens, b.Patience) < 0 || b.Time < 0 {
 		return errors.New("a budget cannot be negative")

@@ -48,7 +48,7 @@ func resolveModels(weakestFirst []Layer, defaultKeyURL string) (generator, revie
 // overlay lays a stronger source over e. A key named for one address is not carried to another.
 func (e Endpoint) overlay(strong Endpoint) Endpoint {
 	if moved(e.BaseURL, strong.BaseURL) {
-		e.APIKeyEnv = ""
+		e.APIKeyEnv, e.FromEditor = "", false
 	}
 	return Endpoint{
 		Model:         cmp.Or(strong.Model, e.Model),
@@ -56,13 +56,14 @@ func (e Endpoint) overlay(strong Endpoint) Endpoint {
 		APIKeyEnv:     cmp.Or(strong.APIKeyEnv, e.APIKeyEnv),
 		Temperature:   cmp.Or(strong.Temperature, e.Temperature),
 		ContextTokens: cmp.Or(strong.ContextTokens, e.ContextTokens),
+		FromEditor:    strong.FromEditor || e.FromEditor,
 	}
 }
 
 // inherit fills a role's gaps from the generator, less what belongs to the generator's own address or model.
 func (e Endpoint) inherit(generator Endpoint) Endpoint {
 	if e.BaseURL != "" {
-		generator.APIKeyEnv, generator.ContextTokens = "", 0
+		generator.APIKeyEnv, generator.ContextTokens, generator.FromEditor = "", 0, false
 	}
 	if e.Model != "" && e.Model != generator.Model {
 		generator.ContextTokens = 0

@@ -32,6 +32,8 @@ func ParseLayer(data []byte) (Layer, error) {
 	return layer, nil
 }
 
+const aDuration = "a duration, such as 90s or 10m"
+
 // A field is where a key's value goes, and what the value must be.
 type field struct {
 	target any
@@ -40,11 +42,12 @@ type field struct {
 
 func (l *Layer) fields() map[string]field {
 	fields := map[string]field{
-		"review":         {&l.Review, "auto, always or never"},
-		"apply":          {&l.Apply, "proven, met or never"},
-		"checks.confine": {&l.Checks.Confine, "true or false"},
-		"checks.network": {&l.Checks.Network, "true or false"},
-		"checks.exclude": {&l.Checks.Exclude, "a list of globs"},
+		"review":          {&l.Review, "auto, always or never"},
+		"apply":           {&l.Apply, "proven, met or never"},
+		"request_timeout": {&l.RequestTimeout, aDuration},
+		"checks.confine":  {&l.Checks.Confine, "true or false"},
+		"checks.network":  {&l.Checks.Network, "true or false"},
+		"checks.exclude":  {&l.Checks.Exclude, "a list of globs"},
 	}
 	for prefix, e := range l.endpoints() {
 		fields[prefix+"model"] = field{&e.Model, "a model's name"}

@@ -53,6 +53,8 @@ func TestMistakesAreNamed(t *testing.T) {
 		"temperature: warm":           "line 1: temperature must be a number from 0 to 2",
 		"context_tokens: -1":          "context_tokens must be positive",
 		"context_tokens: 8k":          "context_tokens must be a whole number",
+		"request_timeout: 90":         "request_timeout must be a duration, such as 90s",
+		"request_timeout: -1s":        "request_timeout must be positive",
 		"review: sometimes":           `review must be auto, always or never, not "sometimes"`,
 		"apply: true":                 "apply must be proven, met or never",
 		"checks.confine: maybe":       "checks.confine must be true or false",

@@ -11,7 +11,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
+	"goal-lsp/internal/text"
 	"goal-lsp/objectives"
 )
 
@@ -23,6 +25,8 @@ type Settings struct {
 
 	Review string // auto, always or never
 	Apply  string // proven, met or never
+	// RequestTimeout is how long a model's server may send nothing; zero if the user did not set it.
+	RequestTimeout time.Duration
 	// Budget holds only the limits that the user set.
 	Budget           objectives.Budget
 	Confine, Network bool
@@ -62,6 +66,7 @@ func Load(stronger ...Layer) (Settings, error) {
 func (s *Settings) overlay(layer Layer) {
 	s.Review = cmp.Or(layer.Review, s.Review)
 	s.Apply = cmp.Or(layer.Apply, s.Apply)
+	s.RequestTimeout = cmp.Or(layer.RequestTimeout, s.RequestTimeout)
 	s.Budget = layer.Budget.Or(s.Budget)
 	s.Confine = *cmp.Or(layer.Checks.Confine, &s.Confine)
 	s.Network = *cmp.Or(layer.Checks.Network, &s.Network)
@@ -80,6 +85,8 @@ func readFile(path string) (Layer, error) {
 	}
 	layer, err := ParseLayer(data)
 	if err != nil {
+		// A wrong encoding is the cause of whatever the parser then stumbles on.
+		err = cmp.Or(text.Validate(string(data)), err)
 		return Layer{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return layer, nil
@@ -93,6 +100,13 @@ func readEnvironment() (Layer, error) {
 	}
 	if err := layer.validate(); err != nil {
 		return Layer{}, fmt.Errorf("OPENAI_BASE_URL: %w", err)
+	}
+	if value := getenv("GOAL_REQUEST_TIMEOUT"); value != "" {
+		timeout, err := time.ParseDuration(value)
+		if err != nil || timeout < 0 {
+			return Layer{}, fmt.Errorf("GOAL_REQUEST_TIMEOUT must be %s, not %q", aDuration, value)
+		}
+		layer.RequestTimeout = timeout
 	}
 	return layer, nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"goal-lsp/objectives"
 )
@@ -134,5 +135,38 @@ func TestAMistakeNamesItsSource(t *testing.T) {
 		if _, err := Load(test.flags); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestRequestTimeout(t *testing.T) {
+	for variable, want := range map[string]time.Duration{"": 90 * time.Second, "2m": 2 * time.Minute} {
+		setUp(t, "request_timeout: 90s", "GOAL_REQUEST_TIMEOUT="+variable)
+		if got := load(t).RequestTimeout; got != want {
+			t.Errorf("%q: got %s, want %s", variable, got, want)
+		}
+	}
+	setUp(t, "", "GOAL_REQUEST_TIMEOUT=90")
+	if _, err := Load(); err == nil || !strings.Contains(err.Error(), "GOAL_REQUEST_TIMEOUT must be a duration") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAFileInAnotherEncodingNamesTheCause(t *testing.T) {
+	for _, file := range []string{"model: a # r\xe8gle\n", "a\x00:\x00 \x00b\x00", "\xff\xfea\x00:\x00 \x00b\x00"} {
+		setUp(t, file)
+		if _, err := Load(); err == nil || !strings.Contains(err.Error(), "UTF-8") || !strings.Contains(err.Error(), "config.yaml") {
+			t.Errorf("%q: got %v", file, err)
+		}
+	}
+}
+
+func TestWhatTheEditorSetIsKnown(t *testing.T) {
+	setUp(t, "judge: {base_url: 'http://localhost:2/v1'}")
+	editor := Layer{Endpoint: Endpoint{BaseURL: "http://localhost:1/v1"}}.InEditor()
+	if s := load(t, editor); !s.Generator.FromEditor || !s.Reviewer.FromEditor || s.Judge.FromEditor {
+		t.Errorf("got %+v", s)
+	}
+	if s := load(t, Layer{Endpoint: Endpoint{BaseURL: "http://localhost:3/v1"}}, editor); s.Generator.FromEditor {
+		t.Errorf("a flag's address was taken for the editor's: %+v", s.Generator)
 	}
 }

@@ -18,6 +18,10 @@ import (
 	"goal-lsp/internal/config"
 )
 
+// defaultTimeout is how long a server may send nothing. A model on a CPU is silent while it loads and reads the prompt,
+// which takes minutes; but the wait must end before the default time budget does.
+const defaultTimeout = 10 * time.Minute
+
 // ErrNoModel means that the settings lead to no model. The error that wraps it says how to set one.
 var ErrNoModel = errors.New("no model is set up")
 
@@ -27,8 +31,6 @@ type Client struct {
 	secrets  []string
 	// openAIURL and ollamaURL serve the roles that have no address, with a key and without.
 	openAIURL, ollamaURL string
-	// patience is how long an endpoint may send nothing. A model on a CPU is silent while it reads the prompt.
-	patience time.Duration
 
 	mu        sync.Mutex
 	endpoints map[identity]*endpoint
@@ -41,7 +43,6 @@ func New(settings config.Settings) *Client {
 		secrets:   settings.Secrets(),
 		openAIURL: "https://api.openai.com/v1",
 		ollamaURL: ollamaURL(os.Getenv("OLLAMA_HOST")),
-		patience:  15 * time.Minute,
 		endpoints: map[identity]*endpoint{},
 	}
 }
@@ -75,12 +76,24 @@ func (c *Client) Complete(ctx context.Context, prompt agent.Prompt) (agent.Reply
 	if err := checkFit(size, prompt.ReplyTokens, setting.ContextTokens); err != nil {
 		return agent.Reply{}, err
 	}
+	began := time.Now()
+	if err := e.findWindow(ctx, size); err != nil {
+		return agent.Reply{}, c.explainSilence(ctx, e, err, began)
+	}
 	req := request{
 		Prompt:      prompt,
+		size:        size,
 		temperature: temperature(prompt, setting),
 		limit:       e.outputLimit(size, prompt.ReplyTokens, setting.ContextTokens),
 	}
+	if prompt.TokensLeft > 0 {
+		// A reply of the expected size is let through, since its prompt is already paid for.
+		req.stopAfter = max(prompt.TokensLeft-size, prompt.ReplyTokens)
+	}
 	answer, err := e.negotiate(ctx, req)
+	if err != nil && !answer.started {
+		return agent.Reply{}, c.explainSilence(ctx, e, err, began)
+	}
 	reply := answer.reply(size)
 	if err == nil {
 		e.learn(req, answer)
@@ -90,6 +103,7 @@ func (c *Client) Complete(ctx context.Context, prompt agent.Prompt) (agent.Reply
 		reply.Text = ""
 		return reply, c.explain(ctx, e, err)
 	}
+	reply.NeedsRoom = answer.ranOutThinking(req) && e.outputLimit(size, prompt.ReplyTokens, setting.ContextTokens) > req.limit
 	// Some servers file a reasoning model's constrained output under its reasoning.
 	if reasoning := answer.reasoning.String(); prompt.Schema != nil && answer.isBlank() && json.Valid([]byte(reasoning)) {
 		reply.Text = strings.TrimSpace(reasoning)

@@ -135,7 +135,10 @@ func TestSilenceEndsTheAttempt(t *testing.T) {
 		<-r.Context.Done()
 		return response{}
 	})
-	c.patience = 10 * time.Millisecond
+	c.settings.RequestTimeout = 100 * time.Millisecond
 	_, err := c.Complete(t.Context(), hello)
-	wantError(t, err, true, "stopped answering")
+	wantError(t, err, false, "/v1 sent nothing for 0.1s: check the server, or raise request_timeout")
+	if got := Problem(err); got != "timeout" {
+		t.Errorf("the problem is %q", got)
+	}
 }

@@ -16,9 +16,15 @@ import (
 // A request is a prompt with its sampling settings.
 type request struct {
 	agent.Prompt
+	// size is the estimate of the prompt's tokens.
+	size        int
 	temperature float64
 	// limit caps the output, reasoning included; zero leaves that to the server.
 	limit int
+	// stopAfter, unless zero, is how many tokens are read before hanging up on a reply that goes on.
+	stopAfter int
+	// fitted means that the limit was already lowered to what the account allows.
+	fitted bool
 }
 
 // A dialect is the form of request that an endpoint accepts.
@@ -27,17 +33,21 @@ type dialect struct {
 	limitFields []string
 	formats     []openai.ChatCompletionResponseFormatType
 	// ceiling is the largest output limit that the model takes; zero if unknown.
-	ceiling                                  int
+	ceiling int
+	// perMinute is the rate limit that the prompt and the output limit together must stay under; zero if unknown.
+	perMinute                                int
 	noTemperature, noStreamOptions, noStream bool
 }
 
 var (
-	// hiddenReasoner matches OpenAI's reasoning models, whose reasoning counts against the limit but is never sent.
-	hiddenReasoner = lazyregexp.New(`(^|/)(o\d|gpt-[5-9])`)
+	// hiddenReasoner matches the models whose reasoning counts against the limit but is never sent.
+	hiddenReasoner = lazyregexp.New(`(?i)(^|/)(o\d|gpt-[5-9])|gemini|claude`)
 	aboutFormat    = lazyregexp.New(`(?i)response.?format|json.?object|json.mode|schema|grammar|structured.output`)
 	aboutOutput    = lazyregexp.New(`(?i)max_(completion_|new_)?tokens|in the (completion|output)|output tokens`)
 	aboutStream    = lazyregexp.New(`(?i)\bstream(ing|ed)?\b`)
 	aboutSize      = lazyregexp.New(`(?i)too large|at most|less than|range|maximum|exceed|>|<=`)
+	overRate       = lazyregexp.New(`(?i)\blimit:? (\d{1,9}), requested:? (\d{1,9})`)
+	affordable     = lazyregexp.New(`(?i)can only afford (\d{1,9})`)
 	wholeNumber    = lazyregexp.New(`\b\d{3,7}\b`)
 )
 
@@ -62,6 +72,9 @@ func (e *endpoint) negotiate(ctx context.Context, req request) (*answer, error) 
 	e.mu.Lock()
 	d := e.dialect
 	e.mu.Unlock()
+	if room := d.perMinute - req.size*4/3; room >= req.leastLimit() {
+		req.limit = min(req.limit, room)
+	}
 	for conceded := false; ; conceded = true {
 		if d.ceiling > 0 {
 			req.limit = min(req.limit, d.ceiling)
@@ -86,6 +99,7 @@ func (d *dialect) concede(refusal *fault, req *request) bool {
 	text := refusal.param + " " + refusal.message
 	limited := req.limit > 0 && len(d.limitFields) > 0
 	switch {
+	case limited && d.fitAccount(refusal, req):
 	case !refusal.isBadRequest():
 		return false
 	case refusal.isOverContext():
@@ -110,6 +124,27 @@ func (d *dialect) concede(refusal *fault, req *request) bool {
 	}
 	return true
 }
+
+// fitAccount lowers the limit where a provider counts all of it in advance, against a rate limit (Groq) or against credit
+// (OpenRouter). Credit comes and goes, so only the rate limit is remembered.
+func (d *dialect) fitAccount(refusal *fault, req *request) bool {
+	room := 0
+	if match := overRate.FindStringSubmatch(refusal.message); match != nil {
+		d.perMinute, _ = strconv.Atoi(match[1]) // The patterns admit only short numbers.
+		requested, _ := strconv.Atoi(match[2])
+		room = req.limit - (requested - d.perMinute)
+	} else if match := affordable.FindStringSubmatch(refusal.message); match != nil {
+		room, _ = strconv.Atoi(match[1])
+	}
+	if req.fitted || room < req.leastLimit() || room >= req.limit {
+		return false
+	}
+	req.limit, req.fitted = room, true
+	return true
+}
+
+// leastLimit is the lowest output limit that is worth a call. ReplyTokens errs high.
+func (r *request) leastLimit() int { return max(r.ReplyTokens/3, smallestLimit) }
 
 func (f *fault) isBadRequest() bool {
 	return f.status == http.StatusBadRequest || f.status == http.StatusUnprocessableEntity

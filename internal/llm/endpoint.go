@@ -23,14 +23,19 @@ import (
 const defaultModel = openai.GPT5Dot4Mini
 
 // An identity is the settings that make two roles the same endpoint.
-type identity struct{ model, baseURL, keyEnv, key string }
+type identity struct {
+	model, baseURL, keyEnv, key string
+	fromEditor                  bool
+}
 
 // An endpoint is one model on one server, and what has been learned about it.
 type endpoint struct {
 	model       string
 	base        *url.URL
 	keyEnv, key string
-	patience    time.Duration
+	fromEditor  bool
+	// timeout is how long the server may send nothing.
+	timeout time.Duration
 
 	mu      sync.Mutex
 	dialect dialect
@@ -38,12 +43,16 @@ type endpoint struct {
 	spare int
 	// window is the context size that the server last reported; zero if unknown.
 	window int
+	// notOllama means that the server need not be asked for its window before a call.
+	notOllama bool
+	// wantsBearer means that an Azure host took the key only as a Bearer token.
+	wantsBearer bool
 }
 
 // endpoint remembers only success, so a server that is started later is found.
 func (c *Client) endpoint(ctx context.Context, role agent.Role) (*endpoint, error) {
 	setting := c.setting(role)
-	id := identity{setting.Model, setting.BaseURL, setting.APIKeyEnv, setting.Key}
+	id := identity{setting.Model, setting.BaseURL, setting.APIKeyEnv, setting.Key, setting.FromEditor}
 	c.mu.Lock()
 	known := c.endpoints[id]
 	c.mu.Unlock()
@@ -62,6 +71,9 @@ func (c *Client) endpoint(ctx context.Context, role agent.Role) (*endpoint, erro
 
 func (c *Client) resolve(ctx context.Context, setting config.Model) (*endpoint, error) {
 	if setting.APIKeyEnv != "" && setting.Key == "" {
+		if setting.FromEditor {
+			return nil, fmt.Errorf("%w: the variable that api_key_env names is not set; start the editor with it, or %s", ErrNoModel, setUpAgain)
+		}
 		return nil, fmt.Errorf("%w: api_key_env names %s, which is not set; export it, or pass --env-file", ErrNoModel, setting.APIKeyEnv)
 	}
 	address, guessed := cmp.Or(setting.BaseURL, c.openAIURL), setting.BaseURL == "" && setting.Key == ""
@@ -73,7 +85,10 @@ func (c *Client) resolve(ctx context.Context, setting config.Model) (*endpoint, 
 		return nil, fmt.Errorf("%w: base_url or OLLAMA_HOST is not a valid address", ErrNoModel)
 	}
 	base.Path = strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/chat/completions")
-	e := &endpoint{model: setting.Model, base: base, keyEnv: setting.APIKeyEnv, key: setting.Key, patience: c.patience}
+	e := &endpoint{
+		model: setting.Model, base: base, keyEnv: setting.APIKeyEnv, key: setting.Key, fromEditor: setting.FromEditor,
+		timeout: cmp.Or(c.settings.RequestTimeout, defaultTimeout),
+	}
 	isOpenAI := base.String() == c.openAIURL
 	switch {
 	case isOpenAI:
@@ -89,6 +104,7 @@ func (c *Client) resolve(ctx context.Context, setting config.Model) (*endpoint, 
 		}
 	}
 	e.assume(isOpenAI)
+	e.notOllama = isOpenAI || e.isAzure()
 	return e, nil
 }
 
@@ -96,7 +112,7 @@ func (c *Client) resolve(ctx context.Context, setting config.Model) (*endpoint, 
 func (c *Client) discover(ctx context.Context, e *endpoint, guessed bool) error {
 	if guessed {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, 3*time.Second, errSilent)
+		ctx, cancel = context.WithTimeoutCause(ctx, glance, silence(glance))
 		defer cancel()
 	}
 	models, err := e.listModels(ctx)
@@ -104,12 +120,12 @@ func (c *Client) discover(ctx context.Context, e *endpoint, guessed bool) error 
 	switch {
 	case err == nil:
 		return c.choose(e, models)
-	case ctx.Err() != nil && !errors.Is(context.Cause(ctx), errSilent):
+	case ctx.Err() != nil && !is[silence](context.Cause(ctx)):
 		return ctx.Err()
 	case guessed:
 		return fmt.Errorf("%w: set OPENAI_API_KEY, or OPENAI_BASE_URL and GOAL_MODEL, or start Ollama (none answers at %s)", ErrNoModel, e.base.Host)
 	case refused && refusal.isNotFound(), errors.Is(err, errNotAnAPI):
-		return fmt.Errorf("%w: %s lists no models; set GOAL_MODEL, and check base_url, which usually ends in /v1", ErrNoModel, e.address())
+		return fmt.Errorf("%w: %s lists no models; set %s, and check base_url, which usually ends in /v1", ErrNoModel, e.address(), e.modelSetting())
 	}
 	return c.explain(ctx, e, err)
 }
@@ -121,9 +137,9 @@ func (c *Client) choose(e *endpoint, models []listedModel) error {
 	case len(names) == 1:
 		e.model = names[0]
 	case len(names) == 0:
-		return fmt.Errorf("%w: %s has no models; load one (with Ollama: ollama pull NAME), or set GOAL_MODEL", ErrNoModel, e.address())
+		return fmt.Errorf("%w: %s has no models; load one (with Ollama: ollama pull NAME), or set %s", ErrNoModel, e.address(), e.modelSetting())
 	default:
-		return fmt.Errorf("%w: set GOAL_MODEL to one of the models at %s: %s", ErrNoModel, e.address(), c.quote(strings.Join(names, ", ")))
+		return fmt.Errorf("%w: set %s to one of the models at %s: %s", ErrNoModel, e.modelSetting(), e.address(), c.quote(strings.Join(names, ", ")))
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -16,11 +17,13 @@ import (
 	"github.com/sashabaranov/go-openai"
 
 	"goal-lsp/agent"
+	"goal-lsp/internal/words"
 )
 
 const (
 	longestWait  = time.Minute
 	longestQuote = 300
+	setUpAgain   = "set up the model again"
 	moreContext  = "raise the server's context size (Ollama: OLLAMA_CONTEXT_LENGTH; llama-server: --ctx-size), " +
 		"choose a model with a larger one, or give the objective less context"
 )
@@ -53,37 +56,82 @@ func (c *Client) explain(ctx context.Context, e *endpoint, err error) error {
 	case errors.Is(err, errNotAnAPI):
 		return fmt.Errorf("%s %s: check base_url, which usually ends in /v1", at, said)
 	case errors.Is(err, openai.ErrChatCompletionInvalidModel):
-		return fmt.Errorf("%s is not a chat model: set model (GOAL_MODEL) to one", e.model)
+		return fmt.Errorf("%s is not a chat model: set %s to one", e.model, e.modelSetting())
 	case isUnreachable(err):
-		return fmt.Errorf("cannot reach %s (%s): start the server, or correct base_url (OPENAI_BASE_URL)", at, said)
-	case errors.Is(err, errCut), errors.Is(err, errSilent), errors.Is(err, errGarbled):
-		return &agent.RetryError{Err: fmt.Errorf("%s %s", at, said)}
+		advice := e.advise("correct base_url (OPENAI_BASE_URL)", setUpAgain)
+		return problem{problemUnreachable, fmt.Errorf("cannot reach %s (%s): start the server, or %s", at, said, advice)}
+	case is[silence](err):
+		// A second wait as long would only use up the time budget.
+		return problem{problemTimeout, fmt.Errorf("%s %s: check the server, or raise request_timeout if the model is just slow", at, said)}
+	case errors.Is(err, errCut), errors.Is(err, errGarbled):
+		return &agent.RetryError{Err: problem{problemUnavailable, fmt.Errorf("%s %s", at, said)}}
 	}
-	return &agent.RetryError{Err: fmt.Errorf("the connection to %s broke: %s", at, said)}
+	return &agent.RetryError{Err: problem{problemUnavailable, fmt.Errorf("the connection to %s broke: %s", at, said)}}
+}
+
+// explainSilence explains a call to which nothing has arrived. If the caller's time ran out first, the server is still named.
+func (c *Client) explainSilence(ctx context.Context, e *endpoint, err error, began time.Time) error {
+	cause := context.Cause(ctx)
+	if cause == nil || errors.Is(cause, context.Canceled) {
+		return c.explain(ctx, e, err)
+	}
+	waited := time.Since(began)
+	err = fmt.Errorf("%w while waiting for %s, which %w", cause, e.address(), silence(waited))
+	if waited < longestWait {
+		return err // Any server may be this slow.
+	}
+	return problem{problemTimeout, err}
+}
+
+// advise chooses the advice that fits where the endpoint was set. The editor's settings outrank the environment.
+func (e *endpoint) advise(inShell, inEditor string) string {
+	if e.fromEditor {
+		return inEditor
+	}
+	return inShell
+}
+
+func (e *endpoint) modelSetting() string {
+	return e.advise("GOAL_MODEL", "the model in the editor's settings")
+}
+
+func (e *endpoint) refusedKey(said string) error {
+	at := e.address()
+	switch {
+	case e.key == "":
+		advice := e.advise("set api_key_env to the variable that holds it, by default OPENAI_API_KEY", setUpAgain+", with its key")
+		return fmt.Errorf("%s needs a key (%s): %s", at, said, advice)
+	case e.fromEditor:
+		return fmt.Errorf("%s refused the stored key (%s): %s", at, said, setUpAgain)
+	}
+	return fmt.Errorf("%s rejected the key in %s (%s): set it to a valid key", at, e.keyEnv, said)
 }
 
 func (c *Client) explainFault(ctx context.Context, e *endpoint, f *fault) error {
 	at, said := e.address(), c.quote(f.message)
-	unauthorised := f.status == http.StatusUnauthorized || badKey.MatchString(f.body)
 	switch {
-	case unauthorised && e.key == "":
-		return fmt.Errorf("%s needs a key (%s): set api_key_env to the variable that holds it, by default OPENAI_API_KEY", at, said)
-	case unauthorised:
-		return fmt.Errorf("%s rejected the key in %s (%s): set it to a valid key", at, e.keyEnv, said)
+	case f.status == http.StatusUnauthorized || badKey.MatchString(f.body):
+		return problem{problemBadKey, e.refusedKey(said)}
 	case f.status == http.StatusPaymentRequired || outOfQuota.MatchString(f.body):
 		return fmt.Errorf("the quota at %s is used up (%s): add credit, or choose another model", at, said)
+	case overRate.MatchString(f.message):
+		return fmt.Errorf("the prompt is too large for the rate limit at %s (%s): raise that limit, or give the objective less context", at, said)
 	case f.isOverContext():
 		return fmt.Errorf("the prompt does not fit %s (%s): %s", e.model, said, moreContext)
 	case f.status < http.StatusInternalServerError && noSuchModel.MatchString(f.body):
-		return fmt.Errorf("%s has no model %q: set model (GOAL_MODEL) to %s", at, e.model, c.alternatives(ctx, e))
+		return fmt.Errorf("%s has no model %q: set %s to %s", at, e.model, e.advise("model (GOAL_MODEL)", e.modelSetting()), c.alternatives(ctx, e))
 	case f.isPassing() && f.after > longestWait:
-		return fmt.Errorf("%s asks for a wait of %s (%s): try again then", at, f.after.Round(time.Second), said)
+		return problem{problemUnavailable, fmt.Errorf("%s asks for a wait of %s (%s): try again then", at, words.Duration(f.after), said)}
 	case f.isPassing():
-		return &agent.RetryError{Err: fmt.Errorf("%s answered %s: %s", at, f.statusText(), said), After: f.after}
+		err := fmt.Errorf("%s answered %s: %s", at, f.statusText(), said)
+		if f.status >= http.StatusInternalServerError {
+			err = fmt.Errorf("%s is unavailable (%s: %s); try again in a moment", at, f.statusText(), said)
+		}
+		return &agent.RetryError{Err: problem{problemUnavailable, err}, After: f.after}
 	case filtered.MatchString(f.body):
 		return c.explain(ctx, e, declined(f.message))
 	case f.status == http.StatusForbidden:
-		return fmt.Errorf("%s denied access (%s): check that the key may use %s", at, said, e.model)
+		return problem{problemBadKey, fmt.Errorf("%s denied access (%s): check that the key may use %s", at, said, cmp.Or(e.model, "its models"))}
 	case f.isNotFound():
 		return fmt.Errorf("%s answered %s (%s): check the model's name and base_url, which usually ends in /v1", at, f.statusText(), said)
 	}
@@ -125,8 +173,8 @@ func (c *Client) quote(text string) string {
 			text = strings.ReplaceAll(text, secret, "[key]")
 		}
 	}
-	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) })
-	line := []rune(strings.TrimSuffix(strings.Join(words, " "), "."))
+	parts := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) })
+	line := []rune(strings.TrimSuffix(strings.Join(parts, " "), "."))
 	if len(line) > longestQuote {
 		return string(line[:longestQuote]) + "…"
 	}

@@ -31,7 +31,7 @@ func TestFaults(t *testing.T) {
 		"the same as 500":  {500, `{"error":{"message":"the request exceeds the available context size"}}`, false, "does not fit"},
 		"filtered prompt":  {400, `{"error":{"message":"Filtered","code":"content_filter"}}`, false, "declined to answer (Filtered)"},
 		"flat":             {400, `{"object":"error","message":"Odd"}`, false, "HTTP 400 (Odd)"},
-		"overloaded":       {529, `{"error":"Overloaded"}`, true, "HTTP 529: Overloaded"},
+		"overloaded":       {529, `{"error":"Overloaded"}`, true, "is unavailable (HTTP 529: Overloaded); try again"},
 		"a gateway's page": {502, "<html>\n\x1b[2J" + strings.Repeat("Bad gateway\n", 999), true, "HTTP 502"},
 		"error in a 200":   {200, `{"error":"Model crashed"}`, true, "with an error: Model crashed"},
 		"empty 200":        {200, `{"choices":[]}`, true, "before it was finished"},

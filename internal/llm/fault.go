@@ -27,6 +27,7 @@ var (
 	badKey      = regexp.MustCompile(`(?i)invalid.api.key|api.key.(not.valid|invalid)|incorrect api key`)
 	noSuchModel = regexp.MustCompile(`(?i)model_not_found|DeploymentNotFound|(invalid|unknown|valid) model|model\b.*\b(not found|not exist)`)
 	filtered    = regexp.MustCompile(`content_filter|content_policy_violation`)
+	outOfRoom   = regexp.MustCompile(`(?i)output limit was reached`)
 	retryDelay  = regexp.MustCompile(`"retryDelay":\s*"([\d.]+)s"`)
 )
 
@@ -70,7 +71,19 @@ func (f *fault) read(value any) {
 		for _, key := range []string{"detail", "message", "error"} {
 			f.read(value[key])
 		}
+		if metadata, ok := value["metadata"].(map[string]any); ok {
+			f.readUpstream(metadata["raw"])
+		}
 	}
+}
+
+// readUpstream finds the real cause where OpenRouter passes on a provider's error, as JSON in a string or as plain text.
+func (f *fault) readUpstream(raw any) {
+	var document any
+	if text, ok := raw.(string); ok && (text == "" || json.Unmarshal([]byte(text), &document) == nil) {
+		raw = document
+	}
+	f.read(raw)
 }
 
 // faultIn returns the error that an event of a successful response carries, if it carries one.

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
-	"strings"
 	"time"
 
 	"goal-lsp/agent"
@@ -27,8 +26,9 @@ func (c *Client) Probe(ctx context.Context, role agent.Role) (Info, error) {
 		return Info{}, err
 	}
 	info := Info{Model: e.model, Endpoint: e.address(), ContextTokens: c.setting(role).ContextTokens}
-	const smallestLimit = 16 // Some hosted models refuse less.
-	answer, err := e.negotiate(ctx, request{Prompt: agent.Prompt{User: "Reply with the word OK."}, limit: smallestLimit})
+	// A reasoning model fails without room to think, so the limit is the usual one, and a long reply is hung up on.
+	prompt := agent.Prompt{User: "Reply with the word OK."}
+	answer, err := e.negotiate(ctx, request{Prompt: prompt, limit: e.outputLimit(0, smallestLimit, info.ContextTokens), stopAfter: smallestLimit})
 	if err != nil {
 		return info, c.explain(ctx, e, err)
 	}
@@ -55,7 +55,12 @@ type listedModel struct {
 
 func (e *endpoint) listModels(ctx context.Context) ([]listedModel, error) {
 	var list struct{ Data []listedModel }
-	err := e.get(ctx, e.address()+"/models", &list)
+	address := e.address() + "/models"
+	err := e.get(ctx, e.send, address, &list)
+	// Anthropic takes a Bearer token for chat, but not for its list.
+	if e.key != "" && refusesHeaders(err) && e.get(ctx, e.sendAsAnthropic, address, &list) == nil {
+		err = nil
+	}
 	return list.Data, err
 }
 
@@ -70,33 +75,16 @@ func (e *endpoint) listedWindow(ctx context.Context) int {
 	return 0
 }
 
-// ollamaWindow is the context size that the model is loaded with; zero if the server does not tell.
-func (e *endpoint) ollamaWindow(ctx context.Context) int {
-	var loaded struct {
-		Models []struct {
-			Name          string `json:"name"`
-			ContextLength int    `json:"context_length"`
-		}
-	}
-	if e.get(ctx, strings.TrimSuffix(e.address(), "/v1")+"/api/ps", &loaded) != nil {
-		return 0
-	}
-	for _, m := range loaded.Models {
-		if strings.EqualFold(m.Name, e.model) || strings.EqualFold(m.Name, e.model+":latest") {
-			return m.ContextLength
-		}
-	}
-	return 0
-}
-
-func (e *endpoint) get(ctx context.Context, address string, into any) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, 10*time.Second, errSilent)
+// get reads a small JSON document, which a working server sends at once.
+func (e *endpoint) get(ctx context.Context, send func(*http.Request) (*http.Response, error), address string, into any) error {
+	wait := min(10*time.Second, e.timeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, wait, silence(wait))
 	defer cancel()
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return err
 	}
-	resp, err := e.send(req)
+	resp, err := send(req)
 	if err != nil {
 		return err
 	}

@@ -8,16 +8,20 @@ import (
 	"io"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/sashabaranov/go-openai"
 
 	"goal-lsp/agent"
+	"goal-lsp/internal/words"
 )
 
-var (
-	errSilent = errors.New("stopped answering")
-	errCut    = errors.New("ended the reply before it was finished")
-)
+var errCut = errors.New("ended the reply before it was finished")
+
+// A silence is how long a server sent nothing before it was given up on.
+type silence time.Duration
+
+func (s silence) Error() string { return "sent nothing for " + words.Duration(time.Duration(s)) }
 
 // A declined is a reply that the model or a content filter withheld, with the reason given.
 type declined string
@@ -32,14 +36,27 @@ type answer struct {
 	finish                   string
 	usage                    usage
 	fromOllama               bool
+	// limit is the output limit that was sent in the end, and pieces counts the events that brought text.
+	limit, pieces int
+	// stopped means that the client hung up on a reply that went on too long.
+	stopped bool
 }
 
 type usage struct {
 	PromptTokens     int `json:"prompt_tokens"`
 	CompletionTokens int `json:"completion_tokens"`
+	TotalTokens      int `json:"total_tokens"`
 	Details          struct {
 		ReasoningTokens int `json:"reasoning_tokens"`
 	} `json:"completion_tokens_details"`
+}
+
+// output includes the reasoning that Gemini counts only in the total.
+func (u usage) output() int {
+	if u.PromptTokens > 0 {
+		return max(u.CompletionTokens, u.TotalTokens-u.PromptTokens, 0)
+	}
+	return max(u.CompletionTokens, 0)
 }
 
 // A chunk is a streamed event, or a whole reply. go-openai's own type knows only one spelling of reasoning and content.
@@ -81,18 +98,22 @@ func (c *content) UnmarshalJSON(data []byte) error {
 func (e *endpoint) stream(ctx context.Context, req request, d dialect) (*answer, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	silence := time.AfterFunc(e.patience, func() { cancel(errSilent) })
-	defer silence.Stop()
+	timeout := time.AfterFunc(e.timeout, func() { cancel(silence(e.timeout)) })
+	defer timeout.Stop()
 
 	chat, extras := d.phrase(e.model, req)
 	options := openai.DefaultConfig("")
 	options.BaseURL = e.address()
-	options.HTTPClient = chatTransport{endpoint: e, extras: extras, onEvent: func() { silence.Reset(e.patience) }}
-	a := &answer{}
+	options.HTTPClient = chatTransport{endpoint: e, extras: extras, onEvent: func() { timeout.Reset(e.timeout) }}
+	a := &answer{limit: req.limit}
 	stream, err := openai.NewClientWithConfig(options).CreateChatCompletionStream(ctx, chat)
 	if err == nil {
 		defer stream.Close()
-		err = a.collect(stream)
+		err = a.collect(stream, req)
+	}
+	// OpenAI may answer with an error, not a finish reason, when reasoning uses up the limit.
+	if f, ok := errors.AsType[*fault](err); ok && outOfRoom.MatchString(f.message) {
+		a.started, a.finish, a.usage.CompletionTokens, err = true, "length", req.limit, nil
 	}
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
@@ -101,7 +122,7 @@ func (e *endpoint) stream(ctx context.Context, req request, d dialect) (*answer,
 }
 
 // collect reads past the finish reason, since the usage follows it.
-func (a *answer) collect(stream *openai.ChatCompletionStream) error {
+func (a *answer) collect(stream *openai.ChatCompletionStream, req request) error {
 	for {
 		event, err := stream.RecvRaw()
 		if err != nil {
@@ -112,6 +133,13 @@ func (a *answer) collect(stream *openai.ChatCompletionStream) error {
 			return errGarbled
 		}
 		a.add(c)
+		if req.Received != nil {
+			req.Received(a.received())
+		}
+		if req.stopAfter > 0 && a.received() > req.stopAfter && a.finish == "" {
+			a.finish, a.stopped, a.usage.CompletionTokens = "length", true, max(a.usage.output(), a.received())
+			return nil
+		}
 	}
 }
 
@@ -131,7 +159,18 @@ func (a *answer) add(c chunk) {
 	a.text.WriteString(string(part.Content))
 	a.reasoning.WriteString(string(cmp.Or(part.ReasoningContent, part.Reasoning)))
 	a.refusal.WriteString(part.Refusal)
-	a.finish = cmp.Or(strings.ToLower(choice.FinishReason), a.finish)
+	if part != (message{}) {
+		a.pieces++
+	}
+	// A reason may carry a suffix, as in "content_filter: RECITATION".
+	if parts := strings.FieldsFunc(choice.FinishReason, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) }); len(parts) > 0 {
+		a.finish = strings.ToLower(parts[0])
+	}
+}
+
+// received estimates the tokens that have arrived. A piece holds at least one.
+func (a *answer) received() int {
+	return max(a.pieces, (a.text.Len()+a.reasoning.Len()+a.refusal.Len())/4)
 }
 
 // conclude says whether the answer is whole, given what ended the stream. Only a finish reason shows that it is.
@@ -150,7 +189,7 @@ func (a *answer) conclude(end error) error {
 		return end
 	case "error", "abort", "insufficient_system_resource":
 		return errCut
-	case "content_filter", "refusal", "safety", "recitation":
+	case "content_filter", "refusal", "safety", "recitation", "prohibited_content", "blocklist", "spii":
 		return declined("a content filter stopped the reply")
 	}
 	return nil
@@ -171,6 +210,6 @@ func (a *answer) reply(promptSize int) agent.Reply {
 		Text:             a.text.String(),
 		Truncated:        a.isTruncated(),
 		PromptTokens:     cmp.Or(max(a.usage.PromptTokens, 0), promptSize),
-		CompletionTokens: cmp.Or(max(a.usage.CompletionTokens, 0), estimateTokens(a.text.String())+estimateTokens(a.reasoning.String())),
+		CompletionTokens: cmp.Or(a.usage.output(), estimateTokens(a.text.String())+estimateTokens(a.reasoning.String())),
 	}
 }

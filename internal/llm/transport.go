@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"net/http"
 	"strings"
 )
@@ -32,16 +33,52 @@ var httpClient = &http.Client{
 }
 
 // send authorises a request and makes it. A status other than success is a *fault.
+// Some hosts under azure.com take only a Bearer token, so a key that is refused there is offered that way too.
 func (e *endpoint) send(req *http.Request) (*http.Response, error) {
-	req.URL.User, req.URL.RawQuery = e.base.User, e.base.RawQuery
-	req.Header.Set("User-Agent", "goal-lsp")
+	bearer := http.Header{"Authorization": {"Bearer " + e.key}}
+	e.mu.Lock()
+	wantsBearer := e.wantsBearer
+	e.mu.Unlock()
 	switch {
 	case e.key == "":
-	case e.isAzure():
-		req.Header.Set("Api-Key", e.key)
-	default:
-		req.Header.Set("Authorization", "Bearer "+e.key)
+		return e.sendWith(req, nil)
+	case wantsBearer || !e.isAzure():
+		return e.sendWith(req, bearer)
 	}
+	resp, err := e.sendWith(req, http.Header{"Api-Key": {e.key}})
+	if !refusesHeaders(err) {
+		return resp, err
+	}
+	resp, second := e.sendWith(req, bearer)
+	if refusesHeaders(second) {
+		return nil, err
+	}
+	e.mu.Lock()
+	e.wantsBearer = second == nil || is[*fault](second)
+	e.mu.Unlock()
+	return resp, second
+}
+
+// sendAsAnthropic makes a request with the headers of Anthropic's own API.
+func (e *endpoint) sendAsAnthropic(req *http.Request) (*http.Response, error) {
+	return e.sendWith(req, http.Header{"X-Api-Key": {e.key}, "Anthropic-Version": {"2023-06-01"}})
+}
+
+// refusesHeaders reports an error that another way of presenting the key may mend.
+func refusesHeaders(err error) bool {
+	f, ok := errors.AsType[*fault](err)
+	return ok && (f.status == http.StatusUnauthorized || f.status == http.StatusForbidden || strings.Contains(f.message, "anthropic-version"))
+}
+
+// sendWith leaves the original as it was, so that it can be sent again.
+func (e *endpoint) sendWith(original *http.Request, credentials http.Header) (*http.Response, error) {
+	req := original.Clone(original.Context())
+	if original.GetBody != nil {
+		req.Body, _ = original.GetBody() // Every body here is in memory.
+	}
+	req.URL.User, req.URL.RawQuery = e.base.User, e.base.RawQuery
+	req.Header.Set("User-Agent", "goal-lsp")
+	maps.Copy(req.Header, credentials)
 	resp, err := httpClient.Do(req)
 	if err != nil {
 		return nil, err

@@ -1,10 +1,8 @@
 package llm
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"strings"
 )
 
 // Output allowed beyond the answer: at first, once the model is known to reason, and at most.
@@ -13,6 +11,9 @@ const (
 	reasoningSpare = 16384
 	mostSpare      = 65536
 )
+
+// smallestLimit is the least output that every hosted model may be asked for.
+const smallestLimit = 16
 
 // estimateTokens errs low, since it is used to refuse: four characters a token, and a run of one character counts as two.
 func estimateTokens(text string) int {
@@ -40,8 +41,11 @@ func (e *endpoint) outputLimit(size, replyTokens, window int) int {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	limit := replyTokens + e.spare
-	if window = cmp.Or(window, e.window); window > 0 {
+	if window > 0 {
 		limit = min(limit, max(window-size*4/3, replyTokens, plainSpare/4))
+	}
+	if e.window > 0 {
+		limit = min(limit, max(e.window-size*4/3, (e.window-size)/2, smallestLimit))
 	}
 	return limit
 }
@@ -50,10 +54,10 @@ func (e *endpoint) outputLimit(size, replyTokens, window int) int {
 func (e *endpoint) learn(req request, a *answer) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if a.isTruncated() {
+	if a.isTruncated() && !a.stopped {
 		e.spare = min(max(2*e.spare, req.limit), mostSpare)
 	}
-	if a.reasoning.Len() > 0 || a.usage.Details.ReasoningTokens > 0 || strings.Contains(a.text.String(), "<think>") {
+	if a.showsReasoning() {
 		e.spare = max(e.spare, reasoningSpare)
 	}
 	if req.Schema != nil && a.isBlank() && !a.isTruncated() && a.reasoning.Len() > 0 {
@@ -72,7 +76,7 @@ func (e *endpoint) checkWholePromptRead(ctx context.Context, size int, a *answer
 	if a.fromOllama {
 		window = e.ollamaWindow(ctx) // Asked every time, as the user may have just raised it.
 		e.mu.Lock()
-		e.window = window
+		e.window, e.notOllama = window, window == 0
 		e.mu.Unlock()
 	}
 	switch {

@@ -26,6 +26,7 @@ type Progress struct {
 
 	mu       sync.Mutex
 	stage    string
+	waited   bool
 	stopping bool
 }
 
@@ -44,11 +45,26 @@ func (p *Progress) Broken() <-chan struct{} { return p.broken }
 // Stage implements [agent.Listener].
 func (p *Progress) Stage(stage agent.Progress) {
 	p.update(func() {
-		if p.stage != stage.String() && !p.screen.live {
-			p.screen.Say("%s", stage)
+		if p.screen.live {
+			p.stage = stage.String()
+		} else {
+			p.logStage(stage)
 		}
-		p.stage = stage.String()
 	})
+}
+
+// logStage leaves one line for a stage, and one more the first time that it waits for the model.
+func (p *Progress) logStage(stage agent.Progress) {
+	waiting := stage.Waiting
+	stage.Tokens, stage.Waiting = 0, false
+	if p.stage != stage.String() {
+		p.stage, p.waited = stage.String(), false
+		p.screen.Say("%s", stage)
+	}
+	if waiting && !p.waited {
+		stage.Waiting, p.waited = true, true
+		p.screen.Say("%s", stage)
+	}
 }
 
 // Iteration implements [agent.Listener].

@@ -161,7 +161,8 @@ func (d *doctor) model(context.Context) Diagnosis {
 		found.Detail = fmt.Sprintf("%s gave no answer in %s", cmp.Or(last.Endpoint, "the server"), probePatience)
 		found.Mend = "check that the server is running and not overloaded"
 	case errors.As(err, new(*agent.RetryError)):
-		found.Detail, found.Mend = err.Error(), "try again in a moment, and check the server if it lasts"
+		const tryAgain = "try again in a moment"
+		found.Detail, found.Mend = strings.TrimSuffix(err.Error(), "; "+tryAgain), tryAgain+", and check the server if it lasts"
 	}
 	if last.label != "" {
 		found.Detail = last.label + "model: " + found.Detail

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"runtime/debug"
@@ -194,8 +193,8 @@ func (run *Run) work(ctx context.Context) (report agent.Report) {
 		return failed(err)
 	}
 	report, err = agent.Run(ctx, task)
-	if errors.Is(err, llm.ErrNoModel) {
-		report.Problem = "no_model"
+	if err != nil {
+		report.Problem = llm.Problem(err)
 	}
 	if warning != "" {
 		report.Warnings = append(report.Warnings, warning)

@@ -36,7 +36,7 @@ func (r *Runner) judgeAlone(ctx context.Context, file workspace.File, clean stri
 	defer checker.Close()
 	results, err := agent.Evaluate(ctx, r.task(ctx, checker, clean, func() agent.Brief { return brief }), checked)
 	switch {
-	case err != nil && ctx.Err() != nil:
+	case err != nil && ctx.Err() != nil && !errors.Is(err, context.Cause(ctx)):
 		err = context.Cause(ctx)
 	case errors.Is(err, llm.ErrNoModel):
 		err = fmt.Errorf("%w; or leave judged criteria out with --no-judge", err)

@@ -55,6 +55,7 @@ var screened = map[string]string{
 	"markers": "the reply's markup was left in the file", "elision": "it left code out",
 	"suppression": "it silenced a linter", "skip": "it skipped a test", "exit": "it quit before any check could fail",
 	"lines": "it changed lines outside the selection", "whitespace": "it changed the indentation",
+	"syntax": "it broke the file's JSON",
 }
 
 // Iteration says why a candidate was kept or not.

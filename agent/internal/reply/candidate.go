@@ -1,6 +1,6 @@
 // Package reply reads what models answer: candidate texts, verdicts and
-// preferences. It repairs nothing; a reply that can be read in two ways is
-// refused.
+// preferences. It removes what a model wrapped around its answer, and repairs
+// nothing else: a reply that can be read in two ways is refused.
 package reply
 
 import (
@@ -18,6 +18,8 @@ import (
 type Answer struct {
 	Text    string
 	Blocked string
+	// Edits means that the text was made by search/replace blocks, so that what it lacks was deleted on purpose.
+	Edits bool
 }
 
 // An Error says why a reply holds no candidate.
@@ -40,15 +42,15 @@ func refuse(screen, format string, args ...any) error {
 
 var blockedPrefix = regexp.MustCompile(`^(?:BLOCKED:|\*\*BLOCKED(?::\*\*|\*\*:))`)
 
-// Candidate reads a generator's reply about the clean text current: the whole
-// file in a fenced block, search/replace blocks, or "BLOCKED:" and a reason.
+// Candidate reads a generator's reply about the file at path, whose clean text is current:
+// the whole file in a fenced block, search/replace blocks, or "BLOCKED:" and a reason.
 // Truncated says that the model hit its output limit. The text returned is
 // clean and ends as current does. Every error is an *Error.
-func Candidate(reply string, truncated bool, current string) (Answer, error) {
+func Candidate(reply string, truncated bool, path, current string) (Answer, error) {
 	if truncated {
 		return Answer{}, refuse(screenTruncation, "the reply was cut off at the output limit; send a shorter one")
 	}
-	reply = strings.TrimSpace(dropReasoning(text.Clean(reply), current))
+	reply = trimBlankLines(dropReasoning(text.Clean(reply), current))
 	if reply == "" {
 		return Answer{}, refuse(screenTruncation, "the reply holds no answer; send the file in one fenced block")
 	}
@@ -56,11 +58,16 @@ func Candidate(reply string, truncated bool, current string) (Answer, error) {
 		return Answer{Blocked: cmp.Or(strings.TrimSpace(reply[len(prefix):]), "no reason was given")}, nil
 	}
 
-	lines, read := text.Lines(reply+"\n"), wholeFile
-	if holdsEdits(lines) && !slices.ContainsFunc(text.Lines(current), isSearchMarker) {
-		read = applyEdits
+	lines := text.Lines(reply + "\n")
+	blocks := unindentEdits(lines, current)
+	edits := holdsEdits(blocks) && !slices.ContainsFunc(text.Lines(current), isSearchMarker)
+	var payload string
+	var err error
+	if edits {
+		payload, err = applyEdits(blocks, current)
+	} else {
+		payload, err = wholeFile(lines, path, current)
 	}
-	payload, err := read(lines, current)
 	if err != nil {
 		return Answer{}, err
 	}
@@ -70,5 +77,15 @@ func Candidate(reply string, truncated bool, current string) (Answer, error) {
 	if err := text.Validate(payload); err != nil {
 		return Answer{}, refuse(screenFormat, "the new text is %v", err)
 	}
-	return Answer{Text: payload}, nil
+	return Answer{Text: payload, Edits: edits}, nil
+}
+
+// trimBlankLines trims the space around a reply, but keeps the indent of a first search marker, which its block shares.
+func trimBlankLines(reply string) string {
+	trimmed := strings.TrimSpace(reply)
+	if !strings.HasPrefix(trimmed, searchMarker) {
+		return trimmed
+	}
+	before := reply[:strings.Index(reply, searchMarker)]
+	return indentOf(before[strings.LastIndex(before, "\n")+1:]) + trimmed
 }

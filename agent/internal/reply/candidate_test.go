@@ -15,6 +15,10 @@ func editBlock(search, replace string) string {
 	return searchMarker + "\n" + search + dividerMarker + "\n" + replace + replaceMarker + "\n"
 }
 
+func indented(block string) string { return "  " + strings.Join(text.Lines(block), "  ") }
+
+const finalToken = "<|start|>assistant<|channel|>final<|message|>\n"
+
 const (
 	code   = "func f() {\n\treturn 1\n}\n"
 	fixed  = "func f() {\n\treturn 2\n}\n"
@@ -53,6 +57,26 @@ var accepted = []struct{ name, current, reply, want string }{
 	{"tag quoted in reasoning", "t = \"</think>\"\n", "<think>\n'''\nt = \"</think>\"\n'''\n</think>\n" + fenced, fixed},
 	{"BLOCKED in the payload", code, "'''\nBLOCKED: x\n'''", "BLOCKED: x\n"},
 	{"own markers", EditFormat + "\n", "'''\n" + EditFormat + "\nx\n'''", EditFormat + "\nx\n"},
+	{"final channel", code, "<|channel|>analysis<|message|>\n'''go\ndraft\n'''\n<|end|><|start|>assistant<|channel|>final<|message|>" + fenced + "<|return|>", fixed},
+	{"first channel opened by the prompt", code, "'''go\ndraft\n'''\n<|end|><|start|>assistant<|channel|>final<|message|>" + fenced, fixed},
+	{"channels without their tokens", code, "analysisFirst:\n'''go\ndraft\n'''\nNo.assistantfinal" + fenced, fixed},
+	{"own channel tokens", finalToken + "a\n", "'''\n" + finalToken + "b\n'''", finalToken + "b\n"},
+	{"numbered listing", code, "'''\n 1 | func f() {\n 2 | \treturn 2\n 3 | }\n'''", fixed},
+	{"numbered with colons", "a\n\nb\n", "'''\n1: a\n2:\n3:   c\n'''", "a\n\n  c\n"},
+	{"numbered with tabs", "a\nb\n", "'''\n     1\ta\n     2\tc\n'''", "a\nc\n"},
+	{"own numbers", "1 | a\n2 | b\n", "'''\n1 | a\n2 | c\n'''", "1 | a\n2 | c\n"},
+	{"numbers are the change", "a\nb\n", "'''\n1: a\n2: b\n'''", "1: a\n2: b\n"},
+	{"numbers as keys", "todo\n", "'''\n1: a\n2: b\n'''", "1: a\n2: b\n"},
+	{"numbered edit", code, editBlock("2 | \treturn 1\n", "2 | \treturn 2\n"), fixed},
+	{"path as line 1", code, "'''go\nsrc/a.go\n" + fixed + "'''", fixed},
+	{"labelled name as line 1", code, "'''go\n**File: a.go**\n\n" + fixed + "'''", fixed},
+	{"filepath comment", code, "'''go\n// filepath: /p/src/a.go\n" + fixed + "'''", fixed},
+	{"name above a shebang", "#!/bin/sh\na\n", "'''\n# a.go\n#!/bin/sh\nb\n'''", "#!/bin/sh\nb\n"},
+	{"header comment", code, "'''go\n// a.go\n" + fixed + "'''", "// a.go\n" + fixed},
+	{"own name", "a.go\nb.go\n", "'''\na.go\nc.go\n'''", "a.go\nc.go\n"},
+	{"indented edit", code, "1. Change it:\n  '''go\n  a.go\n" + indented(editBlock("\treturn 1\n", "\treturn 2\n")) + "  '''", fixed},
+	{"indented edit alone", code, indented(editBlock("\treturn 1\n", "\treturn 2\n")), fixed},
+	{"indented markers", code, "  " + searchMarker + "\n\treturn 1\n  =======\n\treturn 2\n  " + replaceMarker, fixed},
 	{"edit", code, editBlock("\treturn 1\n", "\treturn 2\n"), fixed},
 	{"edit under a name", code, "'''go\n../other.go\n" + editBlock("\treturn 1\n", "\treturn 2\n") + "'''", fixed},
 	{"two edits", "a\nb\nc", "'''\n" + editBlock("c\n", "C\nD\n") + "'''\nand\n" + editBlock("a\n", ""), "b\nC\nD"},
@@ -88,26 +112,28 @@ var refused = []struct{ name, current, reply, screen, says string }{
 	{"doubled end", code, editBlock("}\n", "") + replaceMarker, "markers", "is due"},
 	{"misspelt end", code, searchMarker + "\n}\n=======\n>>>>>>> REPLACED\n", "markers", "REPLACED"},
 	{"own divider", "Heading\n=======\n", editBlock("Heading\n=======\n", "x\n"), "markers", "is due"},
+	{"no final channel", code, "<|channel|>analysis<|message|>\n" + fenced, "truncation", "no answer"},
+	{"numbered excerpt", code, "'''\n2 | \treturn 2\n3 | }\n'''", "truncation", "starts at line 2"},
 	{"unfinished edit", code, searchMarker + "\n}\n=======\nx\n", "truncation", "ends before"},
 	{"edit among own markers", "a\n" + EditFormat, "'''\n" + editBlock("a\n", "b\n") + "'''", "format", "whole file"},
 }
 
 func TestCandidateAccepts(t *testing.T) {
 	for _, c := range accepted {
-		if got, err := Candidate(ticks(c.reply), false, ticks(c.current)); err != nil || got != (Answer{Text: ticks(c.want)}) {
-			t.Errorf("%s: got %q, %v; want %q", c.name, got, err, ticks(c.want))
+		if got, err := Candidate(ticks(c.reply), false, "src/a.go", ticks(c.current)); err != nil || got.Text != ticks(c.want) {
+			t.Errorf("%s: got %+v, %v; want %q", c.name, got, err, ticks(c.want))
 		}
 	}
 }
 
 func TestCandidateRefuses(t *testing.T) {
 	for _, c := range refused {
-		got, err := Candidate(ticks(c.reply), false, ticks(c.current))
+		got, err := Candidate(ticks(c.reply), false, "src/a.go", ticks(c.current))
 		if e, ok := errors.AsType[*Error](err); !ok || e.Screen != c.screen || !strings.Contains(e.Reason, c.says) {
-			t.Errorf("%s: got %q, %#v; want %s: %s", c.name, got, err, c.screen, c.says)
+			t.Errorf("%s: got %+v, %#v; want %s: %s", c.name, got, err, c.screen, c.says)
 		}
 	}
-	_, err := Candidate(ticks(fenced), true, code)
+	_, err := Candidate(ticks(fenced), true, "src/a.go", code)
 	if e, ok := errors.AsType[*Error](err); !ok || e.Screen != "truncation" {
 		t.Errorf("at the output limit: got %#v", err)
 	}
@@ -119,8 +145,8 @@ func TestBlocked(t *testing.T) {
 		"<think>x</think>\n**BLOCKED:** why": "why",
 		"BLOCKED:":                           "no reason was given",
 	} {
-		if got, err := Candidate(reply, false, code); err != nil || got != (Answer{Blocked: want}) {
-			t.Errorf("%q: got %q, %v", reply, got, err)
+		if got, err := Candidate(reply, false, "src/a.go", code); err != nil || got != (Answer{Blocked: want}) {
+			t.Errorf("%q: got %+v, %v", reply, got, err)
 		}
 	}
 }
@@ -157,9 +183,9 @@ func FuzzCandidate(f *testing.F) {
 		f.Add(ticks(c.reply), ticks(c.current))
 	}
 	f.Fuzz(func(t *testing.T, reply, current string) {
-		got, err := Candidate(reply, false, text.Clean(current))
+		got, err := Candidate(reply, false, "src/a.go", text.Clean(current))
 		if _, ok := errors.AsType[*Error](err); err != nil && (!ok || got != Answer{}) {
-			t.Fatalf("got %q, %#v", got, err)
+			t.Fatalf("got %+v, %#v", got, err)
 		}
 		if got.Text != text.Clean(got.Text) {
 			t.Fatalf("%q is not clean", got.Text)
@@ -183,8 +209,8 @@ func FuzzWholeFileComesBack(f *testing.F) {
 			return
 		}
 		fence := text.Fence(file)
-		if got, err := Candidate("Here:\n"+fence+"\n"+file+fence, false, file); err != nil || got.Text != file {
-			t.Fatalf("got %q, %v", got, err)
+		if got, err := Candidate("Here:\n"+fence+"\n"+file+fence, false, "src/a.go", file); err != nil || got.Text != file {
+			t.Fatalf("got %+v, %v", got, err)
 		}
 	})
 }
@@ -200,16 +226,16 @@ func FuzzEditChangesOnlyItsLines(f *testing.F) {
 		}
 		lines := text.Lines(file)
 		line := &lines[int(n)%len(lines)]
-		got, err := Candidate(editBlock(*line, replacement), false, file)
+		got, err := Candidate(editBlock(*line, replacement), false, "src/a.go", file)
 		if isBlank(*line) || strings.Count("\n"+strings.Join(lines, "\n"), "\n"+*line) > 1 {
 			if err == nil {
-				t.Fatalf("an ambiguous edit gave %q", got)
+				t.Fatalf("an ambiguous edit gave %+v", got)
 			}
 			return
 		}
 		*line = replacement
 		if want := strings.Join(lines, ""); err != nil || got.Text != want {
-			t.Fatalf("got %q, %v; want %q", got, err, want)
+			t.Fatalf("got %+v, %v; want %q", got, err, want)
 		}
 	})
 }

@@ -54,6 +54,38 @@ func holdsEdits(reply []string) bool {
 	return false
 }
 
+// unindentEdits moves blocks that are indented, as in a list, to the margin. A file that has such markers of its own
+// would be misread, so a reply about one is left as it is.
+func unindentEdits(reply []string, current string) []string {
+	if lineSet(current)[searchMarker] {
+		return reply
+	}
+	out := slices.Clone(reply)
+	start := -1
+	for i, line := range reply {
+		switch marker := strings.TrimSpace(line); {
+		case marker == searchMarker && start < 0:
+			start = i
+		case start >= 0 && (marker == replaceMarker || i == len(reply)-1):
+			unindent(out[start : i+1])
+			start = -1
+		}
+	}
+	return out
+}
+
+// unindent takes the indent of a block's first marker from all its lines or, if some lack it, from its markers alone.
+func unindent(block []string) {
+	indent := indentOf(block[0])
+	shared := !slices.ContainsFunc(block, func(line string) bool { return !isBlank(line) && !strings.HasPrefix(line, indent) })
+	for i, line := range block {
+		line = strings.TrimPrefix(line, indent)
+		if shared || isMarker(line, dividerMarker) || markerLike.MatchString(line) {
+			block[i] = line
+		}
+	}
+}
+
 type edit struct{ search, replace []string }
 
 func parseEdits(reply []string) ([]edit, error) {
@@ -112,6 +144,10 @@ func (e edit) apply(lines []string, n int) ([]string, error) {
 		found = find(lines, len(e.search), func(window []string) bool {
 			return slices.EqualFunc(e.search, window, offsetBetween(e.search[lead], window[lead]).matches)
 		})
+	}
+	if search, numbered := splitNumbers(e.search); len(found) == 0 && numbered.all {
+		replace, _ := splitNumbers(e.replace)
+		return edit{search, replace}.apply(lines, n)
 	}
 	switch {
 	case len(found) == 0:

@@ -13,6 +13,12 @@ var (
 	// Some servers put the opening tag in the prompt, so only this one arrives.
 	// In the middle of a line it is taken for content, unless an answer follows.
 	loneClosingTag = lazyregexp.New("^\\s*(</think(?:ing)?>)|(</think(?:ing)?>)\\s*(?:$|```|\\{\\s*\"|BLOCKED:)")
+
+	// gpt-oss writes in channels, of which only the final one is its answer. A server that drops the special tokens
+	// leaves their names run together.
+	firstChannel = lazyregexp.New(`^\s*(?:<\|(?:start|channel)\|>|analysis(?s:.*)assistantfinal)`)
+	finalChannel = lazyregexp.New(`(<\|start\|>assistant)?<\|channel\|>final\b[^<]*(?:<\|constrain\|>[^<]*)?<\|message\|>|assistantfinal`)
+	channelEnd   = lazyregexp.New(`<\|(?:return|end)\|>\s*$`)
 )
 
 // Prose returns the reply without the reasoning that leads it. Reasoning that
@@ -24,10 +30,30 @@ func Prose(reply string) string {
 // dropReasoning never cuts at a tag on a line that is quoted from current.
 func dropReasoning(reply, current string) string {
 	own := lineSet(current)
+	if final, inChannels := afterFinalChannel(reply, own); inChannels {
+		return final
+	}
 	if open := openingTag.FindStringSubmatch(reply); open != nil {
 		return afterTag(reply, "</"+open[1]+">", own)
 	}
 	return afterLoneTag(reply, own)
+}
+
+// afterFinalChannel returns the final channel, or nothing if the reply never gets there. The opening of the first
+// channel may be in the prompt, so the start of a final one is enough to show that the reply is in channels.
+func afterFinalChannel(reply string, own map[string]bool) (final string, inChannels bool) {
+	inChannels = firstChannel.MatchString(reply)
+	if !inChannels && !strings.Contains(reply, "<|start|>") {
+		return "", false
+	}
+	at := 0
+	for line := range strings.Lines(reply) {
+		if m := finalChannel.FindStringSubmatchIndex(line); m != nil && (inChannels || m[2] >= 0) && !own[strings.TrimSpace(line)] {
+			return channelEnd.ReplaceAllString(reply[at+m[1]:], ""), true
+		}
+		at += len(line)
+	}
+	return "", inChannels
 }
 
 func afterTag(reply, tag string, own map[string]bool) string {

@@ -48,7 +48,7 @@ func (b block) mayNest(current []string) bool {
 }
 
 // wholeFile returns the content of the one block that holds the file.
-func wholeFile(reply []string, current string) (string, error) {
+func wholeFile(reply []string, path, current string) (string, error) {
 	own := text.Lines(current)
 	blocks, closed := splitBlocks(reply)
 	if whole, ok := firstToLast(reply, own); ok {
@@ -66,7 +66,10 @@ func wholeFile(reply []string, current string) (string, error) {
 			len(blocks), text.Fence(strings.Join(reply, "")))
 	}
 
-	content := file.content()
+	content, err := withoutLineNumbers(withoutPath(file.content(), path, current), current)
+	if err != nil {
+		return "", err
+	}
 	first := strings.TrimSpace(text.Clean(content))
 	switch {
 	case first == "":

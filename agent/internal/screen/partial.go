@@ -12,10 +12,10 @@ import (
 
 // sentOnlyAPart catches a reply that shows what it changed and leaves out the rest. Most of the file's parts are then
 // gone for no reason that the text shows, and those that remain are the edited ones. A change that only deletes,
-// or that drops the helpers which it no longer calls, is left to the flags.
+// or that drops the helpers which it no longer calls, is left to the flags. So are edit blocks, which name all that they delete.
 func sentOnlyAPart(c *comparison) string {
 	parts := c.parts()
-	if len(parts) == 0 || c.keepsItsTitle(parts[0]) {
+	if c.FromEdits || len(parts) == 0 || c.keepsItsTitle(parts[0]) {
 		return ""
 	}
 	kept, gone, edited := c.sortParts(parts)

@@ -90,3 +90,11 @@ func TestANewFile(t *testing.T) {
 		t.Errorf("a script that may be imported: got %v, %q", hit, flags)
 	}
 }
+
+func TestEditBlocksAreNeverAPartOfTheFile(t *testing.T) {
+	c := between("a.py", wrongAdd+numbered(keep, 1, 60), rightAdd)
+	c.FromEdits = true
+	if hit, flags := Review(c); hit != nil || len(flags) == 0 {
+		t.Errorf("got %+v and the flags %q, want only a flag", hit, flags)
+	}
+}

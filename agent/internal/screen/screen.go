@@ -16,6 +16,7 @@ type Change struct {
 	Before, After       string   // clean texts
 	Allow               []string // screens that do not apply
 	FirstLine, LastLine int      // the selection in Before, from 1 and inclusive; 0 for none
+	FromEdits           bool     // After was made by search/replace blocks, not sent whole
 }
 
 // A Hit is the screen that rejected a change, and why.
@@ -30,6 +31,7 @@ var screens = []struct {
 	{"elision", addedPlaceholder},
 	{"truncation", cutShort},
 	{"truncation", sentOnlyAPart},
+	{"syntax", brokeJSON},
 	{"suppression", addedSuppression},
 	{"skip", addedSkip},
 	{"exit", addedExitOnLoad},

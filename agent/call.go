@@ -1,0 +1,66 @@
+package agent
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// updateEvery is the shortest time between two updates of a stage.
+	updateEvery = 300 * time.Millisecond
+	// waitingAfter is how long a model may send nothing before the user is told so.
+	waitingAfter = 3 * time.Second
+)
+
+// call makes one attempt. The model works on another goroutine, so that the listener can be told on this one how it goes.
+func (m *meter) call(ctx context.Context, prompt Prompt) (reply Reply, err error) {
+	if m.listener == nil {
+		return m.model.Complete(ctx, prompt)
+	}
+	var received atomic.Int64
+	prompt.Received = func(tokens int) { received.Store(int64(tokens)) }
+
+	ctx, cancel := context.WithCancel(ctx)
+	ended := make(chan struct{})
+	var panicked any
+	go func() {
+		defer close(ended)
+		defer func() { panicked = recover() }()
+		reply, err = m.model.Complete(ctx, prompt)
+	}()
+	// The call must not outlive a listener that panics.
+	defer func() { cancel(); <-ended }()
+
+	m.announceUntil(ended, &received)
+	if panicked != nil {
+		panic(panicked)
+	}
+	return reply, err
+}
+
+// announceUntil announces each change in the count of tokens or in the wait for them, and at the end the plain stage again.
+func (m *meter) announceUntil(ended <-chan struct{}, received *atomic.Int64) {
+	ticker := time.NewTicker(updateEvery)
+	defer ticker.Stop()
+	shown, lastArrival := m.stage, time.Now()
+	for {
+		select {
+		case <-ended:
+			if shown != m.stage {
+				m.listener.Stage(m.stage)
+			}
+			return
+		case <-ticker.C:
+		}
+		now := m.stage
+		if now.Tokens = int(received.Load()); now.Tokens != shown.Tokens {
+			lastArrival = time.Now()
+		}
+		now.Waiting = time.Since(lastArrival) >= waitingAfter
+		if now != shown {
+			shown = now
+			m.listener.Stage(now)
+		}
+	}
+}
