@@ -1,6 +1,8 @@
 package runner
 
 import (
+	"slices"
+
 	"goal-lsp/internal/store"
 	"goal-lsp/internal/text"
 	"goal-lsp/internal/workspace"
@@ -40,7 +42,7 @@ func distance(a, b string) (lines int) {
 	return lines
 }
 
-// reopenIfUndone makes a done objective active while the text lacks the change that met it. That is not recorded, so a redo closes it again.
+// reopenIfUndone makes a done objective active while the text lacks a change that met it. That is not recorded, so a redo closes it again.
 func (r *Runner) reopenIfUndone(file workspace.File, stored *store.Personal, clean string) {
 	if stored == nil || stored.Status != Done || stored.Anchor == clean {
 		return
@@ -50,7 +52,31 @@ func (r *Runner) reopenIfUndone(file workspace.File, stored *store.Personal, cle
 		return
 	}
 	best, err := r.candidate(run, run.Report.Best)
-	if without, ok := text.Merge(best, clean, run.Original); err == nil && ok && without == clean && best != run.Original {
+	if err == nil && isUndone(run.Original, best, clean) {
 		stored.Status, stored.Reason = Active, "the fix was undone"
 	}
+}
+
+// isUndone reports whether some place that the fix changed is again as it was, whatever has been typed around it.
+func isUndone(original, fixed, now string) bool {
+	sinceOriginal, sinceFix := text.Diff(original, now), text.Diff(fixed, now)
+	shift := 0
+	for _, h := range text.Diff(original, fixed) {
+		// Both diffs must agree, since either may put a change at another of several equal lines.
+		if !changes(sinceOriginal, h.Start, h.End) && changes(sinceFix, h.Start+shift, h.Start+shift+len(h.New)) {
+			return true
+		}
+		shift += len(h.New) - (h.End - h.Start)
+	}
+	return false
+}
+
+// changes reports whether a diff changes any of those lines or, if there are none, puts lines in at that place.
+func changes(diff []text.Hunk, start, end int) bool {
+	return slices.ContainsFunc(diff, func(h text.Hunk) bool {
+		if start == end {
+			return h.Start <= start && start <= h.End && len(h.New) > h.End-h.Start
+		}
+		return h.Start < end && start < h.End
+	})
 }

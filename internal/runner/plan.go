@@ -73,7 +73,7 @@ func pursuable(file workspace.File, wanted, known []string) error {
 	case len(known) == 0:
 		return fmt.Errorf("%s has no objective: give one (--objective TEXT, --check CMD), or add one under .goals/", file.Path)
 	case len(wanted) == 0:
-		return fmt.Errorf("the objective of %s is done: set another, or pursue %q to run it again", file.Path, objectives.Personal)
+		return fmt.Errorf("the objective of %s is done: set it again to run it again, or set another", file.Path)
 	}
 	for _, name := range wanted {
 		if !slices.Contains(known, name) {

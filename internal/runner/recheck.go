@@ -181,7 +181,7 @@ func (d *Delivery) takeResults(today agent.Brief, checked []objectives.Result, s
 		d.Unjudged = "The text was checked again " + d.where + ", but not judged again."
 	}
 	if len(today.Pursued) < len(c.record.Pursued) {
-		d.objection = "an objective that the run pursued no longer applies to this file"
+		d.objection = "an objective that the run worked on no longer applies to this file"
 	}
 	isUnmet := func(o objectives.Objective) bool { return !agent.Met(o, results) }
 	d.lapsed = d.Met && (d.objection != "" || slices.ContainsFunc(today.Pursued, isUnmet))
