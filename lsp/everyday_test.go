@@ -8,6 +8,7 @@ import (
 
 	"goal-lsp/agent"
 	"goal-lsp/internal/editortest"
+	"goal-lsp/internal/workspace"
 )
 
 func TestAReloadKeepsTheRun(t *testing.T) {
@@ -184,4 +185,21 @@ func TestAnotherObjectivesRunKeepsTheOfferAndTheNotes(t *testing.T) {
 	if now := b.status(); now.Offer == nil || len(now.Notes) != 1 {
 		t.Errorf("got %+v", now)
 	}
+}
+
+func TestSharingKeepsNoVerdictOfAnEarlierObjective(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	b, held := p.halfway(editortest.Options{})
+	held.release()
+	b.editor.finished(agent.Achieved, true)
+	// The command line changes the objective, and the editor shares it before a poll has seen that.
+	shell, file := p.runner(), workspace.File{Root: workspace.Root(p.root, ""), Path: "calc.sh"}
+	status, err := shell.Status(file, fixed)
+	must(t, err)
+	changed := status.Personal().Spec
+	changed.Criteria[0].Text = "false"
+	must(t, shell.Set(file, fixed, changed))
+	ask[any](b, "goal.share", fields{"name": "calc"})
+	equal(t, "the tally", b.status().Tally, "not checked yet")
 }

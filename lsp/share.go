@@ -26,7 +26,7 @@ func (s *server) share(c call, args shareArguments) (any, error) {
 		return s.planShare(d, args)
 	}
 	s.followProject(rightNow)
-	now, err := s.read(d)
+	now, status, err := s.status(d)
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +34,7 @@ func (s *server) share(c call, args shareArguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.keepVerdicts(d, now.verdicts, shared.Objective)
+	s.keepVerdicts(d, stillAsked(now.verdicts, status), shared.Objective)
 	s.say(protocol.MessageTypeInfo, fmt.Sprintf("Wrote %s, which covers %s. Commit it to share it.", shared.File.Path, words.Count(shared.Count, "file")))
 	return fields{"path": shared.File.Path, "uri": string(s.snapshot(s.documentOf(shared.File)).uri), "count": shared.Count}, nil
 }

@@ -163,11 +163,16 @@ func (v verdict) isLive() bool { return v.live }
 // isStale reports whether the verdict was made for an earlier text or project. A run's best is another text, not an earlier one.
 func (v verdict) isStale(clean string) bool { return !v.live && (v.text != clean || v.moved) }
 
+// stillAsked returns the verdicts less those whose criterion has changed or gone.
+func stillAsked(verdicts []verdict, status runner.Status) []verdict {
+	asked := definitions(specs(status))
+	return slices.DeleteFunc(slices.Clone(verdicts), func(v verdict) bool { return !v.live && v.criterion != asked[v.ID] })
+}
+
 // reconcile drops the verdicts whose criterion has changed or gone. A document that then has none on its text gets those of its
 // last run, if that run saw this very text.
 func (s *server) reconcile(d *document, now state, status runner.Status) {
-	asked := definitions(specs(status))
-	kept := slices.DeleteFunc(slices.Clone(now.verdicts), func(v verdict) bool { return !v.live && v.criterion != asked[v.ID] })
+	kept := stillAsked(now.verdicts, status)
 	clean := text.Clean(now.text)
 	if !slices.ContainsFunc(kept, func(v verdict) bool { return v.live || v.text == clean }) && !status.Running() {
 		recalled, _ := s.runner.Recall(d.file, now.text) // Without them the file only shows as not evaluated.
