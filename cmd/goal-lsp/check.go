@@ -27,18 +27,20 @@ var checkFormats = []string{"text", "json", "sarif", "github"}
 func (c *cli) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [PATH...]",
-		Short: "Evaluate the team objectives, and change nothing",
-		Long: `Evaluate the objectives in .goals on the files that git does not ignore: those at
+		Short: "Check the team objectives, and change nothing",
+		Long: `Check the objectives in .goals on the files that git does not ignore: those at
 or under each PATH, or else the whole repository. Only judged criteria need a
 model.
 
-With --since, only changed files are evaluated and only what is new fails, so
-old code need not meet an objective before the team adopts it.
+With --since, only changed files are checked and only what is new fails, so
+old code need not meet an objective before the team adopts it. --staged does the
+same for what git would commit, as a pre-commit hook needs.
 
 Exit codes: 0 met, 1 not met, 2 bad usage, a mistake in an objective or missing
-trust, 3 a command or the judge could not work, 130 cancelled.`,
+approval, 3 a command or the judge could not work, 130 cancelled.`,
 		Example: `  goal-lsp check
   goal-lsp check billing --no-judge
+  goal-lsp check --staged --no-judge
   goal-lsp check --since origin/main --trust --format github
   goal-lsp check --shard 2/4 --format sarif > goals.sarif`,
 	}
@@ -49,8 +51,9 @@ trust, 3 a command or the judge could not work, 130 cancelled.`,
 	flags.StringVar(&format, "format", "text", "`form` of the report: "+strings.Join(checkFormats, ", "))
 	flags.BoolVar(&req.NoJudge, "no-judge", false, "skip the criteria that need a model")
 	flags.StringVar(&req.Since, "since", "", "fail only on what is new since the merge base with this `ref`")
+	flags.BoolVar(&req.Staged, "staged", false, "check what git would commit, and fail only on what is new since HEAD")
 	flags.StringVar(&req.GoalsFrom, "goals-from", "", "read objectives and their schemas from this `ref`")
-	flags.StringVar(&shard, "shard", "1/1", "evaluate one part of the files, as `I/N` with I from 1")
+	flags.StringVar(&shard, "shard", "1/1", "check one part of the files, as `I/N` with I from 1")
 	flags.BoolVar(&trust, "trust", false, "run the objectives' commands without approval, this once")
 	flags.IntVar(&req.Jobs, "jobs", min(runtime.GOMAXPROCS(0), maxDefaultJobs), "`number` of files, commands or judge calls at a time")
 	c.addJSONFlag(cmd)

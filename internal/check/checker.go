@@ -153,7 +153,7 @@ func (k *Checker) Context(objs []objectives.Objective, results []objectives.Resu
 	}
 	var sources []agent.Source
 	for _, source := range (workspace.File{Root: k.Root, Path: k.File}).Context(objs, named, buffers, contextBytes) {
-		if !HoldsKey(source.Text, k.Secrets) {
+		if !edited[source.Path].Deleted && !HoldsKey(source.Text, k.Secrets) {
 			sources = append(sources, agent.Source(source))
 		}
 	}

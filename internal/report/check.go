@@ -8,6 +8,7 @@ import (
 
 	"goal-lsp/internal/survey"
 	"goal-lsp/internal/text"
+	"goal-lsp/objectives"
 )
 
 const (
@@ -66,30 +67,26 @@ func skippedFiles(r survey.Report) (skipped []survey.File) {
 
 // CheckSummary prints the warnings and the counts.
 func (s *Screen) CheckSummary(r survey.Report) {
+	s.ObjectiveWarnings(r.ObjectiveWarnings)
 	s.warnings("", r.Warnings...)
 	sum, files, problem := r.Summary(), "file", "problem"
 	if r.Since != "" {
 		files, problem = "changed file", "new problem"
 	}
-	failing, optional := 0, 0
+	if r.Staged {
+		files = "staged file"
+	}
+	if sum.Files == 0 && len(r.Mistakes) == 0 && len(r.Faults) == 0 {
+		s.Say("Nothing to check: no team objective in .goals applies to any %s here.", files)
+		return
+	}
+	failing, optional, troubled := 0, 0, map[string]bool{}
 	for _, p := range r.Problems() {
 		if p.Fails {
-			failing++
+			failing, troubled[p.File] = failing+1, true
 		} else {
 			optional++
 		}
-	}
-	outcome := s.paint("✓ met", color.FgGreen, color.Bold)
-	switch {
-	case len(r.Mistakes) > 0 || len(r.Faults) > 0:
-		outcome = s.paint("✗ incomplete", color.FgRed, color.Bold)
-	case sum.Failing > 0:
-		outcome = s.paint("✗ not met", color.FgRed, color.Bold)
-	case sum.Files == 0:
-		s.Say("Nothing to check: no team objective in .goals applies to any %s here.", files)
-		return
-	case r.Since != "":
-		outcome = s.paint("✓ nothing new", color.FgGreen, color.Bold)
 	}
 	ifAny := func(n int, words string) string {
 		if n == 0 {
@@ -97,17 +94,41 @@ func (s *Screen) CheckSummary(r survey.Report) {
 		}
 		return words
 	}
-	s.write(dotted(outcome,
-		ifAny(failing, count(failing, problem)),
+	s.write(dotted(s.checkOutcome(r),
+		ifAny(failing, count(failing, problem)+" in "+count(len(troubled), "file")),
 		ifAny(optional, count(optional, "optional problem")),
 		ifAny(len(r.Mistakes), count(len(r.Mistakes), "mistake")+" in objectives"),
-		count(sum.Files, files),
+		count(sum.Files, files)+" checked",
 		ifAny(sum.OldFindings, count(sum.OldFindings, "old finding")+" already at "+visible(r.Since)),
 		ifAny(sum.Judged, count(sum.Judged, "verdict")+" met on a model's word alone"),
 		ifAny(sum.Blind, count(sum.Blind, "verdict")+" met with no test run"),
 		ifAny(sum.Skipped, count(sum.Skipped, "file")+" skipped"),
 		ifAny(sum.SkippedCriteria, count(sum.SkippedCriteria, "verdict")+" skipped"),
 	) + "\n")
+}
+
+func (s *Screen) checkOutcome(r survey.Report) string {
+	passed := "met"
+	if r.Since != "" {
+		passed = "nothing new"
+	}
+	switch {
+	case len(r.Mistakes) > 0 || len(r.Faults) > 0:
+		return s.paint("✗ incomplete", color.FgRed, color.Bold)
+	case r.Summary().Failing > 0:
+		return s.paint("✗ not met", color.FgRed, color.Bold)
+	case len(r.ObjectiveWarnings) > 0:
+		return s.paint("! "+passed+", but see "+count(len(r.ObjectiveWarnings), "warning")+" about objectives", color.FgYellow, color.Bold)
+	}
+	return s.paint("✓ "+passed, color.FgGreen, color.Bold)
+}
+
+// ObjectiveWarnings prints each on one line, which starts with its place if it has one.
+func (s *Screen) ObjectiveWarnings(warnings objectives.Mistakes) {
+	for _, w := range warnings {
+		w.Message = "warning: " + w.Message
+		s.write(s.paint(visible(w.Error()), color.FgYellow) + "\n")
+	}
 }
 
 // CheckJSON prints the report as one document.
@@ -122,6 +143,10 @@ func (s *Screen) CheckJSON(r survey.Report) error {
 	for _, m := range r.Mistakes {
 		mistakes = append(mistakes, mistake{m.Path, m.Line, m.Column, m.Message})
 	}
+	warnings := []string{}
+	for _, w := range r.ObjectiveWarnings {
+		warnings = append(warnings, w.Error())
+	}
 	return s.JSON(struct {
 		Files    []survey.File  `json:"files"`
 		Base     string         `json:"base,omitempty"`
@@ -129,5 +154,5 @@ func (s *Screen) CheckJSON(r survey.Report) error {
 		Mistakes []mistake      `json:"mistakes"`
 		Faults   []string       `json:"faults"`
 		Warnings []string       `json:"warnings"`
-	}{r.Files, r.Base, r.Summary(), mistakes, append([]string{}, r.Faults...), append([]string{}, r.Warnings...)})
+	}{r.Files, r.Base, r.Summary(), mistakes, append([]string{}, r.Faults...), append(warnings, r.Warnings...)})
 }

@@ -29,6 +29,9 @@ func (s *Screen) GitHub(r survey.Report) {
 			}
 		}
 	}
+	for _, w := range r.ObjectiveWarnings {
+		s.annotate("warning", w.Path, w.Line, "Warning about an objective", w.Message)
+	}
 	for _, file := range skippedFiles(r) {
 		s.annotate("notice", file.Path, 1, "Skipped", file.Skipped)
 	}

@@ -7,8 +7,10 @@ import (
 	"slices"
 
 	"goal-lsp/agent"
+	"goal-lsp/internal/check"
 	"goal-lsp/internal/llm"
 	"goal-lsp/internal/survey"
+	"goal-lsp/internal/tree"
 	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
 )
@@ -21,19 +23,31 @@ func (r *Runner) Survey(ctx context.Context, req survey.Request, trust bool) (su
 		}
 		return r.requireTrust(req.Root, objs)
 	}
-	report, err := survey.Run(ctx, req, survey.Host{Engine: r.Engine(req.Root), Approve: approve, Judge: r.judgeAlone})
+	engine := r.Engine(req.Root)
+	judge := func(ctx context.Context, file workspace.File, clean string, objs []objectives.Objective, checked []objectives.Result) ([]objectives.Result, error) {
+		checker := r.checker(file, clean)
+		defer checker.Close()
+		if req.Staged {
+			// The judge's context files are then the staged ones too.
+			_, overlay, err := engine.Snapshot(ctx)
+			if err != nil {
+				return nil, err
+			}
+			checker.Engine, checker.Edited = engine, func() tree.Change { return overlay }
+		}
+		return r.judgeAlone(ctx, checker, clean, objs, checked)
+	}
+	report, err := survey.Run(ctx, req, survey.Host{Engine: engine, Approve: approve, Judge: judge})
 	report.Warnings = slices.Concat(report.Warnings, r.confinementWarnings(report.Objectives, report.Escaped))
 	return report, err
 }
 
 // judgeAlone judges one text on a budget of its own, with none of the user's notes: a check is the same for the whole team.
-func (r *Runner) judgeAlone(ctx context.Context, file workspace.File, clean string, objs []objectives.Objective, checked []objectives.Result) ([]objectives.Result, error) {
-	brief := agent.Brief{File: file.Path, Pursued: objs, Budget: r.budget(objectives.Budget{}, objs)}
+func (r *Runner) judgeAlone(ctx context.Context, checker *check.Checker, clean string, objs []objectives.Objective, checked []objectives.Result) ([]objectives.Result, error) {
+	brief := agent.Brief{File: checker.File, Pursued: objs, Budget: r.budget(objectives.Budget{}, objs)}
 	limit := brief.Budget.Resolved().Time
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the judge gave no answer within the time budget (%v)", limit))
 	defer cancel()
-	checker := r.checker(file, clean)
-	defer checker.Close()
 	results, err := agent.Evaluate(ctx, r.task(ctx, checker, clean, func() agent.Brief { return brief }), checked)
 	switch {
 	case err != nil && ctx.Err() != nil && !errors.Is(err, context.Cause(ctx)):

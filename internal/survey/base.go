@@ -17,7 +17,7 @@ import (
 // A base is the commit that the working tree is compared with.
 type base struct {
 	commit string
-	// then is the tree at that commit, and now the working tree.
+	// then is the tree at that commit, and now the working tree or the index.
 	then, now fs.FS
 	// origins maps each changed file to its path at the base, which is "" for a new file. Renamed maps back.
 	origins, renamed map[string]string
@@ -31,18 +31,20 @@ type base struct {
 	texts sync.Map
 }
 
-func openBase(ctx context.Context, root, ref string) (b *base, err error) {
-	b = &base{now: workspace.File{Root: root}.FS(), renamed: map[string]string{}}
-	if b.commit, b.origins, err = workspace.Changed(ctx, root, ref); err != nil {
+func (s *survey) openBase(ctx context.Context) (b *base, err error) {
+	b = &base{now: s.now, renamed: map[string]string{}}
+	if s.index != nil {
+		b.commit, b.origins, b.gone, err = s.index.Since(ctx, s.Since)
+	} else if b.commit, b.origins, err = workspace.Changed(ctx, s.Root, s.Since); err == nil {
+		b.gone, err = workspace.Deleted(ctx, s.Root, b.commit)
+	}
+	if err != nil {
 		return nil, err
 	}
 	for file, origin := range b.origins {
 		if origin != "" && origin != file {
 			b.renamed[origin] = file
 		}
-	}
-	if b.gone, err = workspace.Deleted(ctx, root, b.commit); err != nil {
-		return nil, err
 	}
 	b.rewind = sync.OnceValues(b.undoChanges)
 	b.touchesTests = sync.OnceValue(func() bool {
@@ -51,7 +53,7 @@ func openBase(ctx context.Context, root, ref string) (b *base, err error) {
 			return source.HoldsTests(file, before)
 		})
 	})
-	b.then, err = workspace.AtRef(ctx, root, b.commit)
+	b.then, err = workspace.AtRef(ctx, s.Root, b.commit)
 	return b, err
 }
 

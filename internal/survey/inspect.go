@@ -17,12 +17,11 @@ func isInspected(c cell) bool { return check.Inspects(c.criterion.Kind) }
 
 // inspect reads each target, and decides what needs neither a command nor a model.
 func (s *survey) inspect(ctx context.Context) {
-	root := workspace.File{Root: s.Root}.FS()
 	each(ctx, s, Reading, s.Jobs, s.targets, func(t *target) {
 		if !slices.ContainsFunc(t.cells, isInspected) {
 			return
 		}
-		clean, err := workspace.Searchable(root, t.path)
+		clean, err := workspace.Searchable(s.now, t.path)
 		if err != nil {
 			s.passOver(t, err, isInspected)
 			return

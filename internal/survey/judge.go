@@ -2,7 +2,6 @@ package survey
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"goal-lsp/internal/text"
@@ -38,11 +37,11 @@ func (t *target) closeCells(verdict objectives.Verdict, reason string) {
 }
 
 func (s *survey) judgeFile(ctx context.Context, t *target) {
-	raw, err := workspace.File{Root: s.Root, Path: t.path}.Read()
+	raw, err := workspace.ReadText(s.now, t.path)
 	clean := text.Clean(raw)
 	switch {
 	case err != nil:
-		s.passOver(t, errors.Unwrap(err), isOpen)
+		s.passOver(t, err, isOpen)
 		return
 	case s.isSecret(t.path, clean):
 		t.withheld = true
@@ -104,6 +103,9 @@ func (s *survey) ask(ctx context.Context, t *target, clean string, withEvidence 
 		s.judgeFaults.Store(0)
 	}
 	byID = map[string]objectives.Result{}
+	for _, c := range t.cells {
+		byID[c.criterion.ID] = objectives.Result{Verdict: objectives.Unknown, Reason: "not judged"}
+	}
 	for _, r := range results {
 		byID[r.ID] = r
 	}

@@ -59,12 +59,15 @@ func newTarget(file string, inScope []objectives.Objective) *target {
 // plan chooses the targets, and has their commands approved.
 func (s *survey) plan(ctx context.Context) error {
 	files, err := workspace.Files(ctx, s.Root, s.Paths)
+	if err == nil && s.Staged {
+		files, err = s.openIndex(ctx)
+	}
 	if err == nil && s.GoalsFrom != "" {
 		s.Engine.Goals, err = workspace.AtRef(ctx, s.Root, s.GoalsFrom)
 	}
 	// Ahead of a branch's first commit, which is where a pre-commit hook starts, everything is new.
 	if err == nil && s.Since != "" && (s.Since != "HEAD" || !workspace.Unborn(ctx, s.Root)) {
-		s.base, err = openBase(ctx, s.Root, s.Since)
+		s.base, err = s.openBase(ctx)
 	}
 	if err != nil {
 		return err
@@ -125,23 +128,27 @@ func (s *survey) deletions(others []*target) (all []*target) {
 func (s *survey) wasAsked(file string) bool {
 	return len(s.Paths) == 0 || slices.ContainsFunc(s.Paths, func(asked string) bool {
 		name, _ := workspace.Relative(s.Root, asked)
-		return name == "." || strings.HasPrefix(file, name+"/")
+		return name == "." || name == file || strings.HasPrefix(file, name+"/")
 	})
 }
 
 // warnOfUnlisted names each path that was asked for and holds none of the sorted files, lest it seem to have passed.
 func (s *survey) warnOfUnlisted(files []string) {
+	why := "it is ignored by git, in a submodule, or an empty folder."
+	if s.Staged {
+		why = "it is not in git's index."
+	}
 	for _, asked := range s.Paths {
 		name, inside := workspace.Relative(s.Root, asked)
 		_, isFile := slices.BinarySearch(files, name)
 		next, _ := slices.BinarySearch(files, name+"/")
 		if isFolder := next < len(files) && strings.HasPrefix(files[next], name+"/"); inside && name != "." && !isFile && !isFolder {
-			s.note(&s.report.Warnings, name+" was not checked: it is ignored by git, in a submodule, or an empty folder.")
+			s.note(&s.report.Warnings, name+" was not checked: "+why)
 		}
 	}
 }
 
-// scope gives a folder's objectives, and notes their mistakes.
+// scope gives a folder's objectives, and notes their mistakes and warnings.
 func (s *survey) scope(dir string) []objectives.Objective {
 	objs, known := s.scopes[dir]
 	if known {
@@ -152,12 +159,13 @@ func (s *survey) scope(dir string) []objectives.Objective {
 	} else {
 		var mistakes objectives.Mistakes
 		objs, mistakes = s.Engine.Catalog.InScope(s.Engine.Goals, dir)
-		for _, m := range mistakes {
-			if !slices.Contains(s.report.Mistakes, m) {
-				s.report.Mistakes = append(s.report.Mistakes, m)
-			}
-		}
+		s.report.Mistakes = withNew(s.report.Mistakes, mistakes)
+		s.report.ObjectiveWarnings = withNew(s.report.ObjectiveWarnings, s.Engine.Catalog.Warnings(s.Engine.Goals, dir))
 	}
 	s.scopes[dir] = objs
 	return objs
+}
+
+func withNew(known, found objectives.Mistakes) objectives.Mistakes {
+	return append(known, slices.DeleteFunc(found, func(m objectives.Mistake) bool { return slices.Contains(known, m) })...)
 }

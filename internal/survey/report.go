@@ -19,8 +19,12 @@ type Report struct {
 	Objectives []objectives.Objective
 	// Since is the request's ref, and Base the commit that it led to.
 	Since, Base string
+	// Staged means that the index was evaluated.
+	Staged bool
 
 	Mistakes objectives.Mistakes
+	// ObjectiveWarnings name the objectives that can hardly mean what was typed, and the files that are not read as one.
+	ObjectiveWarnings objectives.Mistakes
 	// Faults say what could not work. The criteria that depended on it are unknown.
 	Faults   []string
 	Warnings []string
@@ -60,6 +64,7 @@ func (r Result) isNew() bool {
 
 func (s *survey) conclude() Report {
 	report := s.report
+	report.Staged = s.Staged
 	if s.base != nil {
 		report.Since, report.Base = s.Since, s.base.commit
 	}
@@ -106,6 +111,8 @@ type Problem struct {
 	Output string
 	// Fails is false for a criterion that is not required.
 	Fails bool
+	// Key tells the problem from others of its criterion in the file, and holds no line number. It may be empty.
+	Key string
 }
 
 // Problems lists, by file and line, what fails the check and what is unmet but optional. A shared command's failure
@@ -125,7 +132,7 @@ func (r Report) Problems() []Problem {
 				all = append(all, whole)
 			}
 			for _, f := range c.Findings {
-				all = append(all, Problem{File: cmp.Or(f.File, file.Path), Line: f.Line, ID: c.ID, Message: cmp.Or(f.Message, whole.Message), Fails: c.Fails})
+				all = append(all, Problem{File: cmp.Or(f.File, file.Path), Line: f.Line, ID: c.ID, Message: cmp.Or(f.Message, whole.Message), Fails: c.Fails, Key: f.Key})
 			}
 		}
 	}

@@ -6,6 +6,7 @@ package survey
 
 import (
 	"context"
+	"io/fs"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -25,6 +26,8 @@ type Request struct {
 	Paths []string
 	// Since is a ref: only files that differ from its merge base are evaluated.
 	Since string
+	// Staged evaluates git's index in place of the working tree. Since is then HEAD, unless it is given.
+	Staged bool
 	// GoalsFrom is a ref whose objectives and schemas stand in for the working tree's.
 	GoalsFrom string
 	Shard     Shard
@@ -64,6 +67,9 @@ type Host struct {
 type survey struct {
 	Request
 	Host
+	// now is what is evaluated: the working tree, or else the index, which is nil without Staged.
+	now   fs.FS
+	index *workspace.Index
 	// base is nil without Since.
 	base    *base
 	targets []*target
@@ -77,7 +83,7 @@ type survey struct {
 
 // Run evaluates the request. Its errors are refusals, or the end of ctx; what could not work is in the report.
 func Run(ctx context.Context, req Request, host Host) (Report, error) {
-	s := &survey{Request: req, Host: host, scopes: map[string][]objectives.Objective{}}
+	s := &survey{Request: req, Host: host, now: workspace.File{Root: req.Root}.FS(), scopes: map[string][]objectives.Objective{}}
 	if err := s.plan(ctx); err != nil {
 		return Report{}, err
 	}

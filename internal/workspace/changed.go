@@ -63,9 +63,10 @@ func (r repository) mergeBase(ctx context.Context, ref string) (string, error) {
 	return strings.TrimSpace(out), err
 }
 
-// diff maps the tracked files that differ from base to their paths there, and reports whether any is gone.
-func (r repository) diff(ctx context.Context, base string) (files map[string]string, deleted bool, err error) {
-	records, err := r.records(ctx, "diff", "--name-status", "-z", "--find-renames", "--ignore-submodules", base, "--")
+// diff maps the tracked files that differ from a revision to their paths there, and reports whether any is gone.
+// A second revision stands in for the working tree.
+func (r repository) diff(ctx context.Context, revisions ...string) (files map[string]string, deleted bool, err error) {
+	records, err := r.records(ctx, slices.Concat([]string{"diff", "--name-status", "-z", "--find-renames", "--ignore-submodules"}, revisions, []string{"--"})...)
 	files = map[string]string{}
 	for len(records) >= 2 {
 		status, old := records[0][0], records[1]

@@ -22,7 +22,12 @@ func AtRef(ctx context.Context, root, ref string) (fs.FS, error) {
 	if err != nil {
 		return nil, err
 	}
-	records, err := r.records(ctx, "ls-tree", "-r", "-t", "-z", "--long", commit)
+	return r.treeFS(ctx, commit)
+}
+
+// treeFS lists a commit or a tree, given by its hash.
+func (r repository) treeFS(ctx context.Context, hash string) (*commitFS, error) {
+	records, err := r.records(ctx, "ls-tree", "-r", "-t", "-z", "--long", hash)
 	if err != nil {
 		return nil, err
 	}

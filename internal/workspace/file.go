@@ -127,6 +127,12 @@ func (f File) Read() (raw string, err error) {
 	return raw, nil
 }
 
+// ReadText returns the bytes of a file of fsys. It refuses what [text.Validate] refuses, and its errors name no file.
+func ReadText(fsys fs.FS, name string) (string, error) {
+	raw, err := readText(fsys, name)
+	return raw, cause(err)
+}
+
 func readText(fsys fs.FS, name string) (string, error) {
 	file, err := fsys.Open(name)
 	if err != nil {
