@@ -32,7 +32,7 @@ and overwrites nothing.`,
 			if err != nil {
 				return err
 			}
-			return c.showPublished(written)
+			return c.showPublished(written, "")
 		}),
 	}
 	c.addJSONFlag(cmd)

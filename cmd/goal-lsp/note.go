@@ -13,7 +13,7 @@ func (c *cli) noteCommand() *cobra.Command {
 		Use:   "note FILE TEXT",
 		Short: "Steer the work on a file",
 		Long: `Tell the models something about FILE. A live run hears it from its next
-iteration, and so does every later run, until one is delivered as met. "set" and
+attempt, and so does every later run, until one is delivered as met. "set" and
 "clear" forget the notes, and "status" shows them.`,
 		Example: `  goal-lsp note price.go 'Round half to even'
   goal-lsp run price.go --resume --iterations 10`,
@@ -37,7 +37,7 @@ iteration, and so does every later run, until one is delivered as met. "set" and
 			case c.json:
 				return c.showStatus(r, file, saved)
 			case status.Running():
-				c.stdout.Say("Noted. Run %d hears it from its next iteration.", status.LastRun.Run)
+				c.stdout.Say("Noted. Run %d hears it from its next attempt.", status.LastRun.Run)
 			default:
 				c.stdout.Say("Noted for the next run on %s.", file.Path)
 				c.stderr.Steps(stepsFrom(status, typed(file))...)

@@ -36,15 +36,15 @@ func addObjectiveFlags(cmd *cobra.Command) *objectiveFlags {
 	flags.StringVar(&o.statement, "objective", "", "`text` that says what must be true; a model judges it")
 	flags.StringArrayVar(&o.criteria, "criterion", nil, "yes-or-no `text` that a model judges (repeatable)")
 	flags.StringArrayVar(&o.checks, "check", nil, "shell `command` that must exit 0; it runs from the repository root (repeatable)")
-	flags.StringArrayVar(&o.improvements, "improve", nil, "open-ended `text`, pursued until the budget or patience ends")
+	flags.StringArrayVar(&o.improvements, "improve", nil, "open-ended `text`, worked on until the budget or patience ends")
 	flags.StringVar(&o.spec, "spec", "", "YAML `file` with any key of an objective; its commands run as if you had typed them")
 	flags.StringArrayVar(&o.context, "context", nil, "`path` or glob, from the working folder, for the models to read (repeatable)")
 	flags.StringVar(&o.lines, "lines", "", "change only lines `A-B`")
-	flags.IntVar(&o.limits.Iterations, "iterations", 0, "generate at most `N` candidates (default 5)")
-	flags.IntVar(&o.limits.Calls, "calls", 0, "make at most `N` model calls (default 8 an iteration)")
-	flags.IntVar(&o.limits.Tokens, "tokens", 0, "spend at most `N` tokens (default 80000 an iteration)")
-	flags.DurationVar(&o.limits.Time, "time", 0, "stop after this `duration`, such as 10m (default 4m an iteration)")
-	flags.IntVar(&o.limits.Patience, "patience", 0, "stop after `N` iterations in a row with no progress (default 4)")
+	flags.IntVar(&o.limits.Iterations, "iterations", 0, "make at most `N` attempts (default 5)")
+	flags.IntVar(&o.limits.Calls, "calls", 0, "make at most `N` model calls (default 8 an attempt)")
+	flags.IntVar(&o.limits.Tokens, "tokens", 0, "spend at most `N` tokens (default 80000 an attempt)")
+	flags.DurationVar(&o.limits.Time, "time", 0, "stop after this `duration`, such as 10m (default 4m an attempt)")
+	flags.IntVar(&o.limits.Patience, "patience", 0, "stop after `N` attempts in a row with no progress (default 4)")
 	return o
 }
 

@@ -12,6 +12,7 @@ import (
 	"goal-lsp/agent"
 	"goal-lsp/internal/report"
 	"goal-lsp/internal/runner"
+	"goal-lsp/internal/words"
 )
 
 // perform takes a request through a whole run: progress, signals, delivery, the diff or report, the summary and the
@@ -47,7 +48,9 @@ func (c *cli) watch(ctx context.Context, r *runner.Runner, req runner.Request) (
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	defer signal.Stop(signals)
 
+	c.stderr.ObjectiveWarnings(warningsFor(req.File))
 	progress := c.stderr.Progress()
+	progress.ObjectivesOf = objectivesOf(r)
 	defer progress.Close()
 	req.Listener = progress
 	_, statErr := os.Stat(req.File.Abs())
@@ -87,7 +90,7 @@ func (c *cli) advise(r *runner.Runner, req runner.Request, result runner.Result)
 
 	c.stderr.Say("\n")
 	if run.Last > run.Best {
-		c.stderr.Say("The diff is the last candidate, #%d (keep: last). It was not kept: the verdicts are for the best, #%d.", run.Last, run.Best)
+		c.stderr.Say("The diff is the last attempt, #%d (keep: last). It was not kept: the verdicts are for the best, #%d.", run.Last, run.Best)
 	}
 	switch {
 	case result.Applied:
@@ -145,7 +148,7 @@ func ending(req runner.Request, result runner.Result) error {
 	}
 	switch outcome := result.Report.Outcome; {
 	case outcome == agent.Failed:
-		end = exit{exitFailed, errors.Join(errors.New(result.Report.Reason), end.cause)}
+		end = exit{exitFailed, errors.Join(errors.New(words.Sentence(result.Report.Reason, result.Objectives)), end.cause)}
 	case outcome == agent.Cancelled, abandoned:
 		end.code = exitCancelled
 	case outcome != agent.Achieved:

@@ -16,7 +16,7 @@ func (c *cli) reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report RUN",
 		Short: "Tell the story of a run",
-		Long: `Print a run from its start to its outcome: each candidate's diff, verdicts and
+		Long: `Print a run from its start to its outcome: each attempt's diff, verdicts and
 review, why it was kept or discarded, and what it all cost. The HTML is one
 self-contained page that also plots the criteria met and each measure.`,
 		Example: `  goal-lsp report 7

@@ -32,8 +32,9 @@ type restoration struct {
 func (c *cli) restoreCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "restore RUN ITERATION",
-		Short: "Print or save the text of any iteration",
-		Long: `Print the text of an iteration, kept or not. Iteration 0 is the run's start.
+		Short: "Print or save the text of any attempt",
+		Long: `Print the text of an attempt, kept or not. ITERATION is its number in the run,
+as history lists it, and 0 is the run's start.
 
 --write replaces the file with exactly that text, in the file's line endings.
 If the file's present text is in no run's history, a copy of it is saved first.`,

@@ -27,8 +27,8 @@ func (c *cli) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "goal-lsp",
 		Short: `Say what "done" means for a file, and get there with proof`,
-		Long: `goal-lsp works on one file until it meets an objective. A model writes a
-candidate, your checks and a judge test it, and only an improvement is kept.
+		Long: `goal-lsp works on one file until it meets an objective. A model makes an
+attempt, your checks and a judge test it, and only an improvement is kept.
 
 Exit codes: 0 met or success, 1 not met, 2 bad usage or input, 3 failed,
 130 cancelled.`,

@@ -11,14 +11,14 @@ func (c *cli) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run FILE",
 		Short: "Work on a file until it meets its objective",
-		Long: `Generate, check and judge candidates for FILE until its objective is met or the
-budget ends. Progress and the summary go to stderr. The diff goes to stdout,
-ready for git apply. The file changes only with --write.
+		Long: `Have a model change FILE, and check each attempt, until its objective is met or
+the budget ends. Progress and the summary go to stderr. The diff goes to
+stdout, ready for git apply. The file changes only with --write.
 
 --objective, --criterion, --check, --improve and --spec make an objective for
-this run alone. Without them the run pursues the file's personal objective, or
-else the team objectives in .goals. Every other objective that applies is a
-guard, which a candidate may not make worse.
+this run alone. Without them the run works on the file's personal objective, or
+else on the team objectives in .goals. Every other objective that applies must
+not get worse.
 
 --check runs in a mirror of the project, from the repository root (outside git:
 from the working folder). It can name the file as "$GOAL_FILE".`,
@@ -54,7 +54,7 @@ type runFlags struct {
 
 func (c *cli) addRunFlags(cmd *cobra.Command) *runFlags {
 	f, flags := &runFlags{objectiveFlags: addObjectiveFlags(cmd)}, cmd.Flags()
-	flags.StringArrayVar(&f.pursue, "pursue", nil, "pursue the objective of this `name` (repeatable)")
+	flags.StringArrayVar(&f.pursue, "pursue", nil, "work on the objective of this `name` (repeatable)")
 	flags.BoolVar(&f.resume, "resume", false, "go on from the last run's best, with a fresh budget")
 	flags.BoolVar(&f.trust, "trust", false, "run the team objectives' commands without approval, this once")
 	flags.BoolVar(&f.write, "write", false, "save the best text, met or not, merged with any changes made meanwhile")

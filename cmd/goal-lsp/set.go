@@ -11,7 +11,7 @@ func (c *cli) setCommand() *cobra.Command {
 		Use:   "set FILE",
 		Short: "Give a file its personal objective",
 		Long: `Store a personal objective for FILE, in place of any that it had. It is kept
-outside the repository, and both "goal-lsp run FILE" and the editor pursue it.
+outside the repository, and both "goal-lsp run FILE" and the editor work on it.
 No model is called and no command runs.`,
 		Example: `  goal-lsp set price.go --objective 'No cents are lost' --check 'go test ./...'
   goal-lsp run price.go`,

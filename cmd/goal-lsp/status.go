@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -10,15 +11,16 @@ import (
 	"goal-lsp/internal/report"
 	"goal-lsp/internal/runner"
 	"goal-lsp/internal/workspace"
+	"goal-lsp/objectives"
 )
 
 func (c *cli) statusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status [FILE]",
 		Short: "Show which objectives apply to a file, and why",
-		Long: `Show the objectives that apply to FILE, why each does, whether a plain run
-pursues or only guards it, and how the last run went. Without FILE, do so for
-each file in the project that has a personal objective. Nothing is evaluated.`,
+		Long: `Show the objectives that apply to FILE, why each does, which of them a run
+only keeps from getting worse, and how the last run went. Without FILE, do so
+for each file in the project that has a personal objective. Nothing is checked.`,
 		Example: `  goal-lsp status price.go
   goal-lsp status --json`,
 		Args: asInUse,
@@ -45,7 +47,8 @@ func (c *cli) showStatus(r *runner.Runner, file workspace.File, saved string) er
 	if c.json {
 		return c.stdout.JSON(status)
 	}
-	c.stdout.Status(describeStatus(status))
+	c.stdout.Status(describeStatus(r, status))
+	c.stderr.ObjectiveWarnings(warningsFor(file))
 	c.stderr.Steps(stepsFrom(status, typed(file))...)
 	return nil
 }
@@ -74,16 +77,19 @@ func (c *cli) showStatuses(r *runner.Runner) error {
 		if i > 0 {
 			c.stdout.Say("\n")
 		}
-		c.stdout.Status(describeStatus(status))
+		c.stdout.Status(describeStatus(r, status))
 	}
 	return nil
 }
 
-func describeStatus(s runner.Status) report.Status {
+func describeStatus(r *runner.Runner, s runner.Status) report.Status {
 	described := report.Status{File: s.File, Notes: s.Notes, LastRun: s.LastRun, Obstacles: s.Mistakes}
+	if s.LastRun != nil {
+		described.LastObjectives = objectivesOf(r)(s.LastRun.Run)
+	}
 	for _, o := range s.Objectives {
 		described.Objectives = append(described.Objectives, report.Standing{
-			Objective: o.Spec, State: string(o.Status), Reason: o.Reason,
+			Objective: o.Spec, State: o.State, Reason: o.Reason,
 			Iterations: o.IterationsUsed, ActiveMS: o.ActiveMS, Why: o.Why, Pursued: o.Pursued,
 		})
 	}
@@ -91,6 +97,10 @@ func describeStatus(s runner.Status) report.Status {
 		described.Obstacles = append(described.Obstacles, fmt.Sprintf("Not approved: %q", command.Text))
 	}
 	return described
+}
+
+func warningsFor(file workspace.File) objectives.Mistakes {
+	return objectives.NewCatalog().Warnings(file.FS(), path.Dir(file.Path))
 }
 
 func stepsFrom(s runner.Status, name string) []report.Step {

@@ -15,8 +15,9 @@ import (
 
 func (c *cli) trustCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "trust [PATH]",
-		Short: "Approve the commands of the project's team objectives",
+		Use:     "trust [PATH]",
+		Aliases: []string{"approve"},
+		Short:   "Approve the commands of the project's team objectives",
 		Long: `List the commands in the .goals folders of the project that holds PATH (by
 default, the working folder), and approve them. None runs before that.
 

@@ -8,6 +8,7 @@ import (
 
 	"goal-lsp/internal/survey"
 	"goal-lsp/internal/text"
+	"goal-lsp/internal/words"
 	"goal-lsp/objectives"
 )
 
@@ -37,7 +38,7 @@ func (s *Screen) Check(r survey.Report, name func(file string) string) {
 		s.write(s.faint(visible(name(file.Path))+": skipped: "+prose(file.Skipped)) + "\n")
 	}
 	if more := len(skipped) - skippedFilesShown; more > 0 {
-		s.write(s.faint(fmt.Sprintf("and %s, which --json lists", count(more, "more skipped file"))) + "\n")
+		s.write(s.faint(fmt.Sprintf("and %s, which --json lists", words.Count(more, "more skipped file"))) + "\n")
 	}
 }
 
@@ -88,22 +89,22 @@ func (s *Screen) CheckSummary(r survey.Report) {
 			optional++
 		}
 	}
-	ifAny := func(n int, words string) string {
+	ifAny := func(n int, said string) string {
 		if n == 0 {
 			return ""
 		}
-		return words
+		return said
 	}
 	s.write(dotted(s.checkOutcome(r),
-		ifAny(failing, count(failing, problem)+" in "+count(len(troubled), "file")),
-		ifAny(optional, count(optional, "optional problem")),
-		ifAny(len(r.Mistakes), count(len(r.Mistakes), "mistake")+" in objectives"),
-		count(sum.Files, files)+" checked",
-		ifAny(sum.OldFindings, count(sum.OldFindings, "old finding")+" already at "+visible(r.Since)),
-		ifAny(sum.Judged, count(sum.Judged, "verdict")+" met on a model's word alone"),
-		ifAny(sum.Blind, count(sum.Blind, "verdict")+" met with no test run"),
-		ifAny(sum.Skipped, count(sum.Skipped, "file")+" skipped"),
-		ifAny(sum.SkippedCriteria, count(sum.SkippedCriteria, "verdict")+" skipped"),
+		ifAny(failing, words.Count(failing, problem)+" in "+words.Count(len(troubled), "file")),
+		ifAny(optional, words.Count(optional, "optional problem")),
+		ifAny(len(r.Mistakes), words.Count(len(r.Mistakes), "mistake")+" in objectives"),
+		words.Count(sum.Files, files)+" checked",
+		ifAny(sum.OldFindings, words.Count(sum.OldFindings, "old finding")+" already at "+visible(r.Since)),
+		ifAny(sum.Judged, words.Count(sum.Judged, "verdict")+" met on a model's word alone"),
+		ifAny(sum.Blind, words.Count(sum.Blind, "verdict")+" met with no test run"),
+		ifAny(sum.Skipped, words.Count(sum.Skipped, "file")+" skipped"),
+		ifAny(sum.SkippedCriteria, words.Count(sum.SkippedCriteria, "verdict")+" skipped"),
 	) + "\n")
 }
 
@@ -118,7 +119,7 @@ func (s *Screen) checkOutcome(r survey.Report) string {
 	case r.Summary().Failing > 0:
 		return s.paint("✗ not met", color.FgRed, color.Bold)
 	case len(r.ObjectiveWarnings) > 0:
-		return s.paint("! "+passed+", but see "+count(len(r.ObjectiveWarnings), "warning")+" about objectives", color.FgYellow, color.Bold)
+		return s.paint("! "+passed+", but see "+words.Count(len(r.ObjectiveWarnings), "warning")+" about objectives", color.FgYellow, color.Bold)
 	}
 	return s.paint("✓ "+passed, color.FgGreen, color.Bold)
 }

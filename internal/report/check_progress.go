@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"goal-lsp/internal/survey"
+	"goal-lsp/internal/words"
 )
 
 // logInterval is how often a long stage leaves a line where none can be redrawn.
@@ -29,8 +30,8 @@ func (p *Progress) Survey() func(survey.Progress) {
 			return
 		}
 		shown = time.Now()
-		words := stageWords[now.Stage]
-		stage := words.verb + " " + count(now.Total, words.noun)
+		said := stageWords[now.Stage]
+		stage := said.verb + " " + words.Count(now.Total, said.noun)
 		if now.Done > 0 {
 			stage = dotted(stage, fmt.Sprintf("%d%%", 100*now.Done/now.Total))
 		}

@@ -12,8 +12,11 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"goal-lsp/agent"
 	"goal-lsp/internal/runner"
 	"goal-lsp/internal/text"
+	"goal-lsp/internal/words"
+	"goal-lsp/objectives"
 )
 
 // StoryExtensions maps each format of a run's story to its file extension.
@@ -23,8 +26,8 @@ var StoryExtensions = map[string]string{"text": ".txt", "markdown": ".md", "html
 var templateFiles embed.FS
 
 var templateFunctions = template.FuncMap{
-	"cautions": cautions, "cost": cost, "count": count, "when": when, "steps": steps, "rows": rows, "plots": plots,
-	"fate": fate, "mark": mark, "figure": figure, "qualifiers": qualifiers, "places": places,
+	"cautions": cautions, "cost": cost, "count": words.Count, "when": when, "steps": steps, "rows": rows, "plots": plots,
+	"fate": fate, "mark": mark, "figure": figure, "outcome": words.Outcome, "places": places,
 	"prose": prose, "paragraphs": paragraphs, "diffLines": diffLines, "literal": literal, "fenced": fenced,
 }
 
@@ -37,6 +40,20 @@ var (
 	})
 )
 
+// A page is a story as the templates see it. Its methods give plain words, which a template must still escape.
+type page struct{ runner.Story }
+
+func (p page) Say(said string) string   { return wording(p.Objectives).sentence(said) }
+func (p page) Heading(id string) string { return wording(p.Objectives).heading(id) }
+func (p page) Ending() string           { return wording(p.Objectives).ending(p.Report) }
+
+func (p page) Why(it agent.Iteration) string { return prose(words.Iteration(it, p.Objectives)) }
+
+func (p page) Verdict(r objectives.Result) string {
+	short, why := wording(p.Objectives).verdict(r)
+	return short + why
+}
+
 // WriteStory writes a run's story as plain text, as Markdown or as one self-contained page with no script.
 func WriteStory(w io.Writer, format string, story runner.Story) error {
 	switch format {
@@ -45,9 +62,9 @@ func WriteStory(w io.Writer, format string, story runner.Story) error {
 		plain.Story(story)
 		return plain.Err()
 	case "markdown":
-		return markdownTemplate().Execute(w, story)
+		return markdownTemplate().Execute(w, page{story})
 	case "html":
-		return htmlTemplate().Execute(w, story)
+		return htmlTemplate().Execute(w, page{story})
 	}
 	return fmt.Errorf("there is no format %q: choose text, markdown or html", format)
 }
@@ -73,13 +90,17 @@ func diffLines(patch string) []diffLine {
 }
 
 // markup matches what Markdown, or a forge's dialect of it, would take as more than text anywhere in a line.
-var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~$#!@]|://|www\\.")
+// Its first choice is code that means the same in a table, and cannot run into another backtick.
+var markup = regexp.MustCompile("`[\\w./ =:,-]+`(?: |$)|[\\\\`*_\\[\\]<>|&~$#!@]|://|www\\.")
 
-// literal makes words stay text after the start of a line of Markdown.
+// literal makes words stay text after the start of a line of Markdown. Plain code in backticks stays code.
 func literal(said string) string {
 	return markup.ReplaceAllStringFunc(prose(said), func(found string) string {
-		if found == "www." {
+		switch {
+		case found == "www.":
 			return `www\.`
+		case len(found) > 1 && found[0] == '`':
+			return found
 		}
 		return `\` + found
 	})

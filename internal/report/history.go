@@ -9,6 +9,7 @@ import (
 
 	"goal-lsp/agent"
 	"goal-lsp/internal/text"
+	"goal-lsp/objectives"
 )
 
 const (
@@ -16,11 +17,14 @@ const (
 	reviewShown = 300
 )
 
+// ObjectivesOf returns the objectives that a run had, which give its criteria their words.
+type ObjectivesOf func(run int64) []objectives.Objective
+
 // Runs prints a table with a line for each run.
 func (s *Screen) Runs(runs []agent.Report) {
 	rows := [][]string{{s.faint("RUN"), s.faint("STARTED"), s.faint("OUTCOME"), s.faint("FILE"), s.faint("SPENT")}}
 	for _, r := range runs {
-		rows = append(rows, []string{fmt.Sprint(r.Run), when(r), s.outcome(r.Outcome), visible(r.File), cost(r)})
+		rows = append(rows, []string{fmt.Sprint(r.Run), when(r), s.outcome(r), visible(r.File), cost(r)})
 	}
 	widths := make([]int, len(rows[0]))
 	for _, row := range rows {
@@ -39,23 +43,24 @@ func (s *Screen) Runs(runs []agent.Report) {
 }
 
 // History prints each run with its iterations, their decisions and the reasons for them.
-func (s *Screen) History(runs []agent.Report) {
+func (s *Screen) History(runs []agent.Report, objectivesOf ObjectivesOf) {
 	for i, r := range runs {
+		w := wording(objectivesOf(r.Run))
 		if i > 0 {
 			s.write("\n")
 		}
-		s.hang(s.paint(fmt.Sprintf("run %d", r.Run), color.Bold)+"  ", dotted(s.outcome(r.Outcome), prose(r.Reason)))
-		s.iteration("  ", agent.Iteration{Criteria: r.Start})
+		s.hang(s.paint(fmt.Sprintf("run %d", r.Run), color.Bold)+"  ", dotted(s.outcome(r), w.ending(r)))
+		s.iteration("  ", agent.Iteration{Criteria: r.Start}, w)
 		for _, it := range r.Iterations {
 			const underReason = "                "
-			s.iteration("  ", it)
+			s.iteration("  ", it, w)
 			if it.Review != "" {
 				s.hang(underReason, s.faint("review: ")+text.OneLine(prose(it.Review), reviewShown))
 			}
-			s.warnings(underReason, it.Flags...)
+			s.warnings(underReason, w.sentences(it.Flags)...)
 		}
 		if r.Basis != "" {
-			s.hang("  ", prose(r.Basis)+".")
+			s.hang("  ", w.sentence(r.Basis)+".")
 		}
 		var last string
 		if r.Last > r.Best {

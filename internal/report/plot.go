@@ -51,6 +51,7 @@ func plots(story runner.Story) []plot {
 		}
 	}
 	all := []plot{layOut("Criteria met", iterations, met, 0, float64(most))}
+	w := wording(story.Objectives)
 	for _, r := range rows(story) {
 		values, low, high := make([]*float64, len(iterations)), 0.0, 0.0
 		for n, result := range r.Results {
@@ -62,7 +63,7 @@ func plots(story runner.Story) []plot {
 			}
 		}
 		if slices.ContainsFunc(values, func(v *float64) bool { return v != nil }) {
-			all = append(all, layOut(r.ID+direction(criterionOf(story.Objectives, r.ID)), iterations, values, low, high))
+			all = append(all, layOut(w.heading(r.ID)+direction(w.criterion(r.ID)), iterations, values, low, high))
 		}
 	}
 	return all

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/fatih/color"
 
 	"goal-lsp/agent"
+	"goal-lsp/internal/words"
 )
 
 const frameTime = 100 * time.Millisecond
@@ -18,6 +20,9 @@ var spinner = []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
 // Progress is the [agent.Listener] that shows a run as it goes. Each iteration leaves a line. The stage is
 // one line that is redrawn on a terminal, and a line of its own anywhere else.
 type Progress struct {
+	// ObjectivesOf may be nil. It is set before the run starts.
+	ObjectivesOf ObjectivesOf
+
 	screen   *Screen
 	began    time.Time
 	broken   chan struct{}
@@ -68,8 +73,12 @@ func (p *Progress) logStage(stage agent.Progress) {
 }
 
 // Iteration implements [agent.Listener].
-func (p *Progress) Iteration(it agent.Iteration, _ agent.Report, _ string) error {
-	p.update(func() { p.screen.iteration("", it) })
+func (p *Progress) Iteration(it agent.Iteration, r agent.Report, _ string) error {
+	var w wording
+	if p.ObjectivesOf != nil {
+		w = p.ObjectivesOf(r.Run)
+	}
+	p.update(func() { p.screen.iteration("", it, w) })
 	return nil
 }
 
@@ -123,7 +132,7 @@ func (p *Progress) liveLine() string {
 		stage = "stopping"
 	}
 	frame := string(spinner[int(elapsed/frameTime)%len(spinner)])
-	line := fmt.Sprintf("%s %s %s", s.paint(frame, color.FgCyan), stage, s.faint("· "+elapsed.Truncate(time.Second).String()))
+	line := fmt.Sprintf("%s %s %s", s.paint(frame, color.FgCyan), stage, s.faint("· "+strings.Replace(words.Duration(elapsed.Truncate(time.Second)), ".0s", "s", 1)))
 	// A line that wraps cannot be redrawn.
 	if width := s.width(); width > 0 {
 		line = ansi.Truncate(line, width-1, "…")

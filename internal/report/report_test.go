@@ -36,22 +36,23 @@ func TestSummary(t *testing.T) {
 		{ID: "q/plain", Kind: objectives.Judge, Text: "It is plain"},
 	}}}
 	const want = `
-✗ exhausted · the time budget (1m) ran out
-  ✓ p/build  $ go build
-    met: passed
+✗ out of time · it used up its 1 min
+  ✓ p/build: ` + "`go build`" + ` passes
+    met
   ✗ p/tests
-    unmet: exit 1: TestA (and 4 more)
+    not met: exit 1: TestA (and 4 more)
     at price.go:3
     at price_test.go:9: TestB
     at price.go:4: TestD
     and 1 more
-  ? q/plain  It is plain
-    unknown (3 of 5, guard, optional): The rounding is spread
-    over three functions and is hard to follow
+  ? q/plain: It is plain
+    cannot tell (must not get worse, optional): The rounding is
+    spread over three functions and is hard to follow
 
   p/build proved by running a command.
   ! Look closely: 40 lines were deleted
-  run 7 · 2 iterations · 1 model call · 1,200,034 tokens · 1m1s
+  run 7 · 2 attempts · 1 model call · 1,200,034 tokens · 1 min
+  1s
 `
 	s, out := terminal(64)
 	s.Summary(run, objs)
@@ -74,7 +75,7 @@ func TestNoViewPassesControlSequences(t *testing.T) {
 	}
 	for name, show := range map[string]func(*Screen){
 		"summary": func(s *Screen) { s.Summary(run, []objectives.Objective{objective}) },
-		"history": func(s *Screen) { s.History([]agent.Report{run}) },
+		"history": func(s *Screen) { s.History([]agent.Report{run}, func(int64) []objectives.Objective { return nil }) },
 		"runs":    func(s *Screen) { s.Runs([]agent.Report{run}) },
 		"status":  func(s *Screen) { s.Status(status) },
 		"diff":    func(s *Screen) { s.Diff(said, "", said) },

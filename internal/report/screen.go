@@ -102,16 +102,16 @@ func (s *Screen) write(out string) {
 	}
 }
 
-func (s *Screen) paint(words string, attributes ...color.Attribute) string {
-	if !s.colour || words == "" {
-		return words
+func (s *Screen) paint(said string, attributes ...color.Attribute) string {
+	if !s.colour || said == "" {
+		return said
 	}
 	style := color.New(attributes...)
 	style.EnableColor()
-	return style.Sprint(words)
+	return style.Sprint(said)
 }
 
-func (s *Screen) faint(words string) string { return s.paint(words, color.Faint) }
+func (s *Screen) faint(said string) string { return s.paint(said, color.Faint) }
 
 // narrowest is the least room in which wrapping still helps.
 const narrowest = 20

@@ -6,6 +6,7 @@ import (
 	"github.com/fatih/color"
 
 	"goal-lsp/agent"
+	"goal-lsp/internal/words"
 	"goal-lsp/objectives"
 )
 
@@ -16,6 +17,8 @@ type Status struct {
 	Notes      []string
 	// LastRun may be nil.
 	LastRun *agent.Report
+	// LastObjectives are those that the last run had.
+	LastObjectives []objectives.Objective
 	// Obstacles are what would keep a run from starting.
 	Obstacles []string
 }
@@ -45,30 +48,31 @@ func (s *Screen) Status(status Status) {
 		s.hang("  "+s.faint("note: "), prose(note))
 	}
 	if r := status.LastRun; r != nil {
-		s.hang("  "+s.faint("last: "), dotted(fmt.Sprintf("run %d", r.Run), when(*r), s.outcome(r.Outcome), prose(r.Reason)))
+		s.hang("  "+s.faint("last: "), dotted(fmt.Sprintf("run %d", r.Run), when(*r), s.outcome(*r), wording(status.LastObjectives).ending(*r)))
 	}
 	s.warnings("  ", status.Obstacles...)
 }
 
 func (s *Screen) standing(standing Standing) {
 	const indent = "    "
-	o, role := standing.Objective, "guarded"
-	if standing.Pursued {
-		role = "pursued"
+	o, role := standing.Objective, ""
+	w := wording{o}
+	if !standing.Pursued && o.Name != objectives.Personal {
+		role = mustHold
 	}
 	var lines string
 	if o.Lines.Start > 0 {
 		lines = fmt.Sprintf("lines %d-%d", o.Lines.Start, o.Lines.End)
 	}
-	s.hang("  "+s.paint(prose(o.Name), color.Bold)+"  ", dotted(role, prose(standing.Why), lines))
+	s.hang("  "+s.paint(prose(words.Title(o)), color.Bold)+"  ", dotted(role, prose(standing.Why), lines))
 	if o.Name == objectives.Personal {
 		state := s.paint(standing.State, color.FgCyan)
 		if standing.Reason != "" {
-			state += " (" + prose(standing.Reason) + ")"
+			state += " (" + w.sentence(standing.Reason) + ")"
 		}
-		s.hang(indent, dotted(state, count(standing.Iterations, "iteration")+" used", milliseconds(standing.ActiveMS)))
+		s.hang(indent, dotted(state, words.Count(standing.Iterations, "attempt")+" used", milliseconds(standing.ActiveMS)))
 	}
 	for _, c := range o.Criteria {
-		s.hang(indent+s.faint(prose(c.ID))+"  ", s.criterion(c))
+		s.hang(indent+s.faint("- "), w.heading(c.ID))
 	}
 }

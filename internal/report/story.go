@@ -9,28 +9,30 @@ import (
 
 	"goal-lsp/agent"
 	"goal-lsp/internal/runner"
+	"goal-lsp/internal/words"
 	"goal-lsp/objectives"
 )
 
 // Story prints a run from its start to its outcome, with every candidate's diff.
 func (s *Screen) Story(story runner.Story) {
+	w := wording(story.Objectives)
 	s.hang(s.paint(fmt.Sprintf("run %d", story.Run), color.Bold)+"  ", dotted(visible(story.File), when(story.Report)))
 	for _, it := range steps(story.Report) {
 		s.write("\n")
-		s.iteration("", it)
+		s.iteration("", it, w)
 		for _, result := range it.Criteria {
-			s.result(story.File, result, "")
+			s.result(story.File, result, w)
 		}
 		if it.Review != "" {
 			s.hang("  "+s.faint("review: "), prose(it.Review))
 		}
-		s.warnings("  ", it.Flags...)
+		s.warnings("  ", w.sentences(it.Flags)...)
 		s.patch(hunks(story.Diffs[it.N]), "    ")
 	}
 	story.Warnings = cautions(story.Report)
 	s.Summary(story.Report, story.Objectives)
 	if story.Outcome == agent.Failed {
-		s.hang("  ", prose(story.Reason))
+		s.hang("  ", w.sentence(story.Reason))
 	}
 }
 
@@ -48,17 +50,17 @@ func cautions(r agent.Report) []string {
 	checked := slices.ContainsFunc(r.Criteria, func(c objectives.Result) bool { return !c.Kind.IsJudged() && !c.Blind && !c.Guard })
 	switch {
 	case all(agent.Discarded):
-		return slices.Insert(slices.Clone(r.Warnings), 0, "Every candidate was discarded. The objective may be out of this model's reach, or a check may be one that no edit of this file can pass.")
+		return slices.Insert(slices.Clone(r.Warnings), 0, "Every attempt was discarded. The objective may be out of this model's reach, or a check may be one that no edit of this file can pass.")
 	case all(agent.Kept) && !checked:
-		return slices.Insert(slices.Clone(r.Warnings), 0, "Every candidate was kept on a judge's word alone. Read the change, or add a command that can fail.")
+		return slices.Insert(slices.Clone(r.Warnings), 0, "Every attempt was kept on a judge's word alone. Read the change, or add a command that can fail.")
 	}
 	return r.Warnings
 }
 
 // A row follows one criterion through a run.
 type row struct {
-	ID, Kind, Wording string
-	Guard             bool
+	ID    string
+	Guard bool
 	// Results has one for each step; that of a candidate which was never checked is empty.
 	Results []objectives.Result
 }
@@ -76,10 +78,7 @@ func rows(story runner.Story) []row {
 			at := slices.IndexFunc(all, func(r row) bool { return r.ID == result.ID })
 			if at < 0 {
 				at = len(all)
-				all = append(all, row{
-					ID: result.ID, Kind: string(result.Kind), Wording: criterionOf(story.Objectives, result.ID).Text,
-					Guard: result.Guard, Results: make([]objectives.Result, len(iterations)),
-				})
+				all = append(all, row{ID: result.ID, Guard: result.Guard, Results: make([]objectives.Result, len(iterations))})
 			}
 			all[at].Results[n] = result
 		}
@@ -87,19 +86,10 @@ func rows(story runner.Story) []row {
 	return all
 }
 
-func criterionOf(objs []objectives.Objective, id string) objectives.Criterion {
-	for _, o := range objs {
-		if at := slices.IndexFunc(o.Criteria, func(c objectives.Criterion) bool { return c.ID == id }); at >= 0 {
-			return o.Criteria[at]
-		}
-	}
-	return objectives.Criterion{}
-}
-
 // mark is a verdict in one character.
 func mark(r objectives.Result) string {
 	switch {
-	case r.Verdict == "" || r.Verdict == objectives.Skipped:
+	case !words.WasChecked(r):
 		return "–"
 	case r.Verdict == objectives.Met && !r.Blind:
 		return "✓"

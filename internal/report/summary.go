@@ -8,6 +8,7 @@ import (
 	"github.com/fatih/color"
 
 	"goal-lsp/agent"
+	"goal-lsp/internal/words"
 	"goal-lsp/objectives"
 )
 
@@ -16,64 +17,46 @@ const findingsShown = 3
 // Summary prints how a run ended, the verdicts on its best text, what backs them and what it cost. The objectives
 // supply the wording of the criteria. The reason for a failure is left out, for the caller to give once, as its error.
 func (s *Screen) Summary(r agent.Report, objs []objectives.Objective) {
+	w := wording(objs)
 	s.write("\n")
-	if r.Outcome == agent.Failed {
-		s.hang(s.outcome(r.Outcome), "")
+	if why := w.ending(r); r.Outcome == agent.Failed || why == "" {
+		s.hang(s.outcome(r), "")
 	} else {
-		s.hang(s.outcome(r.Outcome)+" ", s.faint("· ")+prose(r.Reason))
-	}
-	wording := map[string]string{}
-	for _, o := range objs {
-		for _, c := range o.Criteria {
-			wording[c.ID] = s.criterion(c)
-		}
+		s.hang(s.outcome(r)+" ", s.faint("· ")+why)
 	}
 	for _, result := range r.Criteria {
 		if r.Outcome == agent.Failed {
 			result.Reason = strings.TrimSuffix(result.Reason, ": "+r.Reason)
 		}
-		s.result(r.File, result, wording[result.ID])
+		s.result(r.File, result, w)
 	}
 	s.write("\n")
 	if r.Basis != "" {
-		s.hang("  ", prose(r.Basis)+".")
+		s.hang("  ", w.sentence(r.Basis)+".")
 	}
-	s.warnings("  ", r.Warnings...)
+	s.warnings("  ", w.sentences(r.Warnings)...)
 	s.hang("  ", s.faint(dotted(fmt.Sprintf("run %d", r.Run), cost(r))))
 }
 
-func (s *Screen) outcome(outcome agent.Outcome) string {
-	switch outcome {
+func (s *Screen) outcome(r agent.Report) string {
+	switch title := words.Outcome(r); r.Outcome {
 	case agent.Achieved:
-		return s.paint("✓ met", color.FgGreen, color.Bold)
+		return s.paint("✓ "+title, color.FgGreen, color.Bold)
 	case agent.Running:
-		return s.paint("… running", color.FgCyan, color.Bold)
+		return s.paint("… "+title, color.FgCyan, color.Bold)
 	case agent.Cancelled, agent.Interrupted, agent.Blocked:
-		return s.paint("■ "+string(outcome), color.FgYellow, color.Bold)
+		return s.paint("■ "+title, color.FgYellow, color.Bold)
+	default:
+		return s.paint("✗ "+title, color.FgRed, color.Bold)
 	}
-	return s.paint("✗ "+string(outcome), color.FgRed, color.Bold)
 }
 
-// criterion says what a criterion asks for.
-func (s *Screen) criterion(c objectives.Criterion) string {
-	switch {
-	case c.Kind.IsCommand():
-		return s.faint("$ ") + prose(c.Text)
-	case c.Kind == objectives.Judge:
-		return prose(c.Text)
-	}
-	return s.faint(string(c.Kind)+": ") + prose(c.Text)
-}
-
-func (s *Screen) result(file string, r objectives.Result, wording string) {
+func (s *Screen) result(file string, r objectives.Result, w wording) {
 	const indent = "    "
 	colour := cmp.Or(map[string]color.Attribute{"✓": color.FgGreen, "✗": color.FgRed}[mark(r)], color.FgYellow)
-	s.hang("  "+s.paint(mark(r), colour)+" ", strings.TrimSpace(s.paint(prose(r.ID), color.Bold)+"  "+wording))
-	verdict := s.paint(string(r.Verdict), colour) + qualifiers(r)
-	if reason := prose(r.Reason); reason != "" {
-		verdict += ": " + reason
-	}
-	s.hang(indent, verdict)
+	s.hang("  "+s.paint(mark(r), colour)+" ", w.heading(r.ID))
+	short, why := w.verdict(r)
+	s.hang(indent, s.paint(short, colour)+why)
 
 	places := places(file, r)
 	for _, place := range places[:min(len(places), findingsShown)] {
@@ -82,26 +65,6 @@ func (s *Screen) result(file string, r objectives.Result, wording string) {
 	if more := len(places) - findingsShown; more > 0 {
 		s.hang(indent, fmt.Sprintf("and %d more", more))
 	}
-}
-
-func qualifiers(r objectives.Result) string {
-	var all []string
-	if r.Score > 0 {
-		all = append(all, fmt.Sprintf("%d of 5", r.Score))
-	}
-	if r.Blind {
-		all = append(all, "blind")
-	}
-	if r.Guard {
-		all = append(all, "guard")
-	}
-	if r.Optional {
-		all = append(all, "optional")
-	}
-	if len(all) == 0 {
-		return ""
-	}
-	return " (" + strings.Join(all, ", ") + ")"
 }
 
 // places lists the findings that have a line, less the words that the reason has already given.
@@ -123,23 +86,20 @@ func places(file string, r objectives.Result) []string {
 }
 
 // iteration prints a candidate's line: its number, what became of it and why.
-func (s *Screen) iteration(indent string, it agent.Iteration) {
-	decision, colour, reason := string(it.Decision), color.FgYellow, prose(it.Reason)
+func (s *Screen) iteration(indent string, it agent.Iteration, w wording) {
+	decision, colour, reason := string(it.Decision), color.FgYellow, prose(words.Iteration(it, w))
 	switch {
 	case it.N == 0:
 		decision, colour, reason = "start", color.Faint, ""
 	case it.Decision == agent.Kept:
 		colour = color.FgGreen
 	}
-	var tally, author string
-	if met, total := agent.Tally(it.Criteria); total > 0 {
-		tally = fmt.Sprintf("%d of %d met", met, total)
-	}
+	var author string
 	if it.Fixer {
 		author = "by the fixers"
 	}
 	head := fmt.Sprintf("%s%-3s %s ", indent, fmt.Sprintf("#%d", it.N), s.paint(fmt.Sprintf("%-9s", decision), colour))
-	s.hang(head, dotted(tally, reason, author))
+	s.hang(head, dotted(words.Tally(it.Criteria), reason, author))
 }
 
 func (s *Screen) warnings(indent string, warnings ...string) {
@@ -151,7 +111,7 @@ func (s *Screen) warnings(indent string, warnings ...string) {
 func cost(r agent.Report) string {
 	var tokens string
 	if r.Usage.Tokens() > 0 {
-		tokens = count(r.Usage.Tokens(), "token")
+		tokens = words.Count(r.Usage.Tokens(), "token")
 	}
-	return dotted(count(len(r.Iterations), "iteration"), count(r.Usage.Calls, "model call"), tokens, milliseconds(r.DurationMS))
+	return dotted(words.Count(len(r.Iterations), "attempt"), words.Count(r.Usage.Calls, "model call"), tokens, milliseconds(r.DurationMS))
 }

@@ -3,14 +3,16 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"goal-lsp/agent"
 	"goal-lsp/internal/text"
+	"goal-lsp/internal/words"
+	"goal-lsp/objectives"
 )
 
 const longestProse = 1000
@@ -36,23 +38,70 @@ func dotted(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 }
 
-// count gives "1 token" and "2,740 tokens".
-func count(n int, noun string) string {
-	digits := strconv.Itoa(n)
-	for at := len(digits) - 3; at > 0; at -= 3 {
-		digits = digits[:at] + "," + digits[at:]
+func milliseconds(ms int64) string { return words.Duration(time.Duration(ms) * time.Millisecond) }
+
+// A wording puts what a run says into plain words, by the objectives that it had.
+type wording []objectives.Objective
+
+func (w wording) sentence(said string) string { return prose(words.Sentence(said, w)) }
+
+func (w wording) sentences(all []string) (plain []string) {
+	for _, said := range all {
+		plain = append(plain, w.sentence(said))
 	}
-	if n != 1 {
-		noun += "s"
-	}
-	return digits + " " + noun
+	return plain
 }
 
-func duration(d time.Duration) string {
-	if d < 10*time.Second {
-		return fmt.Sprintf("%.1fs", d.Seconds())
+// ending is why a run ended, for after its outcome, which has said "met" or "stopped" already.
+func (w wording) ending(r agent.Report) string {
+	if r.Reason == words.Outcome(r) {
+		return ""
 	}
-	return d.Round(time.Second).String()
+	if r.Outcome == agent.Achieved {
+		return strings.TrimPrefix(w.sentence(r.Reason), "met ")
+	}
+	return w.sentence(r.Reason)
 }
 
-func milliseconds(ms int64) string { return duration(time.Duration(ms) * time.Millisecond) }
+// criterion gives the zero value for an id that the objectives no longer have.
+func (w wording) criterion(id string) objectives.Criterion {
+	for _, o := range w {
+		if at := slices.IndexFunc(o.Criteria, func(c objectives.Criterion) bool { return c.ID == id }); at >= 0 {
+			return o.Criteria[at]
+		}
+	}
+	return objectives.Criterion{}
+}
+
+// heading says what a criterion asks for, after its id if a team chose one.
+func (w wording) heading(id string) string {
+	c := w.criterion(id)
+	switch {
+	case c.ID == "":
+		return prose(id)
+	case words.Name(c) == id:
+		return prose(id + ": " + words.Label(c))
+	}
+	return prose(words.Label(c))
+}
+
+// verdict says where a criterion stands, and why unless that says it all.
+func (w wording) verdict(r objectives.Result) (short, why string) {
+	var notes []string
+	if r.Guard {
+		notes = append(notes, mustHold)
+	}
+	if r.Optional {
+		notes = append(notes, "optional")
+	}
+	if short = words.Verdict(r); len(notes) > 0 {
+		short += " (" + strings.Join(notes, ", ") + ")"
+	}
+	if r.Reason == "" || r.Reason == "passed" || r.Reason == "not judged" || r.Kind == objectives.Forbid && r.Verdict != objectives.Unknown {
+		return short, ""
+	}
+	return short, ": " + w.sentence(r.Reason)
+}
+
+// mustHold stands for a guard.
+const mustHold = "must not get worse"

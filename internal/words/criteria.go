@@ -136,26 +136,33 @@ func Tally(results []objectives.Result) string {
 	results = slices.DeleteFunc(slices.Clone(results), func(r objectives.Result) bool { return r.Guard })
 	checked := slices.DeleteFunc(slices.Clone(results), func(r objectives.Result) bool { return !WasChecked(r) })
 	unmet := slices.DeleteFunc(slices.Clone(checked), func(r objectives.Result) bool { return r.Verdict == objectives.Met })
+	var tally string
 	switch {
 	case len(results) == 0:
 		return ""
 	case len(checked) == 0:
 		return "not checked yet"
-	case len(results) == 1 && results[0].Tests != nil:
-		return Verdict(results[0])
-	case len(results) == 1 && len(unmet) == 0:
-		return "met"
-	case len(results) == 1 && results[0].Verdict == objectives.Unknown:
-		return "cannot tell"
-	case len(results) == 1:
-		return "not met"
-	}
-	tally := fmt.Sprintf("%d of %d met", len(checked)-len(unmet), len(checked))
-	if len(unmet) == 1 && unmet[0].Tests != nil {
-		tally += " (" + Verdict(unmet[0]) + ")"
+	case len(results) == 1 || len(checked) == 1 && len(unmet) == 1:
+		tally = alone(checked[0])
+	default:
+		tally = fmt.Sprintf("%d of %d met", len(checked)-len(unmet), len(checked))
+		if len(unmet) == 1 && unmet[0].Tests != nil {
+			tally += " (" + Verdict(unmet[0]) + ")"
+		}
 	}
 	if left := len(results) - len(checked); left > 0 {
 		tally += fmt.Sprintf(", %d not checked", left)
 	}
 	return tally
+}
+
+// alone is the tally of one result.
+func alone(r objectives.Result) string {
+	switch {
+	case r.Tests != nil, r.Verdict == objectives.Unknown:
+		return Verdict(r)
+	case r.Verdict == objectives.Met:
+		return "met"
+	}
+	return "not met"
 }

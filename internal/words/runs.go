@@ -74,7 +74,10 @@ func Iteration(it agent.Iteration, objs []objectives.Objective) string {
 var (
 	goDuration = lazyregexp.New(`\b(\d+h)?\d+m\d+s\b`)
 	budgetEnd  = lazyregexp.New(`^the (iterations|calls|tokens|time) budget \((\S+)\) ran out`)
-	phrases    = strings.NewReplacer(
+	// numbered and outcomeLead match the ledger's words for an attempt, and for why an objective is paused.
+	numbered    = lazyregexp.New(`\biteration \d+\b`)
+	outcomeLead = lazyregexp.New(`^(?:exhausted|stalled|cancelled): `)
+	phrases     = strings.NewReplacer(
 		"passed but blind to this file, which proves nothing", "passed without depending on this file, which proves nothing",
 		"no criterion got better", "nothing got better",
 	)
@@ -82,11 +85,15 @@ var (
 
 // Sentence rewrites a reason, a basis or a warning of a run that had these objectives.
 func Sentence(said string, objs []objectives.Objective) string {
+	said = outcomeLead.ReplaceAllString(said, "")
+	said = numbered.ReplaceAllStringFunc(said, func(found string) string { return strings.Replace(found, "iteration", "attempt", 1) })
 	if m := budgetEnd.FindStringSubmatch(said); m != nil {
 		unit := map[string]string{"iterations": "attempt", "calls": "model call", "tokens": "token"}[m[1]]
 		limit := m[2]
 		if n, err := strconv.Atoi(limit); err == nil {
 			limit = Count(n, unit)
+		} else if d, err := time.ParseDuration(limit); err == nil {
+			limit = Duration(d)
 		}
 		said = "it used up its " + limit + said[len(m[0]):]
 	}
