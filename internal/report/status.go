@@ -73,6 +73,8 @@ func (s *Screen) standing(standing Standing) {
 		s.hang(indent, dotted(state, words.Count(standing.Iterations, "attempt")+" used", milliseconds(standing.ActiveMS)))
 	}
 	for _, c := range o.Criteria {
-		s.hang(indent+s.faint("- "), w.heading(c.ID))
+		if heading := w.heading(c.ID); len(o.Criteria) > 1 || heading != words.Title(o) {
+			s.hang(indent+s.faint("- "), heading)
+		}
 	}
 }

@@ -65,6 +65,12 @@ func Iteration(it agent.Iteration, objs []objectives.Objective) string {
 	if !isScreened {
 		return Sentence(it.Reason, objs)
 	}
+	switch {
+	case strings.HasPrefix(reason, "the reply holds no answer"):
+		return "the reply held no answer"
+	case strings.HasPrefix(reason, "the reply was cut off"):
+		return "the reply was cut off at the model's output limit"
+	}
 	if place, _, found := strings.Cut(reason, ")"); found && strings.HasPrefix(place, "line ") {
 		return said + ", at " + place + ")"
 	}
