@@ -1,6 +1,9 @@
 # The VSIX holds the server, so it is for one platform. Node and vsce name platforms alike.
 TARGET ?= $(shell node -p 'process.platform + "-" + process.arch')
 VSIX = ../dist/goal-lsp-$(TARGET).vsix
+# SERVER is a goal-lsp built for TARGET. Windows runs only a file whose name ends in .exe.
+SERVER = ../bin/goal-lsp
+SERVER_NAME = goal-lsp$(if $(filter win32-%,$(TARGET)),.exe)
 PACKAGES := node_modules/.package-lock.json
 
 .PHONY: lint format package test clean
@@ -12,16 +15,18 @@ lint: $(PACKAGES)
 format: $(PACKAGES)
 	node_modules/.bin/biome check --write .
 
-package: $(PACKAGES) ../bin/goal-lsp
+package: $(PACKAGES) $(SERVER)
 	@rm -rf dist && mkdir -p dist ../dist
 	node_modules/.bin/esbuild src/extension.ts --bundle --minify --keep-names --platform=node --target=node20 \
 		--external:vscode --log-level=warning --outfile=dist/extension.js
-	cp ../bin/goal-lsp ../objectives/objective.schema.json dist/
+	cp $(SERVER) dist/$(SERVER_NAME)
+	cp ../objectives/objective.schema.json dist/
 	cp ../LICENSE .
 	node_modules/.bin/vsce package --no-dependencies --allow-missing-repository --target $(TARGET) --out $(VSIX)
 
 test: package
 	@../scripts/install-chromium.sh
+	node --test --test-reporter=spec test/modelList.test.mjs test/package.test.mjs
 	GOAL_VSIX=$(VSIX) node --test-reporter=spec test/editor.test.mjs
 
 clean:

@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import { confirm } from "./messages";
 import type { Target } from "./protocol";
 import type { Server } from "./server";
+import { allTabs } from "./tabs";
 
 /** The diff of a pending text has Apply and Discard in its title; that of a past change has neither. */
 const pending = "goal-candidate";
@@ -46,7 +47,14 @@ export class Candidates implements vscode.TextDocumentContentProvider {
           }
         }
       }),
-      this.server.onNotice((notice) => notice.method === "goal/delivered" && notice.applied && closeDiffs(notice.uri)),
+      this.server.onNotice((notice) => {
+        if (notice.method === "goal/delivered" && notice.applied) {
+          void closeDiffs(notice.uri);
+        } else if (notice.method === "goal/finished") {
+          // The user may be reading an attempt of this run, which stays worth applying until a result has landed.
+          void closeDiffs(notice.uri, notice.applied ? undefined : notice.report.run);
+        }
+      }),
     );
   }
 
@@ -68,13 +76,13 @@ export class Candidates implements vscode.TextDocumentContentProvider {
       diff === ""
         ? [side("original"), side("candidate"), " (in the file)"]
         : [file, side("text"), conflict ? " (conflicts)" : ""];
-    const title = `${fileName(target.uri)} ↔ run ${run}, iteration ${iteration}${remark}`;
+    const title = `${fileName(target.uri)} ↔ run ${run}, attempt ${iteration}${remark}`;
     await vscode.commands.executeCommand("vscode.diff", left, right, title);
   }
 
   async apply(target: Target): Promise<void> {
     const { run, iteration, conflict } = await this.server.send("goal.preview", target);
-    const question = `Replace all of ${fileName(target.uri)} with iteration ${iteration} of run ${run}?`;
+    const question = `Replace all of ${fileName(target.uri)} with attempt ${iteration} of run ${run}?`;
     const detail = "It conflicts with what has changed since that run began. One undo brings your text back.";
     if (!conflict || (await confirm(question, detail, "Replace"))) {
       // The edit goes to the file's own tab, which must outlive the diff for the undo to be there.
@@ -94,9 +102,11 @@ export class Candidates implements vscode.TextDocumentContentProvider {
   }
 }
 
-function closeDiffs(uri: string): Thenable<boolean> {
-  const { tabGroups } = vscode.window;
-  const isPreview = ({ input }: vscode.Tab) =>
-    input instanceof vscode.TabInputTextDiff && isOurs(input.modified) && targetOf(input.modified)?.uri === uri;
-  return tabGroups.close(tabGroups.all.flatMap((group) => group.tabs.filter(isPreview)));
+/** Closes a file's diffs, apart from those of the run to spare. */
+function closeDiffs(uri: string, spared?: number): Thenable<boolean> {
+  const isOutdated = ({ input }: vscode.Tab) => {
+    const shown = input instanceof vscode.TabInputTextDiff && isOurs(input.modified) && targetOf(input.modified);
+    return shown && shown.uri === uri && shown.run !== spared;
+  };
+  return vscode.window.tabGroups.close(allTabs().filter(isOutdated), true);
 }

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { askApproval, sendApproved } from "./approval";
 import { type Candidates, fileName, targetOf } from "./candidates";
 import type { CurrentFile } from "./current";
 import { offer, reporting } from "./messages";
@@ -6,7 +7,7 @@ import { promptForObjective } from "./prompt";
 import type { Argument, Target } from "./protocol";
 import { showReport } from "./report";
 import type { Server } from "./server";
-import { askTrust, sendTrusting } from "./trust";
+import { share } from "./share";
 import type { Row } from "./view";
 
 /** A command comes with nothing from the palette, a URI from an editor's menu, a row from the view, or a target. */
@@ -16,14 +17,14 @@ type Origin = undefined | vscode.Uri | Row | Target;
 export function registerFileCommands(server: Server, current: CurrentFile, candidates: Candidates): vscode.Disposable {
   const commands: Record<string, (target: Target) => unknown> = {
     "goal.prompt": ({ uri }) => promptForObjective(server, uri),
-    "goal.ui.run": ({ uri, pursue }) => sendTrusting(server, "goal.run", { uri, pursue }),
-    "goal.ui.evaluate": ({ uri }) => sendTrusting(server, "goal.evaluate", { uri }),
+    "goal.ui.run": ({ uri, pursue }) => sendApproved(server, "goal.run", { uri, pursue }),
+    "goal.ui.evaluate": ({ uri }) => sendApproved(server, "goal.evaluate", { uri }),
     "goal.ui.stop": ({ uri }) => server.send("goal.stop", { uri }),
     "goal.ui.clear": ({ uri }) => server.send("goal.clear", { uri }),
     "goal.ui.resume": ({ uri }) => resume(server, uri),
     "goal.ui.note": ({ uri }) => note(server, uri),
     "goal.ui.share": ({ uri }) => share(server, uri),
-    "goal.ui.trust": ({ uri }) => trust(server, uri),
+    "goal.ui.trust": ({ uri }) => approve(server, uri),
     "goal.ui.preview": (target) => candidates.preview(target),
     "goal.ui.apply": (target) => candidates.apply(target),
     "goal.ui.discard": (target) => candidates.discard(target),
@@ -49,7 +50,7 @@ const shownBy: Record<string, string> = {
 /** Carries out the command of a lens or a code action. */
 export function onServerCommand(server: Server, command: string, argument: Argument): unknown {
   const own = shownBy[command];
-  return own ? vscode.commands.executeCommand(own, argument) : reporting(() => sendTrusting(server, command, argument));
+  return own ? vscode.commands.executeCommand(own, argument) : reporting(() => sendApproved(server, command, argument));
 }
 
 function resolve(origin: Origin, current: CurrentFile): Target {
@@ -74,11 +75,11 @@ async function resume(server: Server, uri: string): Promise<void> {
   const iterations = await vscode.window.showInputBox({
     title: `Resume ${fileName(uri)}`,
     value: "5",
-    prompt: "How many more iterations? The run goes on from the best version so far.",
+    prompt: "How many more attempts? The run goes on from the best version so far.",
     validateInput: (text) => (/^[1-9]\d{0,3}$/.test(text.trim()) ? undefined : "Give a number from 1 to 9999."),
   });
   if (iterations) {
-    await sendTrusting(server, "goal.resume", { uri, budget: { iterations: Number(iterations) } });
+    await sendApproved(server, "goal.resume", { uri, budget: { iterations: Number(iterations) } });
   }
 }
 
@@ -86,7 +87,7 @@ async function note(server: Server, uri: string): Promise<void> {
   const text = await vscode.window.showInputBox({
     title: `Note for ${fileName(uri)}`,
     placeHolder: "A hint, such as: keep it recursive",
-    prompt: "The models read it from the next iteration.",
+    prompt: "The models read it from the next attempt.",
     ignoreFocusOut: true,
   });
   if (text?.trim()) {
@@ -94,24 +95,11 @@ async function note(server: Server, uri: string): Promise<void> {
   }
 }
 
-async function share(server: Server, uri: string): Promise<void> {
-  const name = await vscode.window.showInputBox({
-    title: `Share the objective of ${fileName(uri)}`,
-    placeHolder: "NAME",
-    prompt: "It becomes .goals/NAME.yaml, for you to commit.",
-    ignoreFocusOut: true,
-  });
-  if (name?.trim()) {
-    const shared = await server.send("goal.share", { uri, name: name.trim() });
-    await vscode.window.showTextDocument(vscode.Uri.parse(shared.uri));
-  }
-}
-
-async function trust(server: Server, uri: string): Promise<void> {
-  const { unapproved } = await server.send("goal.status", { uri });
-  if (unapproved.length === 0) {
-    void offer("info", `no command for ${fileName(uri)} awaits your approval.`);
+async function approve(server: Server, uri: string): Promise<void> {
+  const approvals = await server.send("goal.approvals", { uri });
+  if (approvals.commands.length === 0) {
+    void offer("info", `no command in ${approvals.repository} awaits your approval.`);
   } else {
-    await askTrust(server, uri, unapproved);
+    await askApproval(server, uri, approvals);
   }
 }

@@ -73,7 +73,7 @@ function setContext(standing: Standing | undefined): void {
   const keys = {
     hasFile: standing,
     hasObjective: status?.objectives.length,
-    pursuable: status?.objectives.some(({ pursued }) => pursued) && !isRunning(status),
+    canRun: status?.can_run,
     hasPersonal: status?.objectives.some(({ name }) => name === "personal"),
     hasRun: status?.last_run,
     hasOffer: status?.offer,

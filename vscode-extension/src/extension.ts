@@ -8,6 +8,7 @@ import { announce } from "./outcome";
 import { Server } from "./server";
 import { Settings } from "./settings";
 import { registerStatusBar } from "./statusBar";
+import { keepRunningFilesOpen } from "./tabs";
 import { registerView } from "./view";
 
 let started: Server | undefined;
@@ -26,6 +27,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerFileCommands(server, current, candidates),
     candidates.register(),
     current.register(),
+    keepRunningFilesOpen(server),
     vscode.commands.registerCommand("goal.ui.setUpModel", () => reporting(() => setUpModel(settings, server))),
     vscode.commands.registerCommand("goal.ui.restart", () => server.restart()),
     vscode.commands.registerCommand("goal.ui.showLog", () => server.log.show()),

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import * as vscode from "vscode";
 import { offer } from "./messages";
+import { listModels } from "./modelList";
 import type { Server } from "./server";
 import type { ModelChoice, Settings } from "./settings";
 
@@ -24,6 +25,7 @@ const providers: Provider[] = [
 ];
 
 const asking = { title: "Set up model", ignoreFocusOut: true };
+const anotherKey = Symbol("another key");
 
 /** Asks for a provider, a key and a model, and saves them once a test call works. Reports whether it saved. */
 export async function setUpModel(settings: Settings, server: Server, previous?: ModelChoice): Promise<boolean> {
@@ -62,10 +64,18 @@ async function choose(settings: Settings, previous?: ModelChoice): Promise<Model
   if (!provider || !baseUrl) {
     return undefined;
   }
-  const known = previous?.baseUrl === baseUrl ? previous.key : await settings.keyFor(baseUrl);
-  const key = provider.local ? known : await askKey(provider, known);
-  const model = key === undefined ? undefined : await askModel(baseUrl, key);
-  return key !== undefined && model ? { baseUrl, key, model } : undefined;
+  let key = previous?.baseUrl === baseUrl ? previous.key : await settings.keyFor(baseUrl);
+  for (let needsKey = !provider.local; ; needsKey = true) {
+    const given = needsKey ? await askKey(provider, key) : key;
+    if (given === undefined) {
+      return undefined;
+    }
+    key = given;
+    const model = await askModel(baseUrl, key);
+    if (model !== anotherKey) {
+      return model ? { baseUrl, key, model } : undefined;
+    }
+  }
 }
 
 async function askAddress(value: string): Promise<string | undefined> {
@@ -94,29 +104,22 @@ async function askKey(provider: Provider, value: string): Promise<string | undef
   return key?.trim();
 }
 
-async function askModel(baseUrl: string, key: string): Promise<string | undefined> {
-  const other = { label: "$(edit) Type a name…", alwaysShow: true };
-  const items = listModels(baseUrl, key).then((names) => [...names.map((label) => ({ label })), other]);
+/** Not every server lists its models, so a name can always be typed. */
+async function askModel(baseUrl: string, key: string): Promise<string | typeof anotherKey | undefined> {
+  const typeName = { label: "$(edit) Type a name…", alwaysShow: true };
+  const changeKey = { label: "$(key) Give another key…", alwaysShow: true };
+  const items = listModels(baseUrl, key).then(({ names, fault, status }): vscode.QuickPickItem[] => {
+    const refusesKey = status === 400 || status === 401 || status === 403;
+    return [
+      ...names.map((label) => ({ label })),
+      ...(refusesKey ? [{ ...changeKey, detail: fault }, typeName] : [{ ...typeName, detail: fault }]),
+    ];
+  });
   const picked = await vscode.window.showQuickPick(items, { ...asking, placeHolder: "Choose a model" });
-  if (picked !== other) {
-    return picked?.label;
+  if (picked?.label === typeName.label) {
+    return (await vscode.window.showInputBox({ ...asking, placeHolder: "The model's name" }))?.trim();
   }
-  return (await vscode.window.showInputBox({ ...asking, placeHolder: "The model's name" }))?.trim();
-}
-
-/** Not every server lists its models, and the test that follows explains any real fault. */
-async function listModels(baseUrl: string, key: string): Promise<string[]> {
-  try {
-    const response = await fetch(`${baseUrl.replace(/\/+$/, "")}/models`, {
-      headers: key ? { authorization: `Bearer ${key}` } : {},
-      redirect: "error",
-      signal: AbortSignal.timeout(15_000),
-    });
-    const { data } = (await response.json()) as { data: { id: string }[] };
-    return data.map(({ id }) => String(id)).sort();
-  } catch {
-    return [];
-  }
+  return picked?.label === changeKey.label ? anotherKey : picked?.label;
 }
 
 /** Returns what is wrong, "" when nothing is, or undefined when the user cancels. */
@@ -141,12 +144,12 @@ function faultsIn(output: string, otherwise = "goal-lsp doctor printed no result
   try {
     const { checks }: { checks: { status: string; detail: string; mend?: string }[] } = JSON.parse(output);
     const faults = checks.filter(({ status }) => status === "fail");
-    // Advice about the key's variable is for a shell, and would mislead someone who has just typed the key.
-    const variable = " in OPENAI_API_KEY";
+    // Advice about variables is for a shell, and would mislead someone who has just typed the key and the address.
     return faults
-      .map(({ detail, mend }) =>
-        detail.includes(variable) || !mend ? detail.replace(variable, "") : `${detail}: ${mend}`,
-      )
+      .map(({ detail, mend }) => {
+        const forShell = /\b(OPENAI|GOAL)_[A-Z_]+/.test(`${detail} ${mend}`);
+        return forShell || !mend ? detail.replace(" in OPENAI_API_KEY", "") : `${detail}: ${mend}`;
+      })
       .join("\n\n");
   } catch {
     return otherwise;

@@ -1,34 +1,27 @@
 import * as vscode from "vscode";
 import { fileName } from "./candidates";
-import { type Buttons, offer } from "./messages";
-import type { Finished } from "./protocol";
+import { offer } from "./messages";
+import type { Finished, NextStep } from "./protocol";
 
-/** Says how a run ended, with buttons for what the user is likely to want next. */
-export function announce({ uri, applied, offered, message, report }: Finished): Promise<void> {
+/** Says how a run ended, with a button for each step that the server suggests. */
+export function announce({ uri, message, next, report }: Finished): Promise<void> {
   const { run, outcome } = report;
   const command = (id: string) => () => vscode.commands.executeCommand(`goal.ui.${id}`, { uri, run });
-  if (report.problem === "no_model") {
-    const setUpAndGoOn = async () => {
-      if (await vscode.commands.executeCommand("goal.ui.setUpModel")) {
-        await vscode.commands.executeCommand("goal.resume", { uri });
-      }
-    };
-    return offer("warning", message, { "Set up model": setUpAndGoOn });
-  }
-
-  const buttons: Buttons = {};
-  if (offered) {
-    buttons.Preview = command("preview");
-    buttons.Apply = command("apply");
-  } else if (applied) {
-    buttons["Show change"] = command("preview");
-  }
-  if (outcome === "exhausted" || outcome === "stalled") {
-    buttons["Resume…"] = command("resume");
-  }
-  if (report.iterations.length > 0) {
-    buttons.Report = command("report");
-  }
-  const severity = outcome === "failed" ? "error" : outcome === "met" || outcome === "cancelled" ? "info" : "warning";
+  const goOn = () => vscode.commands.executeCommand("goal.resume", { uri });
+  const setUpAndGoOn = async () => (await vscode.commands.executeCommand("goal.ui.setUpModel")) && goOn();
+  const steps: Record<NextStep, [string, () => unknown]> = {
+    preview: ["Preview", command("preview")],
+    apply: ["Apply", command("apply")],
+    show_change: ["Show change", command("preview")],
+    // A run that was stopped did not lack budget, so nothing is asked.
+    resume: outcome === "cancelled" ? ["Resume", goOn] : ["Resume…", command("resume")],
+    retry: ["Retry", goOn],
+    set_up_model: ["Set up model", setUpAndGoOn],
+    report: ["Report", command("report")],
+  };
+  // The setting goal.serverPath may name a server that knows other steps.
+  const buttons = Object.fromEntries((next ?? []).filter((step) => step in steps).map((step) => steps[step]));
+  const isFault = outcome === "failed" && report.problem !== "no_model";
+  const severity = isFault ? "error" : outcome === "met" || outcome === "cancelled" ? "info" : "warning";
   return offer(severity, `${fileName(uri)} · ${message}`, buttons);
 }

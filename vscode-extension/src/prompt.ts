@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
+import { sendApproved } from "./approval";
 import { fileName } from "./candidates";
 import { isRunning, type Status } from "./protocol";
 import type { Server } from "./server";
-import { sendTrusting } from "./trust";
 
 /** The argument of goal.prompt, and with a preset that of goal.set. */
 export interface Draft {
@@ -23,14 +23,20 @@ export async function promptForObjective(server: Server, uri: string): Promise<v
     throw new Error(`a run is working on ${fileName(uri)}: stop it first, or steer it with a note`);
   }
   const { draft, presets } = await suggestions(server, uri, status);
-  const scope = draft.lines ? `lines ${draft.lines.start}–${draft.lines.end} of ` : "";
-  const title = `Objective for ${scope}${fileName(uri)}`;
+  const title = `Objective for ${scope(draft)}`;
 
   const start = await askStatement(title, presets);
   const objective = typeof start === "string" ? await typed(title, draft, start) : start && (await fromPreset(start));
   if (objective) {
-    await sendTrusting(server, "goal.set", { ...objective, run: true });
+    await sendApproved(server, "goal.set", { ...objective, run: true });
   }
+}
+
+function scope({ uri, lines }: Draft): string {
+  if (!lines) {
+    return fileName(uri);
+  }
+  return `${lines.start === lines.end ? `line ${lines.start}` : `lines ${lines.start}–${lines.end}`} of ${fileName(uri)}`;
 }
 
 /** The server's code actions know which presets suit the file, the test command, and what counts as a selection. */
@@ -42,7 +48,7 @@ async function suggestions(server: Server, uri: string, status: Status): Promise
   const offered: Preset["draft"][] = actions.flatMap((action) => action.arguments ?? []);
   const presets = status.presets.flatMap(({ id, title, needs_command: needsCommand }): Preset[] => {
     // With no command to suggest the server leaves "tests" out, but here the next step can ask for one.
-    const found = offered.find(({ preset }) => preset === id) ?? (id === "tests" && { uri, preset: id });
+    const found = offered.find(({ preset }) => preset === id) ?? (id === "tests" && { ...draft, preset: id });
     const description = found && found.uri !== uri ? `in ${fileName(found.uri)}` : undefined;
     return found ? [{ label: title, description, draft: found, needsCommand }] : [];
   });
@@ -89,7 +95,7 @@ async function typed(title: string, { command: suggested, ...draft }: Draft, obj
 }
 
 async function fromPreset({ label, draft, needsCommand }: Preset) {
-  const command = await askCommand(`${label}: ${fileName(draft.uri)}`, draft.command, needsCommand);
+  const command = await askCommand(`${label}: ${scope(draft)}`, draft.command, needsCommand);
   return command === undefined ? undefined : { ...draft, command };
 }
 

@@ -14,45 +14,44 @@ export interface Finding {
 export interface Result {
   id: string;
   verdict: Verdict;
-  reason: string;
+  summary: string;
+  detail: string;
+  /** False when its objective is met without it. */
+  needed: boolean;
   findings: Finding[];
-  blind?: boolean;
   stale?: boolean;
 }
 
 export interface Iteration {
   n: number;
   decision: "kept" | "discarded";
-  reason: string;
+  summary: string;
   review: string;
   flags: string[];
+  has_text: boolean;
 }
 
 export interface Report {
   run: number;
   outcome: Outcome;
-  reason: string;
-  basis: string;
-  proven: boolean;
+  title: string;
+  detail: string;
+  notes: string[];
   iterations: Iteration[];
-  warnings: string[];
   usage: { calls: number; prompt_tokens: number; completion_tokens: number };
   duration_ms: number;
-  problem?: "no_model";
+  problem?: "no_model" | "bad_key" | "unreachable" | "unavailable" | "timeout";
 }
 
 export interface Criterion {
   id: string;
-  kind: string;
-  text: string;
+  label: string;
 }
 
 export interface Objective {
   name: string;
-  objective: string;
-  status: "active" | "paused" | "done";
-  reason: string;
-  pursued: boolean;
+  title: string;
+  state: string;
   why: string;
   criteria: Criterion[];
 }
@@ -61,14 +60,37 @@ export interface Objective {
 export interface TeamCommand {
   dir: string;
   command: string;
+  objective: string;
+}
+
+/** All of a repository's commands that await approval. */
+export interface Approvals {
+  repository: string;
+  commands: TeamCommand[];
+}
+
+/** A mistake in an objective file. Its line and column count from 1, and are 0 when it has no place. */
+export interface Mistake {
+  path: string;
+  uri: string;
+  line: number;
+  column: number;
+  message: string;
 }
 
 export interface Progress {
-  iteration: number;
-  iterations: number;
   stage: string;
-  met: number;
-  total: number;
+  tally: string;
+}
+
+/** What goal.share would write. An error is "" when there is none. */
+export interface SharePlan {
+  path: string;
+  count: number;
+  sample: string[];
+  name_error: string;
+  files_error: string;
+  suggestions: { glob: string; label: string; count: number }[];
 }
 
 export interface Status {
@@ -80,8 +102,10 @@ export interface Status {
   last_run: Report | null;
   offer: { run: number; iteration: number; outcome: Outcome; last: boolean } | null;
   unapproved: TeamCommand[];
-  mistakes: string[];
+  broken: Mistake[];
   summary: string;
+  tally: string;
+  can_run: boolean;
   progress: Progress | null;
   suggested_command: string;
   presets: { id: string; title: string; needs_command: boolean }[];
@@ -115,16 +139,19 @@ interface Answers {
   "goal.history": Report[];
   "goal.preview": Preview;
   "goal.report": { run: number; content: string };
-  "goal.share": { uri: string };
+  "goal.share": SharePlan & { uri: string };
+  "goal.approvals": Approvals;
 }
 
 export type Answer<Command extends string> = Command extends keyof Answers ? Answers[Command] : unknown;
 
+export type NextStep = "preview" | "apply" | "show_change" | "resume" | "retry" | "set_up_model" | "report";
+
 export interface Finished {
   uri: string;
   applied: boolean;
-  offered: boolean;
   message: string;
+  next: NextStep[] | null;
   report: Report;
 }
 

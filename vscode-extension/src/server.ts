@@ -38,7 +38,8 @@ export class Server {
   private launched?: Launch;
   /** Starts and stops wait their turn, so they never overlap. */
   private queue = Promise.resolve();
-  private readonly liveRuns = new Set<string>();
+  /** The URIs of the files that have a run going. */
+  readonly runningFiles = new Set<string>();
 
   /** `onCommand` gets the server's commands when a lens or a code action invokes them. */
   constructor(
@@ -72,7 +73,7 @@ export class Server {
       if (isDeepStrictEqual(await this.settings.launch(), this.launched)) {
         return;
       }
-      if (this.liveRuns.size === 0) {
+      if (this.runningFiles.size === 0) {
         await this.start();
       } else {
         void offer("info", "the new settings take effect when the run ends.");
@@ -144,7 +145,7 @@ export class Server {
       client.onNotification(method, (params) => this.hear({ method, ...params }));
     }
     client.onDidChangeState(() => {
-      this.liveRuns.clear();
+      this.runningFiles.clear();
       this.states.fire();
     });
     await client.start().catch((error) => {
@@ -155,9 +156,9 @@ export class Server {
 
   private hear(notice: Notice): void {
     if (notice.method === "goal/progress") {
-      this.liveRuns.add(notice.uri);
+      this.runningFiles.add(notice.uri);
     } else if (notice.method === "goal/finished") {
-      this.liveRuns.delete(notice.uri);
+      this.runningFiles.delete(notice.uri);
       void this.reconfigure();
     }
     this.notices.fire(notice);

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import * as path from "node:path";
 import * as vscode from "vscode";
+import { bundledServer } from "./binary";
 
 /** The variable in which the server gets the key from SecretStorage. */
 const keyVariable = "GOAL_EDITOR_API_KEY";
@@ -46,7 +47,7 @@ export class Settings {
   get binary(): string {
     const chosen = userValue<string>("serverPath")?.trim();
     if (!chosen) {
-      return this.context.asAbsolutePath(path.join("dist", process.platform === "win32" ? "goal-lsp.exe" : "goal-lsp"));
+      return this.context.asAbsolutePath(bundledServer(process.platform));
     }
     // A relative path starts at home, never in the workspace.
     return path.resolve(homedir(), chosen.replace(/^~[\\/]/, ""));

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import type { CurrentFile } from "./current";
-import { isRunning, type Status } from "./protocol";
+import { type Criterion, isRunning, type Status } from "./protocol";
 
-/** The current file's stage and criteria met. A click opens the Goals view. */
+/** The current file's stage and tally. A click opens the Goals view. */
 export function registerStatusBar(current: CurrentFile): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right, 200);
   item.name = "Goal";
@@ -25,19 +25,16 @@ export function registerStatusBar(current: CurrentFile): vscode.Disposable {
 }
 
 function label(status: Status): string {
-  const { objectives, verdicts, progress, offer } = status;
-  if (objectives.length === 0) {
-    return "$(target) Goal";
-  }
-  const met = verdicts.filter(({ verdict }) => verdict === "met").length;
-  const total = objectives.flatMap(({ criteria }) => criteria).length;
-  if (progress) {
-    return `$(loading~spin) ${progress.stage}${progress.total ? ` · ${progress.met} of ${progress.total} met` : ""}`;
-  }
+  const { objectives, verdicts, progress, offer, broken, tally, summary } = status;
   if (isRunning(status)) {
-    return "$(loading~spin) running";
+    return `$(loading~spin) ${[progress?.stage ?? "running", progress?.tally].filter(Boolean).join(" · ")}`;
   }
-  const stale = verdicts.some((verdict) => verdict.stale);
-  const tally = verdicts.length ? `${met} of ${total} met${stale ? " (stale)" : ""}` : "not evaluated";
-  return `$(${met === total && !stale ? "pass" : "target"}) ${tally}${offer ? " · on offer" : ""}`;
+  if (objectives.length === 0) {
+    return broken.length > 0 ? `$(error) ${summary}` : "$(target) Goal";
+  }
+  const holds = ({ id }: Criterion) =>
+    verdicts.some((result) => result.id === id && !result.stale && (result.verdict === "met" || !result.needed));
+  const icon =
+    broken.length > 0 ? "error" : objectives.every(({ criteria }) => criteria.every(holds)) ? "pass" : "target";
+  return `$(${icon}) ${tally}${offer ? " · ready to review" : ""}`;
 }

@@ -4,7 +4,18 @@ import * as vscode from "vscode";
 import { fileName } from "./candidates";
 import type { CurrentFile, Standing } from "./current";
 import { count } from "./messages";
-import type { Criterion, Finding, Iteration, Objective, Outcome, Report, Status, Target, Verdict } from "./protocol";
+import type {
+  Criterion,
+  Finding,
+  Iteration,
+  Mistake,
+  Objective,
+  Outcome,
+  Report,
+  Status,
+  Target,
+  Verdict,
+} from "./protocol";
 
 /** A row of the Goals view. Its texts are plain strings, never Markdown: models and repositories write them. */
 export interface Row extends vscode.TreeItem {
@@ -91,38 +102,60 @@ function rowsOf({ uri, status, runs }: Extract<Standing, { status: Status }>): R
 }
 
 /** What waits for the user. */
-function attentionRows(uri: string, { mistakes, unapproved, offer }: Status): Row[] {
-  const rows: Row[] = mistakes.map((label, i) => ({ id: `mistake ${i}`, label, iconPath: icon("error", failed) }));
+function attentionRows(uri: string, { broken, unapproved, offer, last_run: last, objectives }: Status): Row[] {
+  const rows = broken.map(mistakeRow);
   if (unapproved.length > 0) {
     rows.push({
-      id: "trust",
-      label: `Approve ${count(unapproved.length, "command")}…`,
+      id: "approve",
+      label: "Approve commands…",
       iconPath: icon("shield", doubtful),
       command: { title: "Approve", command: "goal.ui.trust" },
     });
   }
   if (offer) {
-    const what = offer.last ? "the last candidate" : offer.outcome === "met" ? "the met version" : "the best so far";
+    const what = offer.last ? "the last attempt" : offer.outcome === "met" ? "the met version" : "the best so far";
     rows.push({
       ...candidate({ uri, run: offer.run, iteration: offer.iteration }),
       id: "offer",
-      label: "On offer",
+      label: "Ready to review",
       description: what,
-      tooltip: `Run ${offer.run}, iteration ${offer.iteration}`,
+      tooltip: `Run ${offer.run}, attempt ${offer.iteration}`,
       iconPath: icon("diff", "charts.blue"),
       contextValue: "offer",
     });
   }
+  // A reload takes the run's notification with it, so the cause and the way on are here too.
+  if (objectives.length > 0 && (last?.outcome === "cancelled" || last?.outcome === "interrupted")) {
+    rows.push({
+      id: "resume",
+      label: "Resume",
+      description: last.detail,
+      tooltip: `Run ${last.run}: ${last.detail}`,
+      iconPath: icon("debug-continue"),
+      command: { title: "Resume", command: "goal.resume", arguments: [{ uri }] },
+    });
+  }
   return rows;
+}
+
+function mistakeRow({ path: file, uri, line, column, message }: Mistake, i: number): Row {
+  return {
+    id: `mistake ${i}`,
+    label: `${path.posix.basename(file)}${line ? `:${line}` : ""}`,
+    description: message,
+    tooltip: lines(file, message),
+    iconPath: icon("error", failed),
+    command: open(vscode.Uri.parse(uri), line, column),
+  };
 }
 
 function objectiveRow(uri: string, status: Status, objective: Objective): Row {
   const personal = objective.name === "personal";
   return {
     id: `objective ${objective.name}`,
-    label: personal ? "Your objective" : objective.name,
-    description: personal ? objective.status : objective.pursued ? "team" : "team, guarded",
-    tooltip: lines(objective.objective, objective.reason, `It applies because ${objective.why}.`),
+    label: objective.title,
+    description: objective.state,
+    tooltip: lines(objective.title, `It applies because ${objective.why}.`),
     iconPath: icon(personal ? "target" : "organization"),
     contextValue: personal ? "personal" : "team",
     target: { uri, pursue: objective.name },
@@ -130,25 +163,26 @@ function objectiveRow(uri: string, status: Status, objective: Objective): Row {
   };
 }
 
-function criterionRow(uri: string, status: Status, { id, kind, text }: Criterion): Row {
+function criterionRow(uri: string, status: Status, { id, label }: Criterion): Row {
   const result = status.verdicts.find((verdict) => verdict.id === id);
-  const mark = result ? verdictIcons[result.verdict] : icon("circle-large-outline");
-  const remarks = [
-    result ? result.verdict : "not evaluated",
-    result?.verdict === "met" && (kind === "judge" || kind === "improve") && "judged",
-    result?.blind && "blind",
-    result?.stale && "stale",
-  ];
-  const description = remarks.filter(Boolean).join(", ");
+  const row = { id: `criterion ${id}`, label, iconPath: icon("circle-large-outline") };
+  if (!result) {
+    return { ...row, description: "not checked yet" };
+  }
+  const description = `${result.summary}${result.stale ? " (stale)" : ""}`;
+  const tooltip = lines(label, description, result.detail);
+  if (!result.needed && result.verdict !== "met") {
+    return { ...row, description: "not needed", tooltip };
+  }
   // The reason stands in for findings, so that an unmet criterion always says why.
-  const why = result?.findings.length ? result.findings : [{ line: 0, message: result?.reason ?? "" }];
-  const shown = result && result.verdict !== "met" ? why.filter(({ message }) => message).slice(0, maxFindings) : [];
+  const why = result.findings.length ? result.findings : [{ line: 0, message: result.detail }];
+  const shown = result.verdict === "met" ? [] : why.filter(({ message }) => message).slice(0, maxFindings);
+  const mark = verdictIcons[result.verdict];
   return {
-    id: `criterion ${id}`,
-    label: text,
+    ...row,
     description,
-    tooltip: lines(text, `${id}: ${description}`, result?.reason),
-    iconPath: result?.stale ? icon(mark.id, muted) : mark,
+    tooltip,
+    iconPath: result.stale ? icon(mark.id, muted) : mark,
     children: shown.map((finding, i) => ({ id: `finding ${id} ${i}`, ...findingRow(uri, status, finding) })),
   };
 }
@@ -159,24 +193,24 @@ function findingRow(uri: string, status: Status, { file = status.file, line, mes
     return row;
   }
   const place = vscode.Uri.joinPath(vscode.Uri.parse(uri), path.posix.relative(`/${status.file}`, `/${file}`));
-  const selection = new vscode.Range(line - 1, 0, line - 1, 0);
-  return {
-    ...row,
-    description: `${path.posix.basename(file)}:${line}`,
-    command: { title: "Open", command: "vscode.open", arguments: [place, { selection }] },
-  };
+  return { ...row, description: `${path.posix.basename(file)}:${line}`, command: open(place, line) };
+}
+
+/** Lines and columns count from 1, and 0 stands for the start. */
+function open(file: vscode.Uri, line: number, column = 0): vscode.Command {
+  const at = new vscode.Position(Math.max(line - 1, 0), Math.max(column - 1, 0));
+  return { title: "Open", command: "vscode.open", arguments: [file, { selection: new vscode.Range(at, at) }] };
 }
 
 function runRow(uri: string, report: Report, newest: boolean): Row {
-  const { run, outcome, usage, iterations } = report;
+  const { run, outcome, title, usage, iterations } = report;
   const tokens = usage.prompt_tokens + usage.completion_tokens;
-  const result = outcome === "met" ? `met, ${report.proven ? "proven" : "not proven"}` : outcome;
   const spent = `${count(usage.calls, "call")}, ${count(tokens, "token")}, ${(report.duration_ms / 1000).toFixed(1)} s`;
   return {
     id: `run ${run}`,
     label: `Run ${run}`,
-    description: tokens > 0 ? `${result} · ${count(tokens, "token")}` : result,
-    tooltip: lines(report.reason, report.basis, ...report.warnings, spent),
+    description: tokens > 0 ? `${title} · ${count(tokens, "token")}` : title,
+    tooltip: lines(report.detail, ...report.notes, spent),
     iconPath: outcomeIcons[outcome],
     contextValue: "run",
     target: { uri, run },
@@ -185,15 +219,14 @@ function runRow(uri: string, report: Report, newest: boolean): Row {
   };
 }
 
-function iterationRow(run: Target, { n, decision, reason, review, flags }: Iteration): Row {
+function iterationRow(run: Target, { n, decision, summary, review, flags, has_text: hasText }: Iteration): Row {
   return {
-    ...candidate({ ...run, iteration: n }),
+    ...(hasText && { ...candidate({ ...run, iteration: n }), contextValue: "iteration" }),
     id: `iteration ${run.run} ${n}`,
-    label: `${n}. ${decision}`,
-    description: reason,
-    tooltip: lines(reason, ...flags, review && `Review: ${review}`),
+    label: `Attempt ${n}`,
+    description: [decision, summary].filter(Boolean).join(" · "),
+    tooltip: lines(summary, ...flags, review && `Review: ${review}`),
     iconPath: decision === "kept" ? icon("check", passed) : icon("close"),
-    contextValue: "iteration",
   };
 }
 

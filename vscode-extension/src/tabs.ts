@@ -1,0 +1,24 @@
+import * as vscode from "vscode";
+import type { Server } from "./server";
+
+/** A preview tab closes when the user clicks another file, and closing a file ends its run. This keeps the tab. */
+export async function keepOpen(uri: string): Promise<void> {
+  const file = vscode.Uri.parse(uri);
+  const tabs = allTabs().filter(
+    ({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === file.toString(),
+  );
+  if (tabs[0] && tabs.every((tab) => tab.isPreview)) {
+    const { viewColumn } = tabs[0].group;
+    await vscode.window.showTextDocument(file, { preview: false, preserveFocus: true, viewColumn });
+  }
+}
+
+/** The server itself opens the file of a run that was started from another file, such as its tests. */
+export function keepRunningFilesOpen(server: Server): vscode.Disposable {
+  const keepAll = () => Promise.all(Array.from(server.runningFiles, keepOpen));
+  return vscode.Disposable.from(server.onNotice(keepAll), vscode.window.tabGroups.onDidChangeTabs(keepAll));
+}
+
+export function allTabs(): vscode.Tab[] {
+  return vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+}
