@@ -3,7 +3,7 @@ import { askApproval, sendApproved } from "./approval";
 import { type Candidates, fileName, targetOf } from "./candidates";
 import type { CurrentFile } from "./current";
 import { offer, reporting } from "./messages";
-import { promptForObjective } from "./prompt";
+import { atSelection, promptForObjective } from "./prompt";
 import type { Argument, Target } from "./protocol";
 import { showReport } from "./report";
 import type { Server } from "./server";
@@ -50,7 +50,15 @@ const shownBy: Record<string, string> = {
 /** Carries out the command of a lens or a code action. */
 export function onServerCommand(server: Server, command: string, argument: Argument): unknown {
   const own = shownBy[command];
-  return own ? vscode.commands.executeCommand(own, argument) : reporting(() => sendApproved(server, command, argument));
+  if (own) {
+    return vscode.commands.executeCommand(own, argument);
+  }
+  return reporting(async () => {
+    // A lens is drawn without knowing the selection.
+    const makesTestsPass = command === "goal.set" && "preset" in argument && argument.preset === "tests";
+    const lines = makesTestsPass ? (await atSelection(server, argument.uri)).draft.lines : undefined;
+    return sendApproved(server, command, { lines, ...argument });
+  });
 }
 
 function resolve(origin: Origin, current: CurrentFile): Target {

@@ -41,10 +41,7 @@ function scope({ uri, lines }: Draft): string {
 
 /** The server's code actions know which presets suit the file, the test command, and what counts as a selection. */
 async function suggestions(server: Server, uri: string, status: Status): Promise<{ draft: Draft; presets: Preset[] }> {
-  const editor = vscode.window.activeTextEditor;
-  const selection = editor?.document.uri.toString() === uri ? editor.selection : new vscode.Range(0, 0, 0, 0);
-  const actions = await server.rewrites(uri, selection);
-  const draft: Draft = actions.find(({ command }) => command === "goal.prompt")?.arguments?.[0] ?? { uri };
+  const { actions, draft } = await atSelection(server, uri);
   const offered: Preset["draft"][] = actions.flatMap((action) => action.arguments ?? []);
   const presets = status.presets.flatMap(({ id, title, needs_command: needsCommand }): Preset[] => {
     // With no command to suggest the server leaves "tests" out, but here the next step can ask for one.
@@ -53,6 +50,15 @@ async function suggestions(server: Server, uri: string, status: Status): Promise
     return found ? [{ label: title, description, draft: found, needsCommand }] : [];
   });
   return { draft, presets };
+}
+
+/** The actions at the file's selection, and a draft that has the selected lines, if there are any. */
+export async function atSelection(server: Server, uri: string) {
+  const editor = vscode.window.activeTextEditor;
+  const selection = editor?.document.uri.toString() === uri ? editor.selection : new vscode.Range(0, 0, 0, 0);
+  const actions = await server.rewrites(uri, selection);
+  const draft: Draft = actions.find(({ command }) => command === "goal.prompt")?.arguments?.[0] ?? { uri };
+  return { actions, draft };
 }
 
 /** Typing gives a statement; the presets are there until the user types. */

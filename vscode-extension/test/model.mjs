@@ -8,12 +8,15 @@ export const key = "sk-test-0123456789";
 export class ScriptedModel {
   /** Every request, as `{ url, authorization }`. */
   requests = [];
-  /** Requests for a candidate that await their reply, as `{ prompt, reply(code) }`. */
+  /** Requests for a candidate that await their reply, as `{ prompt, reply(code), say(text) }`. */
   waiting = [];
+  /** While it is set, as `{ status, message }`, every request gets this answer. */
+  refusal;
   #server = createServer((request, response) => this.#serve(request, response).catch(() => response.destroy()));
 
+  /** Listens again at the same address after a stop. */
   async start() {
-    await once(this.#server.listen(0, "127.0.0.1"), "listening");
+    await once(this.#server.listen(this.origin ? Number(new URL(this.origin).port) : 0, "127.0.0.1"), "listening");
     this.origin = `http://127.0.0.1:${this.#server.address().port}`;
   }
 
@@ -26,12 +29,15 @@ export class ScriptedModel {
     const { url, headers } = request;
     this.requests.push({ url, authorization: headers.authorization });
     const send = (status, body) =>
-      response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
+      response.writeHead(status, { "content-type": "application/json", "retry-after": "0" }).end(JSON.stringify(body));
     if (url === "/empty/v1/models") {
       return send(200, { data: [] });
     }
     if (!url.startsWith("/v1/")) {
       return send(404, { error: { message: "not found" } });
+    }
+    if (this.refusal) {
+      return send(this.refusal.status, { error: { message: this.refusal.message } });
     }
     if (headers.authorization !== `Bearer ${key}`) {
       return send(401, { error: { message: "Incorrect API key" } });
@@ -47,7 +53,7 @@ export class ScriptedModel {
       response.end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
     };
     if (prompt.startsWith("You edit one file")) {
-      const call = { prompt, reply: (code) => say(`\`\`\`\n${code}\`\`\``) };
+      const call = { prompt, say, reply: (code) => say(`\`\`\`\n${code}\`\`\``) };
       this.waiting.push(call);
       response.on("close", () => {
         this.waiting = this.waiting.filter((other) => other !== call);

@@ -18,6 +18,11 @@ function appears(locator) {
   );
 }
 
+/** With no GPU, a spinner keeps a core busy. */
+function stopAnimations(page) {
+  return page.addStyleTag({ content: ".codicon, .codicon::before, .progress-bit { animation: none !important }" });
+}
+
 /** What a user does in VS Code, and sees there. Each step waits until it can be taken. */
 export class Workbench {
   #centre;
@@ -27,8 +32,7 @@ export class Workbench {
     page.setDefaultTimeout(patience);
     await page.goto(`${url}?folder=${encodeURIComponent(folder)}`);
     await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
-    // With no GPU, a spinner keeps a core busy.
-    await page.addStyleTag({ content: ".codicon, .codicon::before, .progress-bit { animation: none !important }" });
+    await stopAnimations(page);
     return new Workbench(page);
   }
 
@@ -96,6 +100,24 @@ export class Workbench {
     await this.#quickly(name, name);
     await this.tab().getByText(name, { exact: true }).waitFor();
     await this.editor.locator(".view-line").first().waitFor();
+  }
+
+  /** One click in the explorer opens a file in a preview tab. */
+  async clickFile(name) {
+    await this.keyboard.press("Control+Shift+e");
+    await this.page.locator(`.explorer-folders-view .monaco-list-row[aria-label^="${name}"]`).click();
+    await this.tab(name).waitFor();
+  }
+
+  async showGoals() {
+    await this.status().click();
+  }
+
+  async reload() {
+    const loaded = this.page.waitForEvent("load");
+    await this.command("Developer: Reload Window");
+    await loaded;
+    await stopAnimations(this.page);
   }
 
   /** The palette lists what is available as it opens, so it is opened again until it has the entry. */
