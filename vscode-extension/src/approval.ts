@@ -33,7 +33,7 @@ export async function askApproval(server: Server, uri: string, { repository, com
   const listed = Array.from(byObjective, ([objective, lines]) => [`${visibleName(objective)}:`, ...lines].join("\n"));
   const limit = "Approval covers this text, not the scripts that it calls. You are asked again if it changes.";
   const approved = await confirm(
-    `Let the objectives of ${visibleName(repository)} run ${count(commands.length, "command")}?`,
+    `Let the objectives of “${visibleName(repository)}” run ${count(commands.length, "command")}?`,
     [...listed, limit].join("\n\n"),
     "Approve",
   );

@@ -26,6 +26,14 @@ class Client extends LanguageClient {
   }
 }
 
+/** VS Code shows a diagnostic's code. A team chose its criteria's ids, but `personal/c1` means nothing to anyone. */
+function withoutPersonalId(diagnostic: vscode.Diagnostic): vscode.Diagnostic {
+  if (String(diagnostic.code).startsWith("personal/")) {
+    diagnostic.code = undefined;
+  }
+  return diagnostic;
+}
+
 /** The goal-lsp process, across restarts. */
 export class Server {
   readonly log = vscode.window.createOutputChannel("Goal", { log: true });
@@ -138,7 +146,10 @@ export class Server {
           return false;
         },
         outputChannel: this.log,
-        middleware: { executeCommand: (command, [argument]) => this.onCommand(command, argument) },
+        middleware: {
+          executeCommand: (command, [argument]) => this.onCommand(command, argument),
+          handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(withoutPersonalId)),
+        },
       },
     );
     for (const method of noticeMethods) {

@@ -16,6 +16,7 @@ import type {
   Target,
   Verdict,
 } from "./protocol";
+import { isRunning } from "./protocol";
 
 /** A row of the Goals view. Its texts are plain strings, never Markdown: models and repositories write them. */
 export interface Row extends vscode.TreeItem {
@@ -154,7 +155,7 @@ function objectiveRow(uri: string, status: Status, objective: Objective): Row {
   return {
     id: `objective ${objective.name}`,
     label: objective.title,
-    description: objective.state,
+    description: personal && isRunning(status) ? undefined : objective.state,
     tooltip: lines(objective.title, `It applies because ${objective.why}.`),
     iconPath: icon(personal ? "target" : "organization"),
     contextValue: personal ? "personal" : "team",

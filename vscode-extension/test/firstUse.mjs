@@ -85,6 +85,7 @@ step("the run goes on, and shows its progress and diagnostics", async () => {
   await code.page.locator('[id="status.problems"]').click();
   await code.problem("test_zero").waitFor();
   await code.editor.locator(".squiggly-warning").first().waitFor({ state: "attached" });
+  assert.doesNotMatch(await code.page.locator(".monaco-workbench").innerText(), /personal\/|ready to run/);
   await picture("running");
 });
 
@@ -149,6 +150,12 @@ step("a click on an iteration opens its diff, and Apply delivers it", async () =
 });
 
 step("a candidate that conflicts replaces the text only once the user agrees", async () => {
+  await code.openFile("factorial.py");
+  await code.focusEditor();
+  for (const keys of ["ArrowDown", "ArrowDown", "End", "0"]) {
+    await code.keyboard.press(keys);
+  }
+  await code.hasText(fixed.replace("return 1", "return 10") + typed);
   await code.row(/Attempt 1.*discarded/).hover();
   await code
     .row(/Attempt 1.*discarded/)
@@ -260,7 +267,7 @@ step("one approval names the repository and its objectives, and no command runs 
   await code.lens("Fix with model").click();
   await code.dialog("$ grep -q pears list.txt").waitFor();
   const asked = await code.dialog().innerText();
-  assert.match(asked, /objectives of project run 3 commands/);
+  assert.match(asked, /objectives of “project” run 3 commands/);
   assert.match(asked, /fruit:\s+\$ grep.*notes:\s+\$ test -s NOTES.*shell:\s+\$ sh -n/s);
   await picture("approval");
   await code.dialog().getByRole("button", { name: "Cancel" }).click();
