@@ -86,6 +86,6 @@ func trimBlankLines(reply string) string {
 	if !strings.HasPrefix(trimmed, searchMarker) {
 		return trimmed
 	}
-	before := reply[:strings.Index(reply, searchMarker)]
+	before, _, _ := strings.Cut(reply, searchMarker)
 	return indentOf(before[strings.LastIndex(before, "\n")+1:]) + trimmed
 }
