@@ -128,6 +128,7 @@ end
 ---@return goal.Row[]
 function M.status(source, status)
   local rows, verdicts = {}, {}
+  local running = status.last_run and status.last_run.outcome == "running"
   for _, verdict in ipairs(status.verdicts) do
     verdicts[verdict.id] = verdict
   end
@@ -139,7 +140,8 @@ function M.status(source, status)
   end
   for _, objective in ipairs(status.objectives) do
     local about = objective.name == "personal" and status.file or objective.why
-    rows[#rows + 1] = { { objective.title, "GoalTitle" }, { ("  %s · %s"):format(objective.state, about), "GoalDim" } }
+    local state = running and objective.name == "personal" and "" or objective.state .. " · "
+    rows[#rows + 1] = { { objective.title, "GoalTitle" }, { "  " .. state .. about, "GoalDim" } }
     for _, criterion in ipairs(objective.criteria) do
       rows[#rows + 1] = criterion_row(criterion, verdicts[criterion.id])
     end

@@ -30,7 +30,8 @@ end
 ---While `refusal` holds an HTTP status, every request gets it.
 function Model:serve(socket, head, body)
   if self.refusal then
-    return socket:write(("HTTP/1.1 %s\r\nRetry-After: 0\r\nContent-Length: 0\r\n\r\n"):format(self.refusal))
+    local refusal = "HTTP/1.1 %s\r\nConnection: close\r\nRetry-After-Ms: 1\r\nContent-Length: 0\r\n\r\n"
+    return socket:write(refusal:format(self.refusal))
   end
   if not head:match("^POST %S*/chat/completions") then
     return respond(socket, "application/json", vim.json.encode({ data = { { id = "scripted" }, { id = "mine" } } }))
