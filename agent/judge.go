@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"goal-lsp/agent/internal/reply"
 	"goal-lsp/internal/evidence"
+	"goal-lsp/internal/reply"
 	"goal-lsp/internal/text"
 	"goal-lsp/objectives"
 )

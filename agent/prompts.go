@@ -10,7 +10,7 @@ import (
 	"sync"
 	"text/template"
 
-	"goal-lsp/agent/internal/reply"
+	"goal-lsp/internal/reply"
 	"goal-lsp/internal/text"
 	"goal-lsp/objectives"
 )
