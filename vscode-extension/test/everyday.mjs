@@ -35,6 +35,7 @@ step("a run keeps its preview tab when another file is clicked", async () => {
   await callWaits();
   await code.clickFile("factorial.py");
   await isKept("a.txt");
+  await code.status("Goal").waitFor();
   await picture("preview-tab");
 });
 
@@ -86,7 +87,8 @@ step("an earlier attempt replaces the applied one, and an attempt with no text c
   await code.row("Attempt 1").hover();
   await code.row("Attempt 1").getByRole("button", { name: "Apply" }).click();
   await code.hasText(`${list("pears", "two")}mine`);
-  await code.status("1 of 2 met").waitFor();
+  await code.row(/plums.*not met/).waitFor();
+  await code.lens("1 of 2 met").waitFor();
   assert.equal(await tabOf("↔").count(), 0);
   await picture("earlier-attempt");
 });

@@ -29,7 +29,9 @@ export class ScriptedModel {
     const { url, headers } = request;
     this.requests.push({ url, authorization: headers.authorization });
     const send = (status, body) =>
-      response.writeHead(status, { "content-type": "application/json", "retry-after": "0" }).end(JSON.stringify(body));
+      response
+        .writeHead(status, { "content-type": "application/json", "retry-after-ms": "1" })
+        .end(JSON.stringify(body));
     if (url === "/empty/v1/models") {
       return send(200, { data: [] });
     }

@@ -169,11 +169,12 @@ export class Workbench {
     await action.click();
   }
 
+  /** The click is forced because the cursor may be in its way. */
   async focusEditor() {
     await this.editor
       .locator(".view-line")
       .first()
-      .click({ position: { x: 1, y: 5 } });
+      .click({ position: { x: 1, y: 5 }, force: true });
   }
 
   async text() {
