@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { fileName } from "./candidates";
 import type { CurrentFile } from "./current";
 import { type Criterion, isRunning, type Status } from "./protocol";
 
@@ -25,16 +26,18 @@ export function registerStatusBar(current: CurrentFile): vscode.Disposable {
 }
 
 function label(status: Status): string {
-  const { objectives, verdicts, progress, offer, broken, tally, summary } = status;
+  const { objectives, verdicts, progress, offer, broken, tally } = status;
   if (isRunning(status)) {
     return `$(loading~spin) ${[progress?.stage ?? "running", progress?.tally].filter(Boolean).join(" · ")}`;
   }
+  if (broken[0]) {
+    return `$(error) ${fileName(broken[0].uri)} is broken`;
+  }
   if (objectives.length === 0) {
-    return broken.length > 0 ? `$(error) ${summary}` : "$(target) Goal";
+    return "$(target) Goal";
   }
   const holds = ({ id }: Criterion) =>
     verdicts.some((result) => result.id === id && !result.stale && (result.verdict === "met" || !result.needed));
-  const icon =
-    broken.length > 0 ? "error" : objectives.every(({ criteria }) => criteria.every(holds)) ? "pass" : "target";
+  const icon = objectives.every(({ criteria }) => criteria.every(holds)) ? "pass" : "target";
   return `$(${icon}) ${tally}${offer ? " · ready to review" : ""}`;
 }

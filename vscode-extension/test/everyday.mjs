@@ -35,7 +35,7 @@ step("a run keeps its preview tab when another file is clicked", async () => {
   await callWaits();
   await code.clickFile("factorial.py");
   await isKept("a.txt");
-  await code.status("Goal").waitFor();
+  await code.progress("a.txt").waitFor();
   await picture("preview-tab");
 });
 
@@ -158,7 +158,7 @@ step("a broken objective is named from a source file, and its row and lens open 
     "sub/page.txt": "text\n",
     "sub/.goals/typo.yaml": "files: '*.txt'\ncriteria:\n  - forbd: TODO\n",
   });
-  await code.openFile("page.txt");
+  await code.openFile("sub/page.txt");
   await code.status("typo.yaml").waitFor();
   await code.lens("sub/.goals/typo.yaml is broken at line 3").waitFor();
   await picture("broken");
@@ -166,7 +166,7 @@ step("a broken objective is named from a source file, and its row and lens open 
   await code.tab("typo.yaml").waitFor();
   await code.page.getByText("Ln 3, Col 5").waitFor();
   await picture("broken-opened");
-  await code.openFile("page.txt");
+  await code.openFile("sub/page.txt");
   await code.lens("is broken").click();
   await code.tab("typo.yaml").waitFor();
 });

@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { basename, join } from "node:path";
 import { chromium } from "playwright-core";
 import { patience, until } from "./codeServer.mjs";
 
@@ -26,6 +27,7 @@ function stopAnimations(page) {
 /** What a user does in VS Code, and sees there. Each step waits until it can be taken. */
 export class Workbench {
   #centre;
+  #folder;
 
   static async open(browser, url, folder, options) {
     const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, ...options });
@@ -33,10 +35,11 @@ export class Workbench {
     await page.goto(`${url}?folder=${encodeURIComponent(folder)}`);
     await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
     await stopAnimations(page);
-    return new Workbench(page);
+    return new Workbench(page, folder);
   }
 
-  constructor(page) {
+  constructor(page, folder) {
+    this.#folder = folder;
     this.page = page;
     this.keyboard = page.keyboard;
     this.#centre = page.locator(".notifications-center.visible");
@@ -96,8 +99,10 @@ export class Workbench {
     await this.#quickly(`>${title}`, title);
   }
 
-  async openFile(name) {
-    await this.#quickly(name, name);
+  /** A whole path finds a new file at once, where a name would wait for VS Code's index. */
+  async openFile(path) {
+    const name = basename(path);
+    await this.#quickly(join(this.#folder, path), name);
     await this.tab().getByText(name, { exact: true }).waitFor();
     await this.editor.locator(".view-line").first().waitFor();
   }
