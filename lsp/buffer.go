@@ -15,6 +15,7 @@ import (
 
 	"goal-lsp/internal/runner"
 	"goal-lsp/internal/text"
+	"goal-lsp/internal/tree"
 )
 
 const (
@@ -51,6 +52,17 @@ func (b buffer) AwaitPause(ctx context.Context, since time.Time) bool {
 			return false
 		}
 	}
+}
+
+// Read implements [runner.Destination].
+func (b buffer) Read(string) (tree.File, error) {
+	current, err := b.Text()
+	return tree.File{Content: current}, err
+}
+
+// Write implements [runner.Destination].
+func (b buffer) Write(ctx context.Context, from, to tree.Change) error {
+	return b.Replace(ctx, from[b.document.file.Path].Content, to[b.document.file.Path].Content)
 }
 
 func (b buffer) Text() (string, error) {

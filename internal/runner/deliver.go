@@ -11,16 +11,18 @@ import (
 	"goal-lsp/agent"
 	"goal-lsp/internal/store"
 	"goal-lsp/internal/text"
+	"goal-lsp/internal/tree"
 	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
 )
 
-// A Destination is where the user's text lives: a buffer, or a file on disk.
+// A Destination is where the user's files live: in an editor, or on disk. Its paths are relative to the root, and its
+// contents have the files' own line endings.
 type Destination interface {
-	// Text returns the text as it is now.
-	Text() (string, error)
-	// Replace changes the text from one version to another, or returns ErrChanged if it is no longer the first.
-	Replace(ctx context.Context, from, to string) error
+	// Read returns a file as it is now.
+	Read(file string) (tree.File, error)
+	// Write takes all of the files from one state to another, or none. If one is no longer in the first, it returns ErrChanged.
+	Write(ctx context.Context, from, to tree.Change) error
 }
 
 // A Typed destination is one that the user may be typing in.
@@ -136,9 +138,9 @@ func (r *Runner) Restore(ctx context.Context, c Candidate, to Destination) (Deli
 	if err != nil {
 		return d, err
 	}
-	current, err := to.Text()
+	current, err := to.Read(c.File.Path)
 	if err == nil {
-		err = replace(ctx, to, current, c.Text)
+		err = replace(ctx, to, c.File.Path, current, c.Text)
 	}
 	if err != nil {
 		return Delivery{}, err
@@ -158,17 +160,17 @@ func (r *Runner) deliver(ctx context.Context, c Candidate, to Destination, t ter
 	defer cancel()
 	for attempts, pauses := 1, 0; ; {
 		began := time.Now()
-		current, err := to.Text()
+		current, err := to.Read(c.File.Path)
 		if err != nil {
 			return Delivery{}, err
 		}
-		d, err := r.prepare(ctx, c, current, t)
-		if checked, unreadable := to.Text(); err == nil && unreadable == nil && checked != current {
+		d, err := r.prepare(ctx, c, current.Content, t)
+		if checked, unreadable := to.Read(c.File.Path); err == nil && unreadable == nil && checked != current {
 			err = ErrChanged
 		}
 		duringChecks := err != nil
 		if err == nil {
-			err = replace(ctx, to, current, d.Text)
+			err = replace(ctx, to, c.File.Path, current, d.Text)
 		}
 		if err == nil {
 			return d, nil
@@ -187,9 +189,9 @@ func (r *Runner) deliver(ctx context.Context, c Candidate, to Destination, t ter
 	}
 }
 
-func replace(ctx context.Context, to Destination, current, clean string) error {
-	if dressed := text.SavedLike(current, clean); dressed != current {
-		return to.Replace(ctx, current, dressed)
+func replace(ctx context.Context, to Destination, file string, current tree.File, clean string) error {
+	if dressed := text.SavedLike(current.Content, clean); dressed != current.Content {
+		return to.Write(ctx, tree.Change{file: current}, tree.Change{file: {Content: dressed}})
 	}
 	return nil
 }

@@ -29,19 +29,18 @@ func (d Disk) isMissing() bool {
 	return errors.Is(err, fs.ErrNotExist)
 }
 
-// Text implements [Destination].
-func (d Disk) Text() (string, error) {
-	raw, err := d.Read()
+// Read implements [Destination].
+func (d Disk) Read(string) (tree.File, error) {
+	raw, err := d.File.Read()
 	if d.Existed && d.isMissing() {
-		return "", errors.New("the file was deleted or moved since the run began")
+		return tree.File{}, errors.New("the file was deleted or moved since the run began")
 	}
-	return raw, err
+	return tree.File{Content: raw, Deleted: d.isMissing()}, err
 }
 
-// Replace implements [Destination].
-func (d Disk) Replace(_ context.Context, from, to string) error {
-	expected := tree.File{Content: from, Deleted: from == "" && !d.Existed && d.isMissing()}
-	err := d.File.Replace(expected, tree.File{Content: to})
+// Write implements [Destination].
+func (d Disk) Write(_ context.Context, from, to tree.Change) error {
+	err := d.Replace(from[d.Path], to[d.Path])
 	if errors.Is(err, workspace.ErrChanged) {
 		return ErrChanged
 	}
