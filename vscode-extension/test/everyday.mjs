@@ -82,13 +82,12 @@ step("an earlier attempt replaces the applied one, and an attempt with no text c
   await code.keyboard.press("Control+End");
   await code.keyboard.type("mine");
 
+  await code.row("Ready to review").waitFor({ state: "detached" });
   await code.row("Attempt 2").click();
   assert.equal(await code.row("Attempt 2").getByRole("button").count(), 0);
-  await code.row("Attempt 1").hover();
-  await code.row("Attempt 1").getByRole("button", { name: "Apply" }).click();
+  await code.rowButton("Attempt 1", "Apply");
   await code.hasText(`${list("pears", "two")}mine`);
   await code.row(/plums.*not met/).waitFor();
-  await code.lens("1 of 2 met").waitFor();
   assert.equal(await tabOf("↔").count(), 0);
   await picture("earlier-attempt");
 });

@@ -156,11 +156,7 @@ step("a candidate that conflicts replaces the text only once the user agrees", a
     await code.keyboard.press(keys);
   }
   await code.hasText(fixed.replace("return 1", "return 10") + typed);
-  await code.row(/Attempt 1.*discarded/).hover();
-  await code
-    .row(/Attempt 1.*discarded/)
-    .getByRole("button", { name: "Apply" })
-    .click();
+  await code.rowButton(/Attempt 1.*discarded/, "Apply");
   await code.dialog("Replace all of factorial.py").getByRole("button", { name: "Replace" }).click();
   await code.hasText(wrong);
 });
@@ -292,12 +288,9 @@ step("a resumed run closes the old preview, and its offer survives a restart and
   const before = serverStarts();
   await code.command("Goal: Restart server");
   await until("the server starts again", () => serverStarts() > before);
-  await code.row(/Ready to review.*the best so far/).hover();
+  await code.row(/Ready to review.*the best so far/).waitFor();
   await picture("exhausted");
-  await code
-    .row(/Ready to review.*the best so far/)
-    .getByRole("button", { name: "Discard" })
-    .click();
+  await code.rowButton(/Ready to review.*the best so far/, "Discard");
   await code.row("Ready to review").waitFor({ state: "detached" });
   await code.hasText("apples\n");
 });

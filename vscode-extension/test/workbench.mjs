@@ -114,6 +114,18 @@ export class Workbench {
     await this.tab(name).waitFor();
   }
 
+  /** A row shows its buttons only under the pointer, and a redraw may move it away. */
+  async rowButton(text, name) {
+    await until(`the row ${text} takes a click on ${name}`, async () => {
+      await this.row(text).hover();
+      const click = this.row(text).getByRole("button", { name }).click({ timeout: 8000 });
+      return click.then(
+        () => true,
+        () => false,
+      );
+    });
+  }
+
   async showGoals() {
     await this.status().click();
   }
