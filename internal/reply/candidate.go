@@ -4,13 +4,10 @@
 package reply
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
-
-	"goal-lsp/internal/text"
 )
 
 // An Answer is a generator's candidate or, if Blocked is set, its reason for
@@ -47,37 +44,25 @@ var blockedPrefix = regexp.MustCompile(`^(?:BLOCKED:|\*\*BLOCKED(?::\*\*|\*\*:))
 // Truncated says that the model hit its output limit. The text returned is
 // clean and ends as current does. Every error is an *Error.
 func Candidate(reply string, truncated bool, path, current string) (Answer, error) {
-	if truncated {
-		return Answer{}, refuse(screenTruncation, "the reply was cut off at the output limit; send a shorter one")
+	read := func(file string) (string, bool) { return current, file == path }
+	p, err := Parse(reply, truncated, Files{File: path, Read: func(file string) (string, bool) {
+		if clean, ok := read(file); ok {
+			return clean, true
+		}
+		return "", false
+	}})
+	if _, changed := p.Change[path]; err == nil && !changed && p.Blocked == "" {
+		err = refuse(screenFormat, "the reply has no fenced block; send the whole file in one")
 	}
-	reply = trimBlankLines(dropReasoning(text.Clean(reply), current))
-	if reply == "" {
-		return Answer{}, refuse(screenTruncation, "the reply holds no answer; send the file in one fenced block")
-	}
-	if prefix := blockedPrefix.FindString(reply); prefix != "" {
-		return Answer{Blocked: cmp.Or(strings.TrimSpace(reply[len(prefix):]), "no reason was given")}, nil
-	}
+	return Answer{Text: p.Change[path].Content, Blocked: p.Blocked, Edits: p.Edited[path]}, err
+}
 
-	lines := text.Lines(reply + "\n")
-	blocks := unindentEdits(lines, current)
-	edits := holdsEdits(blocks) && !slices.ContainsFunc(text.Lines(current), isSearchMarker)
-	var payload string
-	var err error
-	if edits {
-		payload, err = applyEdits(blocks, current)
-	} else {
-		payload, err = wholeFile(lines, path, current)
+// inFile says which file a refusal is about.
+func inFile(file string, err error) error {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return refuse(e.Screen, "%s: %s", file, e.Reason)
 	}
-	if err != nil {
-		return Answer{}, err
-	}
-	if payload = text.Clean(payload); strings.TrimSpace(current) != "" {
-		payload = text.SavedLike(current, payload)
-	}
-	if err := text.Validate(payload); err != nil {
-		return Answer{}, refuse(screenFormat, "the new text is %v", err)
-	}
-	return Answer{Text: payload, Edits: edits}, nil
+	return err
 }
 
 // trimBlankLines trims the space around a reply, but keeps the indent of a first search marker, which its block shares.

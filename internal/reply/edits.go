@@ -139,12 +139,7 @@ func (e edit) apply(lines []string, n int) ([]string, error) {
 		return slices.Clone(e.replace), nil
 	}
 
-	found := find(lines, len(e.search), func(window []string) bool { return slices.Equal(window, e.search) })
-	if len(found) == 0 {
-		found = find(lines, len(e.search), func(window []string) bool {
-			return slices.EqualFunc(e.search, window, offsetBetween(e.search[lead], window[lead]).matches)
-		})
-	}
+	found := e.places(lines, lead)
 	if search, numbered := splitNumbers(e.search); len(found) == 0 && numbered.all {
 		replace, _ := splitNumbers(e.replace)
 		return edit{search, replace}.apply(lines, n)
@@ -167,6 +162,39 @@ func (e edit) apply(lines []string, n int) ([]string, error) {
 		}
 	}
 	return slices.Replace(lines, at, at+len(e.search), replacement...), nil
+}
+
+// places lists where the search matches exactly or, failing that, at another indent. Lead is its first line with text.
+func (e edit) places(lines []string, lead int) []int {
+	found := find(lines, len(e.search), func(window []string) bool { return slices.Equal(window, e.search) })
+	if len(found) == 0 {
+		found = find(lines, len(e.search), func(window []string) bool {
+			return slices.EqualFunc(e.search, window, offsetBetween(e.search[lead], window[lead]).matches)
+		})
+	}
+	return found
+}
+
+// findsItsLines reports whether the first block's search matches current, once or more.
+func findsItsLines(reply []string, current string) bool {
+	edits, err := parseEdits(reply)
+	if err != nil || len(edits) == 0 {
+		return false
+	}
+	e, lines := edits[0], text.Lines(strings.TrimSuffix(current, "\n")+"\n")
+	lead := slices.IndexFunc(e.search, func(line string) bool { return !isBlank(line) })
+	if lead < 0 {
+		return false
+	}
+	_, err = e.apply(slices.Clone(lines), 1)
+	return err == nil || len(e.places(lines, lead)) > 0
+}
+
+// createsFile reports whether the first block searches for nothing. Blocks that cannot be read count too, so that
+// their own fault is the one reported.
+func createsFile(reply []string) bool {
+	edits, err := parseEdits(reply)
+	return err != nil || len(edits) > 0 && isBlank(strings.Join(edits[0].search, ""))
 }
 
 // listedMatches is how many places of an ambiguous block are reported.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"goal-lsp/internal/lazyregexp"
 	"goal-lsp/internal/text"
 )
 
@@ -125,28 +126,52 @@ func firstToLast(reply, current []string) (block, bool) {
 	return b, b.mayNest(current) && paired && balanced(b.after, b.fence)
 }
 
-// splitBlocks takes a fence that names a language inside a block for the start
-// of a nested one, and reports whether every block was closed.
+// splitBlocks also reports whether every block was closed.
 func splitBlocks(reply []string) (blocks []block, closed bool) {
-	var open fence
-	depth, start := 0, 0
-	for i, line := range reply {
-		if depth == 0 {
-			if f, ok := parseFence(line); ok {
-				open, depth, start = f, 1, i+1
+	for at := 0; at < len(reply); at++ {
+		if open, ok := parseFence(reply[at]); ok {
+			end := closingFence(reply, at, open)
+			if end == len(reply) {
+				return blocks, false
 			}
-			continue
+			blocks, at = append(blocks, block{open, reply[at+1 : end], reply[end+1:]}), end
 		}
-		switch f, ok := open.rival(line); {
+	}
+	return blocks, true
+}
+
+// closingFence returns the line that closes the block which opens at start, or len(reply). A fence that names a
+// language inside the block starts a nested one.
+func closingFence(reply []string, start int, open fence) int {
+	depth := 1
+	for at := start + 1; at < len(reply); at++ {
+		switch f, ok := open.rival(reply[at]); {
 		case ok && f.language != "":
 			depth++
 		case ok:
 			if depth--; depth == 0 {
-				blocks = append(blocks, block{open, reply[start:i], reply[i+1:]})
+				return at
 			}
 		}
 	}
-	return blocks, depth == 0
+	return len(reply)
+}
+
+// gapMarker matches the line that stands for what an excerpt leaves out.
+var gapMarker = lazyregexp.New(`(?m)^[ \t]*\[lines? \d+[^\n]*not shown[^\n]*$`)
+
+// copiedGap returns a gap marker that payload has and current has not, or "".
+func copiedGap(payload, current string) string {
+	if !strings.Contains(payload, "not shown") {
+		return ""
+	}
+	own := lineSet(current)
+	for _, gap := range gapMarker.FindAllString(payload, -1) {
+		if gap = strings.TrimSpace(gap); !own[gap] {
+			return text.OneLine(gap, 60)
+		}
+	}
+	return ""
 }
 
 // distinct drops the blocks that only quote the current text or an earlier block, as in "this becomes that".
