@@ -18,6 +18,7 @@ type document struct {
 	Exclude     []string `json:"exclude,omitempty"     yaml:"exclude,omitempty,flow"`
 	Lines       Lines    `json:"lines,omitzero"        yaml:"lines,omitempty,flow"`
 	Context     []string `json:"context,omitempty"     yaml:"context,omitempty,flow"`
+	Edit        []string `json:"edit,omitempty"        yaml:"edit,omitempty,flow"`
 	Fix         []string `json:"fix,omitempty"         yaml:"fix,omitempty"`
 	Allow       []string `json:"allow,omitempty"       yaml:"allow,omitempty,flow"`
 	// Criteria holds bare sentences and criterionDocuments.
@@ -77,7 +78,7 @@ func (o Objective) YAML() []byte {
 func (o Objective) document() document {
 	d := document{
 		Description: o.Description, Objective: o.Statement, Files: o.Files, Exclude: o.Exclude, Lines: o.Lines,
-		Context: o.Context, Fix: o.Fix, Allow: o.Allow, Budget: o.Budget.document(), Guidance: o.Guidance, OnSave: o.OnSave,
+		Context: o.Context, Edit: o.Edit, Fix: o.Fix, Allow: o.Allow, Budget: o.Budget.document(), Guidance: o.Guidance, OnSave: o.OnSave,
 	}
 	if o.MetByAny {
 		d.MetWhen = "any"

@@ -13,7 +13,7 @@ import (
 // The vocabulary of the objective language.
 var (
 	objectiveKeys = []string{
-		"description", "objective", "files", "exclude", "context", "fix", "allow",
+		"description", "objective", "files", "exclude", "context", "edit", "fix", "allow",
 		"criteria", "budget", "guidance", "met_when", "keep", "on_save", "lines",
 	}
 	criterionKeys = []string{
@@ -22,6 +22,8 @@ var (
 	}
 	budgetKeys = []string{"iterations", "calls", "tokens", "time", "patience"}
 	screens    = []string{"truncation", "elision", "markers", "suppression", "skip", "exit", "lines", "whitespace", "syntax"}
+	// allowances are the values of "allow": the screens, and the kinds of file that are otherwise read-only.
+	allowances = slices.Concat(screens, []string{"tests", "config"})
 
 	// settingKeys belong to the user: a repository never chooses where code or keys go.
 	settingKeys = []string{

@@ -28,6 +28,8 @@ type Objective struct {
 	KeepLast bool
 	OnSave   bool
 	Lines    Lines
+	// Edit holds globs of the other files that a run may change, create or delete.
+	Edit []string
 }
 
 // Lines is an inclusive range of lines, counted from 1. The zero value is the whole file.

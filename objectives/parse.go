@@ -128,10 +128,12 @@ func (p *parser) setting(f field, o *Objective) {
 		o.Guidance = p.text(f)
 	case "context":
 		o.Context = list(f, p.contextGlob)
+	case "edit":
+		o.Edit = list(f, p.fileGlob)
 	case "fix":
 		o.Fix = list(f, p.command)
 	case "allow":
-		o.Allow = list(f, func(item field) string { return p.choice(item, screens...) })
+		o.Allow = list(f, func(item field) string { return p.choice(item, allowances...) })
 	case "budget":
 		o.Budget = p.budget(f.value)
 	case "met_when":

@@ -50,7 +50,7 @@ func TestSchemaDescribesEveryKey(t *testing.T) {
 	for _, screen := range root.Defs["screen"].Enum {
 		allowed = append(allowed, screen.(string))
 	}
-	equal(t, allowed, screens)
+	equal(t, allowed, allowances)
 }
 
 func TestSchemaAndParserAcceptTheSameCriteria(t *testing.T) {
@@ -99,7 +99,7 @@ func TestManual(t *testing.T) {
 		mustParse(t, teamPath, example[1])
 		equal(t, validate(t, schema, example[1]), nil)
 	}
-	names := slices.Concat(objectiveKeys, criterionKeys, budgetKeys, screens)
+	names := slices.Concat(objectiveKeys, criterionKeys, budgetKeys, allowances)
 	for _, preset := range Presets() {
 		names = append(names, preset.ID)
 	}

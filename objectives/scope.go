@@ -30,6 +30,15 @@ func (o Objective) Matches(file string) bool {
 	return selected && !slices.ContainsFunc(o.Exclude, matches)
 }
 
+// Edits reports whether the objective's edit key covers a file, given relative to the root. A glob that matches a
+// folder covers all that is in it.
+func (o Objective) Edits(file string) bool {
+	file = relative(o.Dir(), file)
+	return !strings.HasPrefix(file, "../") && slices.ContainsFunc(o.Edit, func(glob string) bool {
+		return doublestar.MatchUnvalidated(anchor(glob), file) || doublestar.MatchUnvalidated(path.Join(anchor(glob), "**", "*"), file)
+	})
+}
+
 // ContextFiles lists the files of fsys, the root, that the objective's context names for a file: entry by entry,
 // sorted within each. An entry that is the path of a file means that file alone.
 func (o Objective) ContextFiles(fsys fs.FS, file string) []string {

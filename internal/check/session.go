@@ -10,6 +10,7 @@ import (
 
 	"goal-lsp/internal/shadow"
 	"goal-lsp/internal/tree"
+	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
 )
 
@@ -28,6 +29,8 @@ type Session struct {
 	snapshot tree.Snapshot
 	edited   tree.Change
 	held     *shadow.Held
+	// saved gives the snapshot's texts. It is nil until something asks for them.
+	saved *workspace.Saved
 	// pytestRefuses means that the project has turned off the plugin which writes pytest's report.
 	pytestRefuses bool
 	// byName lists the snapshot's files by their base name. It is made at its first use.
@@ -63,6 +66,9 @@ func (s *Session) run(ctx context.Context, change tree.Change, command shadow.Co
 	}
 	// The snapshot must be the state that the mirror gets, however long the wait for one was.
 	if err := s.held.Reserve(ctx, func() (_ tree.Change, err error) {
+		if s.saved != nil {
+			return s.edited, s.noteDrift(ctx)
+		}
 		s.byName = nil
 		s.snapshot, s.edited, err = s.Snapshot(ctx)
 		return s.edited, err

@@ -51,6 +51,9 @@ func (s Snapshot) id(file string) string {
 	return s.saved[file]
 }
 
+// ID is the id of a file's content, or "" for a file that the snapshot lacks.
+func (s Snapshot) ID(file string) string { return s.id(file) }
+
 // With returns the snapshot as the change leaves it.
 func (s Snapshot) With(change Change) Snapshot {
 	next := Snapshot{saved: s.saved, laid: map[string]string{}, sum: s.sum}

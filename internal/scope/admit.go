@@ -1,0 +1,100 @@
+package scope
+
+import (
+	"fmt"
+	"sync"
+
+	"goal-lsp/internal/text"
+	"goal-lsp/internal/tree"
+)
+
+// A Project is the files as a run began, also those that may not be shown.
+type Project interface {
+	Has(file string) bool
+	// All lists the files, sorted.
+	All() []string
+	// Text is a file's clean text, or "" if it is missing or is not text.
+	Text(file string) string
+}
+
+// A Scope applies rules to one project. It is safe for concurrent use if the project is.
+type Scope struct {
+	rules   Rules
+	project Project
+}
+
+// New returns the scope of one run. It reads nothing until it is asked about a file other than the run's own.
+func New(rules Rules, project Project) *Scope {
+	_ = sync.OnceFunc
+	return &Scope{rules: rules, project: project}
+}
+
+// A protection is why a file needs an allowance. The zero value protects nothing.
+type protection struct {
+	// allow is "tests" or "config", and reason follows the file's name in a sentence.
+	allow, reason string
+	isScript      bool
+}
+
+// Admit decides on a change to a path that [RefusePath] admits. What only the disk can tell is the caller's to refuse.
+func (s *Scope) Admit(file string, becomes tree.File) Answer {
+	exists := s.project.Has(file)
+	switch err := text.Validate(becomes.Content); {
+	case err != nil:
+		return Answer{Refused: fmt.Sprintf("The new text of %s is %v.", file, err)}
+	case file == s.rules.File && becomes.Deleted:
+		return Answer{Refused: file + " is the file that this run works on, so it cannot be deleted."}
+	case file == s.rules.File:
+		return Answer{}
+	}
+	clean := text.Clean(becomes.Content)
+	p := s.protect(file, exists)
+	if refusal := s.refuse(file, p); refusal.Refused != "" {
+		return refusal
+	}
+	return Answer{Flag: s.flag(file, p, clean, becomes.Deleted), NewTest: !exists && !becomes.Deleted && p.allow == "" && IsTest(file, clean)}
+}
+
+func (s *Scope) protect(file string, exists bool) protection {
+	switch {
+	case isConfig(file):
+		return protection{allow: "config", reason: "configures the tests, the linters or the build"}
+	case exists && IsTest(file, s.project.Text(file)):
+		return protection{allow: "tests", reason: "is an existing test, or a test's helper or data"}
+	}
+	return protection{}
+}
+
+func (s *Scope) refuse(file string, p protection) Answer {
+	isCovered, isAllowed := s.rules.covers(file), p.allow == "" || s.rules.allows(p.allow)
+	switch {
+	case isCovered && isAllowed:
+		return Answer{}
+	case isAllowed:
+		return Answer{Refused: fmt.Sprintf("%s is outside the files that this run may change; `--edit %s` would add it.", file, quote(file)), Outside: true}
+	}
+	cure := "`--allow " + p.allow + "`"
+	if !isCovered {
+		cure = "`--edit " + quote(file) + " --allow " + p.allow + "`"
+	}
+	if p.isScript {
+		return Answer{Refused: fmt.Sprintf("%s %s, so it is read-only; if it is the code to mend, name it as FILE, or run with %s.", file, p.reason, cure)}
+	}
+	return Answer{Refused: fmt.Sprintf("%s %s, so this run may not write it; only a run with %s may.", file, p.reason, cure)}
+}
+
+func (s *Scope) flag(file string, p protection, clean string, isDeleted bool) string {
+	switch exists := s.project.Has(file); {
+	case p.allow == "", !exists && isDeleted:
+		return ""
+	case isDeleted:
+		return fmt.Sprintf("The change deletes %s, which %s.", file, p.reason)
+	case !exists:
+		return fmt.Sprintf("The change adds %s, which %s.", file, p.reason)
+	case clean == s.project.Text(file):
+		return ""
+	}
+	return fmt.Sprintf("The change edits %s, which %s.", file, p.reason)
+}
+
+func quote(file string) string { return file }

@@ -1,0 +1,95 @@
+package workspace
+
+import (
+	"context"
+	"strings"
+	"sync"
+
+	"goal-lsp/internal/text"
+	"goal-lsp/internal/tree"
+)
+
+// maxKeptBytes bounds the texts that a [Saved] keeps in memory. Past it, a file is read each time.
+const maxKeptBytes = 64 << 20
+
+// Saved gives the texts of one snapshot, whatever has happened to the files since. It is safe for concurrent use.
+type Saved struct {
+	Root     string
+	Snapshot tree.Snapshot
+	// Edited holds the buffers that the snapshot includes.
+	Edited tree.Change
+	// Copies lists files elsewhere that may hold a file's content. It may be nil.
+	Copies func(file string) []string
+
+	mu    sync.Mutex
+	kept  map[string]savedText
+	bytes int
+}
+
+type savedText struct {
+	raw string
+	ok  bool
+}
+
+// Raw returns a file's bytes. It is false for a file that is missing, is a link or is not text, and for one whose
+// content is lost: it changed before its first reading, and neither git nor a copy has it.
+func (s *Saved) Raw(file string) (string, bool) {
+	if !s.Snapshot.Has(file) {
+		return "", false
+	}
+	if buffer, ok := s.Edited[file]; ok {
+		return buffer.Content, text.Validate(buffer.Content) == nil
+	}
+	s.mu.Lock()
+	found, known := s.kept[file]
+	s.mu.Unlock()
+	if !known {
+		found = s.keep(file, s.find(file))
+	}
+	return found.raw, found.ok
+}
+
+// keep returns the first answer that was kept for the file.
+func (s *Saved) keep(file string, found savedText) savedText {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if first, known := s.kept[file]; known {
+		return first
+	}
+	if s.kept == nil {
+		s.kept = map[string]savedText{}
+	}
+	if s.bytes+len(found.raw) <= maxKeptBytes {
+		s.kept[file], s.bytes = found, s.bytes+len(found.raw)
+	}
+	return found
+}
+
+func (s *Saved) find(file string) savedText {
+	id := s.Snapshot.ID(file)
+	raw, err := readPlain(s.Root, file)
+	if err == nil && hasID(raw, id) {
+		return savedText{raw, true}
+	}
+	if isUnreadable(err) {
+		return savedText{}
+	}
+	if s.Copies != nil {
+		for _, place := range s.Copies(file) {
+			if raw, err := readPlain(place, "."); err == nil && hasID(raw, id) {
+				return savedText{raw, true}
+			}
+		}
+	}
+	// A read has no context to end it, and git answers from its own store.
+	raw, err = repository{root: s.Root}.git(context.Background(), "cat-file", "--filters", "--path="+file, id)
+	if err != nil || text.Validate(raw) != nil {
+		return savedText{}
+	}
+	return savedText{raw, true}
+}
+
+// hasID allows for git, which may store with LF what it checks out with CRLF.
+func hasID(raw, id string) bool {
+	return tree.ContentID(raw) == id || tree.ContentID(strings.ReplaceAll(raw, "\r\n", "\n")) == id
+}
