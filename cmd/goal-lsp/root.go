@@ -90,6 +90,7 @@ func (c *cli) withRunner(do func(*cobra.Command, *runner.Runner, []string) error
 			return err
 		}
 		r := runner.New(settings)
+		r.Notify = func(sentence string) { c.stderr.Say("%s", sentence) }
 		defer r.Close()
 		return do(cmd, r, args)
 	}

@@ -140,7 +140,7 @@ func (r *Runner) Restore(ctx context.Context, c Candidate, to Destination) (Deli
 	}
 	current, err := to.Read(c.File.Path)
 	if err == nil {
-		err = replace(ctx, to, c.File.Path, current, c.Text)
+		err = replace(ctx, r.recorded(to, c), c.File.Path, current, c.Text)
 	}
 	if err != nil {
 		return Delivery{}, err
@@ -156,6 +156,7 @@ func (r *Runner) Discard(file workspace.File) error { return r.store.CloseOffers
 
 // deliver starts over when something changes under it. While the user types, it first waits for a pause.
 func (r *Runner) deliver(ctx context.Context, c Candidate, to Destination, t terms) (Delivery, error) {
+	to = r.recorded(to, c)
 	waiting, cancel := context.WithDeadline(ctx, t.deadline)
 	defer cancel()
 	for attempts, pauses := 1, 0; ; {

@@ -122,5 +122,5 @@ func (r *Runner) recoverInterrupted() error {
 			return err
 		}
 	}
-	return nil
+	return r.finishWrites()
 }

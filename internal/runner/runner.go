@@ -27,6 +27,8 @@ type Runner struct {
 	Settings config.Settings
 	// Edited returns the buffers under a root that the user has edited, as they would be saved. It may be nil.
 	Edited func(root string) tree.Change
+	// Notify tells the user what became of a write that a crash cut short. If it is nil, that is logged.
+	Notify func(sentence string)
 
 	store   *store.Store
 	model   *llm.Client

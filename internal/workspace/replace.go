@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"goal-lsp/internal/tree"
 )
@@ -156,7 +157,26 @@ func changedIfMissing(err error) error {
 
 // draftName is beside the file, since a rename cannot leave a file system.
 func draftName(name string) string {
-	return filepath.Join(filepath.Dir(name), ".goal-lsp-"+rand.Text())
+	return filepath.Join(filepath.Dir(name), draftPrefix+rand.Text())
+}
+
+const draftPrefix = ".goal-lsp-"
+
+// RemoveDrafts removes what a killed [File.Replace] between these two texts has left beside the file.
+// A draft that holds anything else may be a save of the user's, and stays.
+func (f File) RemoveDrafts(from, to string) {
+	folder := filepath.Dir(f.Abs())
+	entries, _ := os.ReadDir(folder) // A folder that is missing has none.
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), draftPrefix) {
+			continue
+		}
+		for _, content := range []string{from, to, ""} {
+			if same, _ := hasContent(filepath.Join(folder, entry.Name()), content); same {
+				discard(filepath.Join(folder, entry.Name()))
+			}
+		}
+	}
 }
 
 // discard removes a draft. One that stays behind does no harm to the file.
