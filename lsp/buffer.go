@@ -4,41 +4,34 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
-	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"goal-lsp/internal/runner"
-	"goal-lsp/internal/text"
 	"goal-lsp/internal/tree"
+	"goal-lsp/internal/workspace"
 )
 
-const (
-	// An editor may hold its answer while a prompt is up. Its didChange comes within a few hundred milliseconds of it.
-	editTimeout = 30 * time.Second
-	echoTimeout = 2 * time.Second
+// typingPause is how long the user must leave the keys alone before a delivery tries again.
+const typingPause = 400 * time.Millisecond
 
-	// typingPause is how long the user must leave the keys alone before a delivery tries again.
-	typingPause = 400 * time.Millisecond
+var errNoFileOperations = errors.New("this editor cannot create or delete files")
 
-	// These bound the search for an edit that went astray.
-	keystrokesInFlight = 32
-	maxSeenBytes       = 64 << 20
-)
-
-// A buffer is a document as the [runner.Destination] of a delivery.
-type buffer struct {
+// buffers are a project's files as the editor has them: the [runner.Destination] of a delivery.
+type buffers struct {
 	*server
-	document *document
+	// home is the document that the run belongs to. Closing it ends the delivery.
+	home *document
 }
 
 // AwaitPause implements [runner.Typed]. Typing in any buffer counts, since a check sees them all.
-func (b buffer) AwaitPause(ctx context.Context, since time.Time) bool {
+func (b buffers) AwaitPause(ctx context.Context, since time.Time) bool {
 	for {
 		b.mu.Lock()
 		last := b.keystroke
@@ -54,198 +47,97 @@ func (b buffer) AwaitPause(ctx context.Context, since time.Time) bool {
 	}
 }
 
-// Read implements [runner.Destination].
-func (b buffer) Read(string) (tree.File, error) {
-	current, err := b.Text()
-	return tree.File{Content: current}, err
-}
-
-// Write implements [runner.Destination].
-func (b buffer) Write(ctx context.Context, from, to tree.Change) error {
-	return b.Replace(ctx, from[b.document.file.Path].Content, to[b.document.file.Path].Content)
-}
-
-func (b buffer) Text() (string, error) {
-	if err := b.awaitReopening(b.document); err != nil {
-		return "", err
+// documentAt returns the document of a file in the project. One that is not open gets the root as the editor spells it.
+func (b buffers) documentAt(file string) *document {
+	if file == b.home.file.Path {
+		return b.home
 	}
-	now, err := b.read(b.document)
-	// An edit would make the old text the user's own, and saving it would undo what is on disk.
-	if onDisk, unreadable := b.document.file.Read(); err == nil && unreadable == nil && now.open && !now.isEdited() && !matchesDisk(now.text, onDisk) {
-		err = errors.New("the file has changed on disk, and the editor has not reloaded it")
-	}
-	// A buffer that was never saved has no file either, and is not refused.
-	if _, missing := os.Stat(b.document.file.Abs()); now.saved != "" && errors.Is(missing, os.ErrNotExist) {
-		err = errors.New("the file was deleted or moved; save it first if you mean to keep it")
-	}
-	return now.text, err
-}
-
-// Replace takes an edit back if the editor made it in a text that the user had just changed, where its lines are the wrong ones.
-// An editor with no versioned edits does that, and so does VS Code when a keystroke comes between its check and the edit.
-func (b buffer) Replace(ctx context.Context, from, to string) error {
-	pending := newPendingEdit(from, to)
-	err := b.send(ctx, pending)
-	if err != nil && !errors.Is(err, runner.ErrChanged) {
-		return err
-	}
-	typed, garbled, strayed := pending.strayed()
-	// An edit that gave the expected text may still have overwritten a keystroke in one of its lines.
-	if !strayed || err == nil && !pending.isTyping(from, typed) {
-		return err
-	}
-	current, err := b.Text()
-	restored, ok := text.Merge(garbled, current, typed.text)
-	if err != nil || !ok || b.send(b.root, newPendingEdit(current, restored)) != nil {
-		return errors.New("the editor put the edit on the wrong lines as you typed: undo it, then apply the result")
-	}
-	return runner.ErrChanged
-}
-
-// send makes one versioned edit and believes only the text that comes back: Neovim answers "applied" to an edit that it dropped.
-func (b buffer) send(ctx context.Context, pending *pendingEdit) error {
-	from := pending.from
-	var busy bool
-	b.change(b.document, func(now *state) {
-		if busy = now.edit != nil; !busy {
-			now.edit = pending
-		}
-	})
-	if busy {
-		return errors.New("another edit of the file is under way")
-	}
-	defer b.change(b.document, func(now *state) { now.edit = nil })
-
-	if err := b.awaitReopening(b.document); err != nil {
-		return err
-	}
-	now, err := b.read(b.document)
-	if err != nil {
-		return err
-	}
-	if now.text != from {
-		return runner.ErrChanged
-	}
-	// Once it is sent the edit may land, so a stop no longer keeps us from finding out.
-	if err := ctx.Err(); err != nil {
-		return errors.New("the run was stopped")
-	}
-	ctx, cancel := context.WithTimeout(b.root, editTimeout)
-	defer cancel()
-	answer, err := b.client.ApplyEdit(ctx, &protocol.ApplyWorkspaceEditParams{Label: new("Goal"), Edit: b.workspaceEdit(now, pending.edits)})
-	accepted := err == nil && answer != nil && answer.Applied
-	moved := pending.moved
-	if accepted {
-		moved = nil // The texts on the way to the edit's are not the user's.
-	}
-	select {
-	case <-pending.landed:
-	case <-moved:
-	case <-time.After(echoTimeout):
-	case <-b.root.Done():
-	}
-	select {
-	case <-pending.landed:
-		return nil
-	default:
-	}
-
-	switch after, _ := b.read(b.document); {
-	case accepted && !now.open && !after.open:
-		return nil // The editor changed a buffer that it does not report to us.
-	case after.text != from:
-		return runner.ErrChanged
-	case err != nil:
-		return fmt.Errorf("the editor did not take the edit: %w", err)
-	}
-	return errors.New("the editor did not take the edit")
-}
-
-func (b buffer) workspaceEdit(now state, edits []protocol.TextEdit) protocol.WorkspaceEdit {
-	if !b.editor.versionedEdits {
-		return protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{now.uri: edits}}
-	}
-	change := &protocol.TextDocumentEdit{}
-	change.TextDocument.URI = now.uri
-	if now.open {
-		change.TextDocument.Version = new(max(now.version, b.editor.oldestVersion))
-	}
-	for _, edit := range edits {
-		change.Edits = append(change.Edits, &edit)
-	}
-	return protocol.WorkspaceEdit{DocumentChanges: []protocol.DocumentChange{change}}
-}
-
-// A pendingEdit watches a document's texts go by for the one that an edit should give.
-type pendingEdit struct {
-	from, expected string
-	edits          []protocol.TextEdit
-	// seen holds the first few other texts, up to the expected one. It is written under the server's mutex, while the edit is on its document.
-	seen []sighting
-	// landed is closed at the expected text, and moved at any text but the one that the edit was made for.
-	landed, moved chan struct{}
-	land, move    func()
-}
-
-// A sighting is one text of a document. It is whole if it ended a didChange, and so was no step within one change.
-type sighting struct {
-	text  string
-	whole bool
-}
-
-func newPendingEdit(from, to string) *pendingEdit {
-	e := &pendingEdit{from: from, expected: withoutEndings(to), edits: textEdits(from, to), landed: make(chan struct{}), moved: make(chan struct{})}
-	e.land, e.move = sync.OnceFunc(func() { close(e.landed) }), sync.OnceFunc(func() { close(e.moved) })
-	return e
-}
-
-func (e *pendingEdit) observe(content string, whole bool) {
-	if e == nil || content == e.from {
-		return
-	}
-	select {
-	case <-e.landed:
-		return
-	default:
-	}
-	if withoutEndings(content) == e.expected {
-		e.land()
-	}
-	if len(e.seen) < keystrokesInFlight+2*len(e.edits) && len(e.seen)*len(content) < maxSeenBytes {
-		e.seen = append(e.seen, sighting{content, whole})
-	}
-	e.move()
-}
-
-// strayed finds a text that the user typed, and a later one that is what the edit makes of it.
-func (e *pendingEdit) strayed() (typed sighting, garbled string, found bool) {
-	for i, typed := range e.seen[:min(len(e.seen), keystrokesInFlight)] {
-		made, later := withoutEndings(applyEdits(typed.text, e.edits)), e.seen[i+1:]
-		j := slices.IndexFunc(later, func(s sighting) bool { return withoutEndings(s.text) == made })
-		if j < 0 || made == withoutEndings(typed.text) {
-			continue
-		}
-		// The edit makes the same of every keystroke in a line that it replaces, and the last has them all.
-		for _, next := range later[:min(j, keystrokesInFlight)] {
-			if e.isTyping(typed.text, next) && withoutEndings(applyEdits(next.text, e.edits)) == made {
-				typed = next
+	d := b.documentOf(workspace.File{Root: b.home.file.Root, Path: file})
+	home, _ := pathOf(string(b.snapshot(b.home).uri))
+	root, found := strings.CutSuffix(home, filepath.FromSlash("/"+b.home.file.Path))
+	if resolved, _ := filepath.EvalSymlinks(root); found && resolved == b.home.file.Root {
+		b.change(d, func(now *state) {
+			if !now.open {
+				now.uri = uri.File(filepath.Join(root, filepath.FromSlash(file)))
 			}
+		})
+	}
+	return d
+}
+
+// Read implements [runner.Destination]. It gives an open buffer, or else the disk.
+func (b buffers) Read(file string) (tree.File, error) {
+	_, current, err := b.look(b.documentAt(file))
+	return current, err
+}
+
+// look returns a document's state, and its file as an edit would find it. It refuses a file that is not safe to edit.
+func (b buffers) look(d *document) (state, tree.File, error) {
+	name := d.file.Path
+	if err := b.awaitReopening(d); d == b.home {
+		if name = "the file"; err != nil {
+			return state{}, tree.File{}, err
 		}
-		return typed, later[j].text, true
 	}
-	return sighting{}, "", false
+	now, err := b.read(d)
+	onDisk, unreadable := d.file.Read()
+	switch missing := isMissing(d); {
+	case missing && d != b.home && (!now.open || now.saved != "" && !now.isEdited()):
+		return now, tree.File{Deleted: true}, nil
+	// A buffer that was never saved has no file either, and is not refused.
+	case missing && now.saved != "":
+		err = fmt.Errorf("%s was deleted or moved; save it first if you mean to keep it", name)
+	case err != nil || unreadable != nil:
+	// An edit would make the old text the user's own, and saving it would undo what is on disk.
+	case now.open && !now.isEdited() && !matchesDisk(now.text, onDisk):
+		err = fmt.Errorf("%s has changed on disk, and the editor has not reloaded it", name)
+	case !now.open && now.unreported != nil && *now.unreported == now.text:
+		err = fmt.Errorf("%s has an earlier change in a buffer that the editor does not report; save it first", name)
+	}
+	return now, tree.File{Content: now.text}, err
 }
 
-// isTyping tells a keystroke from a part of the edit: it brings a line that neither the earlier text nor the edit has.
-func (e *pendingEdit) isTyping(before string, after sighting) bool {
-	known := map[string]bool{"": true}
-	for line := range strings.SplitSeq(withoutEndings(before)+"\n"+e.expected, "\n") {
-		known[line] = true
-	}
-	return after.whole && slices.ContainsFunc(strings.Split(withoutEndings(after.text), "\n"), func(line string) bool { return !known[line] })
+func isMissing(d *document) bool {
+	_, err := os.Stat(d.file.Abs())
+	return errors.Is(err, os.ErrNotExist)
 }
 
-// withoutEndings leaves out what editors change by themselves: line endings, and whether the last line has one.
-func withoutEndings(content string) string {
-	return strings.TrimSuffix(strings.ReplaceAll(content, "\r\n", "\n"), "\n")
+// Write implements [runner.Destination], with one edit. If a part of it did not land, or landed on what the user had
+// just typed, all of it is taken back.
+func (b buffers) Write(ctx context.Context, from, to tree.Change) error {
+	var parts []*part
+	for _, file := range slices.Sorted(maps.Keys(to)) {
+		p := b.newPart(b.documentAt(file), from[file], to[file])
+		if (p.from.Deleted || p.to.Deleted) && !b.editor.fileOperations {
+			return errNoFileOperations
+		}
+		parts = append(parts, p)
+	}
+	err := b.send(ctx, parts...)
+	if slices.ContainsFunc(parts, (*part).hitTyping) {
+		err = runner.ErrChanged
+	}
+	if err == nil {
+		b.noteDelivered(parts)
+		return nil
+	}
+	if stuck := b.takeBack(parts); stuck != nil {
+		return stuck
+	}
+	return err
+}
+
+// noteDelivered keeps what later checks and edits must know of an edit that has landed.
+func (b buffers) noteDelivered(parts []*part) {
+	for _, p := range parts {
+		b.change(p.document, func(now *state) {
+			switch {
+			case p.to.Deleted:
+				now.saved = now.text // A buffer that outlives its file does not bring it back.
+			case p.outcome == unreported && p.document != b.home:
+				now.unreported = &p.from.Content
+			}
+		})
+	}
+	b.diskChanged()
 }

@@ -28,7 +28,7 @@ func (s *server) DidClose(_ context.Context, params *protocol.DidCloseTextDocume
 	closing := make(chan struct{})
 	s.change(d, func(now *state) {
 		now.endClosing()
-		now.open, now.text, now.saved, now.closing = false, "", "", closing
+		now.open, now.text, now.saved, now.typed, now.closing = false, "", "", time.Time{}, closing
 	})
 	s.stopJobs(d, delivering, evaluating, onSave)
 	run := s.snapshot(d).run()

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"go.lsp.dev/uri"
 
@@ -34,6 +35,10 @@ type state struct {
 	version int32
 	// saved is the last text of the buffer that matched the disk.
 	saved string
+	// typed is when the buffer last changed.
+	typed time.Time
+	// unreported is the file's text on disk when an edit went to a buffer that the editor does not report.
+	unreported *string
 	// lost says why text may no longer be the editor's.
 	lost error
 

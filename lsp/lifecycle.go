@@ -24,6 +24,10 @@ const (
 // editor is what the client can do.
 type editor struct {
 	versionedEdits, progress, lensRefresh bool
+	// fileOperations means that an edit may create and delete files. It takes both, since one is the undoing of the other.
+	fileOperations bool
+	// emptyText is what the editor makes of an empty file. Neovim gives it one line.
+	emptyText string
 	// plugin means that the client prompts for objectives and shows previews itself.
 	plugin bool
 	// oldestVersion is the lowest version that the client checks an edit against. Neovim opens a buffer at 0, lets any
@@ -91,15 +95,17 @@ func (s *server) initialize(data []byte) (any, error) {
 	s.runner = runner.New(settings)
 	s.runner.Edited = s.edited
 	can := params.Capabilities
+	operations := can.Workspace.WorkspaceEdit.ResourceOperations
 	s.editor = editor{
 		// Neovim takes versioned edits without saying so.
-		versionedEdits: can.Workspace.WorkspaceEdit.DocumentChanges || len(can.Workspace.WorkspaceEdit.ResourceOperations) > 0,
+		versionedEdits: can.Workspace.WorkspaceEdit.DocumentChanges || len(operations) > 0,
+		fileOperations: slices.Contains(operations, "create") && slices.Contains(operations, "delete"),
 		progress:       can.Window.WorkDoneProgress,
 		lensRefresh:    can.Workspace.CodeLens.RefreshSupport,
 		plugin:         can.Experimental.Goal.Plugin,
 	}
 	if params.ClientInfo.Name == "Neovim" {
-		s.editor.oldestVersion = 1
+		s.editor.oldestVersion, s.editor.emptyText = 1, "\n"
 	}
 	s.addFolder(params.RootURI)
 	for _, folder := range params.WorkspaceFolders {

@@ -115,7 +115,7 @@ func (s *server) deliver(d *document, args candidateArguments, how func(context.
 	}
 	return fields{"run": candidate.Run, "iteration": candidate.Iteration}, s.spawn(d, delivering, func(j *job) {
 		j.report("applying")
-		delivery, err := how(j.ctx, candidate, buffer{s, d})
+		delivery, err := how(j.ctx, candidate, buffers{s, d})
 		j.forget()
 		message := "applied"
 		if err != nil {

@@ -46,7 +46,7 @@ func (s *server) start(d *document, args runArguments, resume bool) (any, error)
 	}
 	request := runner.Request{
 		File: d.file, Text: now.text, Pursue: args.Pursue, Budget: args.Budget, Resume: resume,
-		Deliver: s.deliversItself, To: buffer{s, d},
+		Deliver: s.deliversItself, To: buffers{s, d},
 	}
 	if args.Improve != "" {
 		request.OneOff = improving(status, args.Improve)

@@ -32,7 +32,7 @@ func (s *server) didOpen(data []byte) (any, error) {
 		now.uri, now.version = uri.URI(opened.URI), opened.Version
 		now.open, now.closed, now.lost, now.status = true, false, nil, ""
 		now.setText(opened.Text, true)
-		now.saved = ""
+		now.saved, now.unreported = "", nil
 		now.endClosing()
 	})
 	s.noteSaved(d)
@@ -60,7 +60,7 @@ func (s *server) didChange(data []byte) (any, error) {
 		if !now.open {
 			return
 		}
-		now.version, s.keystroke = params.TextDocument.Version, time.Now()
+		now.version, now.typed, s.keystroke = params.TextDocument.Version, time.Now(), time.Now()
 		for i, c := range params.ContentChanges {
 			last := i == len(params.ContentChanges)-1
 			switch {

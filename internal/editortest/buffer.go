@@ -1,6 +1,7 @@
 package editortest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -71,12 +72,23 @@ func (e *Editor) load(uri string) (*Buffer, error) {
 	b := &Buffer{URI: uri, editor: e, path: parsed.Path, bom: string(saved[:len(saved)-len(text)]), text: text, version: 1}
 	if e.options.Neovim {
 		b.version = 0
+		b.text = cmp.Or(text, "\n")
 	}
 	e.buffers[uri] = b
-	e.queue(Fields{"method": "textDocument/didOpen", "params": Fields{
-		"textDocument": Fields{"uri": uri, "languageId": "", "version": b.version, "text": text},
-	}})
+	b.report("textDocument/didOpen", Fields{"textDocument": Fields{"uri": uri, "languageId": "", "version": b.version, "text": b.text}})
 	return b, nil
+}
+
+func (b *Buffer) isUnreported() bool {
+	suffix := b.editor.options.Unreported
+	return suffix != "" && strings.HasSuffix(b.path, suffix)
+}
+
+// report is called under the mutex.
+func (b *Buffer) report(method string, params Fields) {
+	if !b.isUnreported() {
+		b.editor.queue(Fields{"method": method, "params": params})
+	}
 }
 
 // Text returns what the buffer holds.
@@ -113,10 +125,10 @@ func (b *Buffer) change(edit TextEdit) error {
 	if b.version++; b.version == 1 && b.editor.options.Neovim {
 		b.version = 3
 	}
-	b.editor.queue(Fields{"method": "textDocument/didChange", "params": Fields{
+	b.report("textDocument/didChange", Fields{
 		"textDocument":   Fields{"uri": b.URI, "version": b.version},
 		"contentChanges": []Fields{{"range": edit.Range, "text": edit.NewText}},
-	}})
+	})
 	return nil
 }
 
@@ -125,16 +137,16 @@ func (b *Buffer) Save() error {
 	if err := os.WriteFile(b.path, []byte(b.bom+b.Text()), 0o644); err != nil {
 		return err
 	}
-	b.editor.Notify("textDocument/didSave", b.params())
+	b.editor.update(func() { b.report("textDocument/didSave", b.params()) })
 	return nil
 }
 
 // Close drops the buffer without saving it.
-func (b *Buffer) Close() {
-	b.editor.update(func() {
-		delete(b.editor.buffers, b.URI)
-		b.editor.queue(Fields{"method": "textDocument/didClose", "params": b.params()})
-	})
+func (b *Buffer) Close() { b.editor.update(b.close) }
+
+func (b *Buffer) close() {
+	delete(b.editor.buffers, b.URI)
+	b.report("textDocument/didClose", b.params())
 }
 
 func (b *Buffer) params() Fields { return Fields{"textDocument": Fields{"uri": b.URI}} }

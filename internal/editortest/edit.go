@@ -1,9 +1,13 @@
 package editortest
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"maps"
 	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 )
@@ -20,8 +24,9 @@ type WorkspaceEdit struct {
 	Changes         map[string][]TextEdit
 }
 
-// A DocumentChange edits one document, at a version unless that is nil.
+// A DocumentChange edits one document, at a version unless that is nil. With a Kind, it creates or deletes the file at URI.
 type DocumentChange struct {
+	Kind, URI    string
 	TextDocument struct {
 		URI     string
 		Version *int
@@ -55,45 +60,78 @@ func (e *Editor) willEdit() bool {
 	return hook == nil || hook()
 }
 
-// applyEdit takes an edit of exactly one document. One that is not open is opened, and left unsaved.
+// applyEdit makes an edit's changes in order, and stops at the first that fails. A file that is not open is loaded and
+// left unsaved, a new one is empty on disk, and a deleted one loses its buffer.
 func (e *Editor) applyEdit(data []byte, answer func(applied bool)) {
 	var params struct{ Edit WorkspaceEdit }
 	err := json.Unmarshal(data, &params)
 	changes := params.Edit.DocumentChanges
-	for uri, edits := range params.Edit.Changes {
-		change := DocumentChange{Edits: edits}
+	for _, uri := range slices.Sorted(maps.Keys(params.Edit.Changes)) {
+		change := DocumentChange{Edits: params.Edit.Changes[uri]}
 		change.TextDocument.URI = uri
 		changes = append(changes, change)
 	}
-	if err != nil || len(changes) != 1 {
+	if err != nil || len(changes) == 0 || !e.options.Neovim && slices.ContainsFunc(changes, e.isStale) {
 		answer(false)
 		return
 	}
-	document, edits := changes[0].TextDocument, changes[0].Edits
-	b := e.buffers[document.URI]
+	if e.options.Neovim && e.isStale(changes[0]) {
+		changes = changes[1:]
+	}
+	queued := len(e.outbox)
+	for _, change := range changes {
+		if err = e.makeChange(change); err != nil {
+			break
+		}
+	}
+	answer(err == nil)
+	if last := len(e.outbox) - 1; e.options.Neovim && last > queued {
+		e.outbox[last-1], e.outbox[last] = e.outbox[last], e.outbox[last-1]
+	}
+}
+
+func (e *Editor) isStale(change DocumentChange) bool {
+	b, version := e.buffers[change.TextDocument.URI], change.TextDocument.Version
+	return b != nil && version != nil && b.rejects(*version)
+}
+
+func (e *Editor) makeChange(change DocumentChange) error {
+	uri := cmp.Or(change.URI, change.TextDocument.URI)
+	parsed, err := url.Parse(uri)
+	if err != nil {
+		return err
+	}
+	switch {
+	case e.options.ReadOnly != "" && uri == e.URI(e.options.ReadOnly):
+		return errors.New("the file is read-only")
+	case change.Kind == "create":
+		return errors.Join(os.MkdirAll(filepath.Dir(parsed.Path), 0o755), os.WriteFile(parsed.Path, nil, 0o644))
+	case change.Kind == "delete":
+		if b := e.buffers[uri]; b != nil {
+			b.close()
+		}
+		return os.Remove(parsed.Path)
+	}
+	b := e.buffers[uri]
 	if b == nil {
-		if b, err = e.load(document.URI); err != nil {
-			answer(false)
-			return
+		if b, err = e.load(uri); err != nil {
+			return err
 		}
 	}
-	if v := document.Version; v != nil && b.rejects(*v) {
-		answer(e.options.Neovim)
-		return
-	}
-	if _, err := Apply(b.text, edits); err != nil || len(edits) == 0 {
-		answer(err == nil)
-		return
-	}
-	for i, edit := range slices.Backward(edits) {
-		if i == 0 && e.options.Neovim {
-			answer(true)
+	edits := slices.Clone(change.Edits)
+	for i, edit := range edits {
+		// The server cannot know where a buffer ends that it is not told of.
+		if end := PositionAt(b.text, len(b.text)); b.isUnreported() && edit.Range.End.Line > end.Line {
+			edits[i].Range.End = end
 		}
+	}
+	if _, err := Apply(b.text, edits); err != nil {
+		return err
+	}
+	for _, edit := range slices.Backward(edits) {
 		_ = b.change(edit) // It fitted above, and the edits after it are below it.
 	}
-	if !e.options.Neovim {
-		answer(true)
-	}
+	return nil
 }
 
 func (b *Buffer) rejects(version int) bool {

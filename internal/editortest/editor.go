@@ -27,11 +27,16 @@ type Options struct {
 	Settings any
 	// Plugin declares that the editor prompts and shows previews itself.
 	Plugin bool
-	// Neovim numbers a buffer 0, 3, 4 and so on, never checks version 0, drops a stale edit but answers that
-	// it applied it, and reports the last part of an edit only after its answer.
+	// Neovim numbers a buffer 0, 3, 4 and so on, and gives an empty file one line. It checks only the first version
+	// in an edit, and never version 0. It drops that change if it is stale, makes the others, and answers that it
+	// applied them all. It reports the last part of an edit only after its answer.
 	Neovim bool
 	// IgnoresEdits answers that it applied an edit, and does nothing.
 	IgnoresEdits bool
+	// ReadOnly is a path at which an edit fails, with the changes before it already made.
+	ReadOnly string
+	// Unreported ends the names of the files that the server is not set up for, and so is never told of.
+	Unreported string
 	// Bare declares no capabilities at all.
 	Bare bool
 }
@@ -96,9 +101,9 @@ func attach(fromServer io.Reader, toServer io.WriteCloser, wait func() error, op
 
 // Initialize makes the handshake and returns the server's answer.
 func (e *Editor) Initialize() (answer json.RawMessage, err error) {
-	workspaceEdit := Fields{"documentChanges": true}
+	workspaceEdit := Fields{"documentChanges": true, "resourceOperations": []string{"create", "rename", "delete"}}
 	if e.options.Neovim {
-		workspaceEdit = Fields{"resourceOperations": []string{"create", "rename", "delete"}}
+		delete(workspaceEdit, "documentChanges")
 	}
 	capabilities := Fields{
 		"workspace":    Fields{"applyEdit": true, "workspaceEdit": workspaceEdit, "codeLens": Fields{"refreshSupport": true}},
