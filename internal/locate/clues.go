@@ -1,0 +1,312 @@
+package locate
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"goal-lsp/internal/evidence"
+	"goal-lsp/internal/lazyregexp"
+	"goal-lsp/internal/source"
+	"goal-lsp/internal/text"
+)
+
+const (
+	maxFindings = 40
+	maxPlaces   = 200
+	// maxOutput is how much of a command's output is searched for names.
+	maxOutput = 64 << 10
+	// margin is how many lines are shown on each side of a required one.
+	margin = 3
+)
+
+// printedPath matches a path, and the line after it as compilers and stack traces write one.
+var printedPath = lazyregexp.New(`File "([^"\n]+)", line (\d+)|([\pL\d_@./\\-]*[./][\pL\d_-]+)(?:(?::|\(|:? line )(\d+))?`)
+
+// A trail is the search from one set of clues.
+type trail struct {
+	*index
+	clues Clues
+	// starts lists the blocks that a clue points right at.
+	starts []*block
+	// required holds the lines that are shown before any block: changes, and the uses of a name in the objective.
+	required map[*file][]span
+	// names weighs the names that the clues hold outside any file.
+	names map[string]float64
+	// terms weighs the words that the faulty code is likely to hold.
+	terms map[string]float64
+	// lookups keeps the answers of definitions.
+	lookups map[lookup][]definition
+	// knowsTest is set once the source of a failing test is found.
+	knowsTest bool
+}
+
+// follow reads the clues, and follows the names in what they point at.
+func follow(p Project, c Clues) *trail {
+	t := &trail{
+		index: newIndex(p), clues: c, required: map[*file][]span{},
+		names: map[string]float64{}, terms: map[string]float64{}, lookups: map[lookup][]definition{},
+	}
+	near := c.File
+	for _, failure := range c.Failures {
+		for _, finding := range findingsOf(failure) {
+			near = cmp.Or(near, finding.Test.File, finding.File)
+		}
+	}
+	t.build(near)
+	for _, failure := range c.Failures {
+		t.readFailure(failure)
+	}
+	for _, sentence := range c.Words {
+		t.readSentence(sentence)
+	}
+	for _, name := range c.Changed {
+		t.readChange(name)
+	}
+	if f := t.open(c.File); f != nil {
+		t.parse(f)
+		for _, line := range c.Lines {
+			t.require(f, span{line, line})
+			t.startAt(f, span{line, line}, 1)
+		}
+	}
+	t.spread()
+	return t
+}
+
+func findingsOf(failure Failure) []evidence.Finding {
+	if failure.Evidence == nil {
+		return nil
+	}
+	return failure.Evidence.Findings[:min(len(failure.Evidence.Findings), maxFindings)]
+}
+
+func (t *trail) startAt(f *file, s span, weight float64) {
+	for _, b := range t.parse(f).blocksIn(s) {
+		if b.start == 0 {
+			t.starts = append(t.starts, b)
+		}
+		b.start = max(b.start, weight)
+	}
+}
+
+func (t *trail) startAtFile(f *file, weight float64) { t.startAt(f, t.parse(f).all(), weight) }
+
+func (t *trail) require(f *file, s span) {
+	t.required[f] = append(t.required[f], span{max(1, s.first-margin), min(len(t.parse(f).lines), s.last+margin)})
+}
+
+func (t *trail) readFailure(failure Failure) {
+	output := text.Clip(failure.Output, maxOutput)
+	for _, finding := range findingsOf(failure) {
+		if f := t.open(finding.File); f != nil && finding.Line > 0 {
+			t.startAt(f, span{finding.Line, finding.Line}, 1)
+		}
+		if finding.Kind == evidence.FailedTest {
+			t.readTest(finding)
+		}
+		t.addTerms(finding.Test.Name, 3)
+		t.addTerms(finding.Message, 1.5)
+		t.addNames(finding.Message, 0.5)
+	}
+	mentioned := t.readPlaces(output)
+	t.addTerms(output, 0.3)
+	for _, f := range t.filesIn(failure.Command) {
+		if !t.knowsTest || !f.isTest() {
+			t.startAtFile(f, 0.4)
+		}
+	}
+	if t.knowsTest {
+		return
+	}
+	// With no failing test to go by, any name or file in the output may be the benchmark or the script.
+	t.addNames(failure.Command, 0.7)
+	t.addNames(output, 0.5)
+	if len(t.starts) == 0 {
+		for _, f := range mentioned {
+			t.startAtFile(f, 0.3)
+		}
+	}
+}
+
+// readPlaces starts at the lines that an output points at, and returns the files that it names with no line.
+func (t *trail) readPlaces(output string) (mentioned []*file) {
+	places := 0
+	for _, m := range printedPath.FindAllStringSubmatch(output, -1) {
+		paths := t.resolve(m[1] + m[3])
+		if len(paths) != 1 || t.open(paths[0]) == nil {
+			continue
+		}
+		f := t.open(paths[0])
+		if line, err := strconv.Atoi(m[2] + m[4]); err == nil {
+			t.startAt(f, span{line, line}, 0.7)
+		} else if !slices.Contains(mentioned, f) && !f.isGenerated() {
+			mentioned = append(mentioned, f)
+		}
+		if places++; places == maxPlaces {
+			break
+		}
+	}
+	return mentioned
+}
+
+// filesIn returns the files that a command or a sentence names, by path or as a Python module.
+func (t *trail) filesIn(s string) (files []*file) {
+	printed := strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune(" \t\n\"'`=:;,()<>|&", r) })
+	for _, quote := range []string{`"`, "'", "`"} {
+		printed = append(printed, strings.Split(s, quote)...)
+	}
+	for i, word := range printed {
+		word = strings.TrimRight(word, ".")
+		if i > 0 && printed[i-1] == "-m" {
+			word = strings.ReplaceAll(word, ".", "/") + ".py"
+		}
+		// A word such as "test" is a path only if a file has just that one.
+		if paths := t.resolve(word); len(paths) == 1 && (paths[0] == word || strings.ContainsAny(word, "./")) {
+			if f := t.open(paths[0]); f != nil && !slices.Contains(files, f) {
+				files = append(files, f)
+			}
+		}
+	}
+	return files
+}
+
+// readTest starts at the declaration of a failed test.
+func (t *trail) readTest(finding evidence.Finding) {
+	name, _, _ := strings.Cut(finding.Test.Name, "[")
+	var files []*file
+	if f := t.open(finding.Test.File); f != nil {
+		files = append(files, f)
+	} else {
+		files = t.filesOfTest(finding, name)
+	}
+	for _, f := range files {
+		var best *source.Declaration
+		bestMatch := 0
+		for i, d := range t.parse(f).declarations {
+			if d.Kind == source.Test && !strings.Contains(finding.Test.Name, d.Name) || d.Kind != source.Test && !holdsName(name, d.Name) {
+				continue
+			}
+			match := 0
+			for part := range strings.SplitSeq(d.Path, ".") {
+				if strings.Contains(finding.Test.Suite+" "+finding.Test.Name, part) {
+					match += len(part)
+				}
+			}
+			if match > bestMatch {
+				best, bestMatch = &f.declarations[i], match
+			}
+		}
+		if best == nil {
+			t.knowsTest = t.knowsTest || f.path == finding.File && finding.Line > 0
+			continue
+		}
+		// Most of a long test is about other cases than the one that failed.
+		t.startAt(f, span{best.First, best.Last}, min(1, 1.5*longBlock/float64(best.Last-best.First+1)))
+		t.knowsTest = true
+		return
+	}
+}
+
+// filesOfTest guesses where a test is, when its runner does not say: in the files that hold the rarest word of its name.
+func (t *trail) filesOfTest(finding evidence.Finding, name string) []*file {
+	name, _, _ = strings.Cut(name, "/")
+	var rarest []*file
+	for _, word := range identifiers(name) {
+		if all := t.holding(word).all; len(all) > 0 && (rarest == nil || len(all) < len(rarest)) {
+			rarest = all
+		}
+	}
+	scores := map[*file]float64{}
+	for _, f := range rarest {
+		scores[f] = float64(sharedFolders(f.path, finding.File))
+		if f.path == finding.File || strings.HasSuffix(finding.Test.Suite, path.Dir(f.path)) {
+			scores[f] += 100
+		}
+	}
+	return byScore(scores)[:min(len(scores), maxDefiningFiles)]
+}
+
+// readSentence starts at the files that a sentence names, and requires every use of a name that it writes as code.
+func (t *trail) readSentence(sentence string) {
+	t.addTerms(sentence, 2)
+	for _, f := range t.filesIn(sentence) {
+		t.startAtFile(f, 0.8)
+		sentence = strings.ReplaceAll(sentence, path.Base(f.path), "")
+	}
+	isRename := strings.Contains(strings.ToLower(sentence), "renam")
+	for at, name := range identifiers(sentence) {
+		isCode, holders := looksLikeCode(sentence, at, name), t.holding(name)
+		switch {
+		case !isCode && isFiller(strings.ToLower(name)):
+		case isCode && (isRename || len(holders.all) <= namedFiles), isRename && t.isDefined(name):
+			t.names[name] = 1
+			t.requireUses(name, isRename)
+		case isCode:
+			t.names[name] = 1
+		case t.clues.File == "":
+			t.names[name] = max(t.names[name], 0.3)
+		}
+	}
+}
+
+func (t *trail) isDefined(name string) bool { return len(t.definitions(name, nil)) > 0 }
+
+// requireUses requires the lines that hold a name: all of them for a rename, and else the first in each file of code.
+func (t *trail) requireUses(name string, isRename bool) {
+	holders := t.holding(name).all
+	for _, f := range holders[:min(len(holders), maxNamedFiles)] {
+		if !isRename && (f.isData || f.isTest()) {
+			continue
+		}
+		for _, l := range t.parse(f).lines {
+			if holdsName(l.Raw, name) {
+				if t.require(f, span{l.Number, l.Number}); !isRename {
+					break
+				}
+			}
+		}
+	}
+}
+
+func (t *trail) readChange(name string) {
+	f := t.open(name)
+	if f == nil {
+		return
+	}
+	before := ""
+	if t.clues.Before != nil {
+		before = t.clues.Before(name)
+	}
+	growth := 0
+	for _, h := range text.Diff(before, f.text) {
+		changed := span{h.Start + growth + 1, h.Start + growth + max(1, len(h.New))}
+		t.require(f, changed)
+		t.startAt(f, changed, 0.5)
+		growth += len(h.New) - (h.End - h.Start)
+	}
+	if len(t.required[f]) == 0 {
+		t.require(f, span{1, 1})
+	}
+}
+
+func (t *trail) addTerms(s string, weight float64) {
+	for _, name := range identifiers(s) {
+		for _, term := range termsOf(name) {
+			t.terms[term] = max(t.terms[term], weight)
+		}
+	}
+}
+
+// addNames takes the names in a message. Plain words count for less, since most are only English.
+func (t *trail) addNames(s string, weight float64) {
+	for at, name := range identifiers(s) {
+		if looksLikeCode(s, at, name) {
+			t.names[name] = max(t.names[name], weight)
+		} else if t.clues.File == "" && !isFiller(strings.ToLower(name)) {
+			t.names[name] = max(t.names[name], weight/4)
+		}
+	}
+}
