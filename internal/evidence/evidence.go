@@ -86,6 +86,9 @@ type Finding struct {
 	// Key identifies any other finding across edits, so it holds no line number. A Reported one's holds no path either.
 	Key     string
 	Message string
+	// Detail is what was printed about a failed test or a crash, cut to a few kilobytes. It is for showing, and is
+	// no part of the finding's identity. It may be empty.
+	Detail string
 	// Unbuilt marks a compile, syntax or test-collection error.
 	Unbuilt bool
 

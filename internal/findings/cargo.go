@@ -87,11 +87,13 @@ func (c *cargo) readTests(t *tally, l *line) {
 			t.pass(c.suite, cargoName(m[1]), c.testFile(m[1]))
 		}
 	case l.starts("thread '") && strings.Contains(l.text, " panicked at "):
-		*c.current = failure{}
+		*c.current = failure{printed: c.current.printed}
+		t.transcribe(c.current, l.text)
 		c.current.calledFrom(l.place)
 	case l.starts("note: ") || l.starts("stack backtrace:") || l.text == "" && c.current.detail != "":
 		c.current.endDetail()
 	default:
+		t.transcribe(c.current, l.text)
 		c.current.say(l.text)
 		c.current.calledFrom(l.place)
 	}
@@ -117,7 +119,7 @@ func (c *cargo) summary(t *tally, counts map[string]int) {
 	for _, name := range c.listed {
 		f := failedTest(c.suite, cargoName(name)).in(c.testFile(name))
 		if output := c.outputs[name]; output != nil {
-			f.detail, f.places = output.detail, output.places
+			f.detail, f.places, f.printed = output.detail, output.places, output.printed
 		}
 		t.fail(f)
 	}

@@ -47,7 +47,7 @@ func (d *dotnet) read(t *tally, l *line) bool {
 	case l.starts(" Total time: "):
 		d.summary(t, d.passed, d.failed)
 	case l.text != "  Error Message:":
-		d.current.stackLine(l)
+		d.current.stackLine(t, l)
 	}
 	return true
 }

@@ -26,6 +26,7 @@ type failure struct {
 	// title starts the message.
 	title, detail string
 	detailLines   int
+	printed       *transcript
 	// places starts with where it failed; the rest led there. Home is the file to fall back on.
 	places  []place
 	home    place
@@ -92,10 +93,11 @@ func (f *failure) reached(at place) {
 }
 
 // stackLine reads a line of a report whose message comes first, and whose stack starts at the fault.
-func (f *failure) stackLine(l *line) {
+func (f *failure) stackLine(t *tally, l *line) {
 	if f == nil {
 		return
 	}
+	t.transcribe(f, l.text)
 	f.calledFrom(l.place)
 	if f.detailLines < maxDetailLines && stackStart.MatchString(l.text) {
 		f.endDetail()
@@ -118,7 +120,7 @@ func (f *failure) finding() evidence.Finding {
 		at = f.places[0]
 	}
 	found := evidence.Finding{
-		Kind: evidence.Crash, Key: f.key, Message: f.message(), Unbuilt: f.unbuilt,
+		Kind: evidence.Crash, Key: f.key, Message: f.message(), Detail: f.printed.String(), Unbuilt: f.unbuilt,
 		File: at.file(), Line: at.line, Namesakes: at.namesakes(),
 	}
 	if f.key == "" {

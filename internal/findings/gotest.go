@@ -42,6 +42,9 @@ func (g *goTest) read(t *tally, l *line) bool {
 	switch status, name := goMarker(l.text); {
 	case g.crashed:
 		g.panicked.calledFrom(l.place)
+		if l.place.found() {
+			t.transcribe(g.panicked, l.text)
+		}
 	case name != "":
 		g.mark(t, status, name)
 	case (l.text == "FAIL" || l.text == "PASS") && (g.seen || t.running[goRunner]):
@@ -50,12 +53,14 @@ func (g *goTest) read(t *tally, l *line) bool {
 		m := goPanic.groups(l)
 		g.panicked, g.recovered = &failure{}, m[2] != ""
 		g.panicked.sayOnly(m[1])
+		t.transcribe(g.panicked, l.text)
 		return t.running[goRunner]
 	case g.panicked != nil && l.starts("goroutine "):
 		g.crashed = true
 	case g.panicked != nil && g.panicked.title == "" && goRunning.matches(l):
 		g.panicked.title = goRunning.groups(l)[1]
 	default:
+		t.transcribe(g.current, l.text)
 		g.log(l)
 		return t.running[goRunner]
 	}
@@ -87,6 +92,7 @@ func (g *goTest) mark(t *tally, status, name string) {
 	t.start(goRunner)
 	g.closed, g.current = false, g.logs[name]
 	if status == "PASS" || status == "SKIP" {
+		t.dropTranscript(g.current)
 		delete(g.logs, name)
 		if g.current = nil; status == "PASS" && g.passedBytes <= maxPassedBytes {
 			g.passed = append(g.passed, strings.Clone(name))
@@ -156,7 +162,7 @@ func (g *goTest) endPackage(t *tally, status, pkg, rest string) {
 func (g *goTest) record(t *tally, pkg string) {
 	if g.crashed && g.recovered && len(g.failed) > 0 {
 		last := g.failed[len(g.failed)-1]
-		last.detail, last.places = g.panicked.detail, g.panicked.places
+		last.detail, last.places, last.printed = g.panicked.detail, g.panicked.places, g.panicked.printed
 	} else if g.crashed {
 		g.panicked.title = cmp.Or(g.panicked.title, "program")
 		g.panicked.key = strings.TrimSpace(pkg + " " + g.panicked.title + " (panic)")

@@ -55,7 +55,7 @@ func (g *gradle) read(t *tally, l *line) bool {
 	case g.inReport:
 		g.readReport(t, l)
 	case g.current != nil && l.indented():
-		g.current.stackLine(l)
+		g.current.stackLine(t, l)
 	default:
 		return strings.Contains(l.text, " actionable task")
 	}

@@ -51,12 +51,13 @@ func (j *jest) read(t *tally, l *line) bool {
 	case l.starts("  ● ") && j.failing:
 		j.fail(t, strings.TrimPrefix(l.text, "  ● "))
 	case j.current != nil && j.current.unbuilt:
+		t.transcribe(j.current, l.text)
 		j.current.calledFrom(l.place)
 		if m := jsError.groups(l); m != nil && j.current.detail == "" {
 			j.current.sayOnly(m[1])
 		}
 	default:
-		j.current.stackLine(l)
+		j.current.stackLine(t, l)
 	}
 	return true
 }

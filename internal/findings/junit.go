@@ -162,9 +162,9 @@ func (j *junitReport) readTrace(trace string) {
 		}
 		l := line{text: clip(plain(strings.TrimSuffix(text, "\n")), maxLine)}
 		if j.tally.locate(&l); j.fromPytest {
-			j.test.pytestLine(&l)
+			j.test.pytestLine(j.tally, &l)
 		} else {
-			j.test.stackLine(&l)
+			j.test.stackLine(j.tally, &l)
 		}
 	}
 }

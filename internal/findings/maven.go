@@ -53,7 +53,7 @@ func (m *maven) read(t *tally, l *line) bool {
 	case labelled:
 		m.readLabelled(t, l)
 	default:
-		m.current.stackLine(l)
+		m.current.stackLine(t, l)
 		return t.running[mavenRunner] || l.indented()
 	}
 	m.seen = true

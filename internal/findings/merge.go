@@ -64,6 +64,7 @@ func (t *tally) mergedFailures(sameTests bool) []*failure {
 		}
 		paired[twin] = true
 		f.test.Suite, f.test.File, f.detail = twin.test.Suite, cmp.Or(f.test.File, twin.test.File), cmp.Or(f.detail, twin.detail)
+		f.printed = cmp.Or(f.printed, twin.printed)
 		if len(f.places) == 0 {
 			f.places, f.home = twin.places, cmp.Or(f.home, twin.home)
 		}

@@ -53,7 +53,7 @@ func (m *mocha) read(t *tally, l *line) bool {
 		return false
 	default:
 		m.inStack = m.inStack || nodeFrame.matches(l)
-		m.current.stackLine(l)
+		m.current.stackLine(t, l)
 	}
 	return true
 }

@@ -59,7 +59,7 @@ func (n *nodeSpec) read(t *tally, l *line) bool {
 	case l.text == "  'test failed'" && n.current != nil:
 		t.fileDied(n.current, n.crash.take())
 	case l.text == "" || l.indented():
-		n.current.stackLine(l)
+		n.current.stackLine(t, l)
 	default:
 		n.finish(t)
 		return false

@@ -149,13 +149,17 @@ func (p *pytest) readReport(t *tally, l *line) {
 	if l.starts("-") && strings.Contains(l.text, "- Captured ") {
 		p.current = nil
 	}
-	p.current.pytestLine(l)
+	p.current.pytestLine(t, l)
 }
 
 // pytestLine reads a line of pytest's traceback, which ends at the fault.
-func (f *failure) pytestLine(l *line) {
+func (f *failure) pytestLine(t *tally, l *line) {
 	if f == nil {
 		return
+	}
+	// Lines at this indent only quote the source around the line that failed.
+	if !l.starts("    ") {
+		t.transcribe(f, l.text)
 	}
 	f.reached(l.place)
 	if l.starts("E ") && (f.detail == "" || strings.HasPrefix(f.detail, "File ") && pytestRaised.matches(l)) {
@@ -183,7 +187,7 @@ func (p *pytest) readSummary(t *tally, l *line) {
 	}
 	if queue := p.reports[title]; len(queue) > 0 {
 		if p.reports[title] = queue[1:]; f.detail == "" {
-			f.detail, f.places = queue[0].detail, queue[0].places
+			f.detail, f.places, f.printed = queue[0].detail, queue[0].places, queue[0].printed
 		}
 		t.bytes -= failureBytes
 	}

@@ -51,7 +51,7 @@ func (r *rspec) read(t *tally, l *line) bool {
 	case strings.Contains(l.text, "Failure/Error: "):
 		return t.running[rspecRunner]
 	default:
-		r.current.stackLine(l)
+		r.current.stackLine(t, l)
 		return t.running[rspecRunner]
 	}
 	return true

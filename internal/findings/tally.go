@@ -28,6 +28,8 @@ type tally struct {
 	command  Command
 	resolved map[string]*[]string
 	bytes    int
+	// transcribed is the size of the failures' transcripts. It is not in bytes, so that it never stops the reading.
+	transcribed int
 	// exit is known only once the output has ended.
 	exit int
 

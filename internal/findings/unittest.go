@@ -43,6 +43,7 @@ func (u *unittest) read(t *tally, l *line) bool {
 	case u.ran != nil && unittestVerdict.MatchString(l.text):
 		u.summary(t, unittestVerdict.FindStringSubmatch(l.text)[1])
 	case u.current != nil:
+		t.transcribe(u.current, l.text)
 		if raised := u.traceback.read(l); raised != nil {
 			u.current.detail, u.current.places = raised.detail, raised.places
 		}

@@ -48,7 +48,7 @@ func (v *vitest) read(t *tally, l *line) bool {
 	default:
 		v.inBody = true
 		for _, f := range v.alike {
-			f.stackLine(l)
+			f.stackLine(t, l)
 		}
 	}
 	return true
