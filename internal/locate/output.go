@@ -29,8 +29,9 @@ var (
 	// passingLine matches what test runners print about a test that is starting, passed or was skipped.
 	passingLine = lazyregexp.New(`^\s*(?:[✓✔√↓○] |(?:--- )?(?:PASS|SKIP)\b|=== (?:RUN|PAUSE|CONT|NAME) |ok\s|\?\s+\S+\s+\[no test files|` +
 		`\[ +(?:RUN|OK) +\]|(?:\S+ )?[.s]+ +\[ *\d+%\]$)|(?:^| )(?:PASSED|SKIPPED)(?: |$)| \.\.\. (?:ok|ignored|skipped.*)$`)
-	// backgroundLine matches quoted source, which the prompt shows anyway, and a stack frame outside the project.
-	backgroundLine = lazyregexp.New(`^\s*\d+ ?\||^\s*(?:at|❯) .*(?:node_modules|node:internal)|^note: run with .RUST_BACKTRACE`)
+	// backgroundLine matches quoted source, which the prompt shows anyway, and the parts of a stack that name no project file.
+	backgroundLine = lazyregexp.New(`^\s*\d+ ?\||^\s*(?:at|❯) .*(?:node_modules|node:internal|/rustc/)|^ +\d+: \S.*::|` +
+		`^note: .*RUST_BACKTRACE|^stack backtrace:|^Traceback \(most recent|^self = <`)
 )
 
 // Digest fits a failed command's output into maxBytes of a prompt. Colour and ornaments are dropped, and control

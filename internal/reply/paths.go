@@ -2,6 +2,7 @@ package reply
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"goal-lsp/internal/lazyregexp"
@@ -40,14 +41,23 @@ func (p *project) pathIn(line string) (string, bool) {
 	if p.exists(file) {
 		return file, true
 	}
-	firstWord, _, spaced := strings.Cut(file, " ")
 	switch {
 	case file == "" || strings.ContainsAny(file, "`*\"<>|?:=\t\x00") || strings.HasSuffix(name, "/"):
 		return "", false
-	case spaced:
-		return file, fileName.MatchString(file) && (announced || quoted || strings.Contains(firstWord, "/") && !fileName.MatchString(firstWord))
+	case strings.Contains(file, " "):
+		return file, fileName.MatchString(file) && (announced || quoted || p.isSpacedPath(file))
 	}
 	return file, announced || fileName.MatchString(file) || isOutside(file) && path.Base(file) != file
+}
+
+// isSpacedPath tells a new path with spaces from a sentence or a command that ends in a path.
+func (p *project) isSpacedPath(file string) bool {
+	words := strings.Fields(file)
+	if slices.ContainsFunc(words, p.exists) || slices.ContainsFunc(words[:len(words)-1], fileName.MatchString) {
+		return false
+	}
+	inShownFolder := slices.ContainsFunc(p.Shown, func(shown string) bool { return path.Dir(shown) == path.Dir(file) })
+	return strings.Contains(file, "/") && inShownFolder || strings.Contains(file[:strings.LastIndex(file, " ")], "/") && len(words) <= 3
 }
 
 // unwrap takes off the emphasis, quotes, colon and note in brackets around a name.
@@ -67,7 +77,7 @@ func unwrap(name string) (bare string, quoted bool) {
 
 // cleanPath also undoes Markdown's escape of an underscore, and Windows' separators.
 func cleanPath(name string) string {
-	if !strings.Contains(name, "/") && !strings.HasPrefix(name, `\_`) {
+	if !strings.Contains(name, "/") && !strings.HasPrefix(name, `\_`) { // As in pkg\__init__.py.
 		name = strings.ReplaceAll(name, `\__`, "/__")
 	}
 	name = path.Clean(strings.ReplaceAll(strings.ReplaceAll(name, `\_`, "_"), `\`, "/"))
