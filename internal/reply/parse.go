@@ -85,7 +85,7 @@ func (p *project) oneFile(reply []string) (Proposal, error) {
 }
 
 func (p *project) severalFiles(parts []part, deleted []string) (Proposal, error) {
-	byFile, err := p.assign(parts)
+	byFile, err := p.assign(parts, deleted)
 	if err != nil {
 		return Proposal{}, err
 	}

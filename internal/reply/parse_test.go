@@ -91,6 +91,8 @@ func TestChangesWithOrWithoutAFile(t *testing.T) {
 		"DELETE: src/b.go\n**DELETE:** 'mon café/a b.txt'\nshop/tax.go\n" + taxEdit:       {"src/b.go": deleted, "mon café/a b.txt": deleted, "shop/tax.go": taxFixed},
 		"DELETE: shop/tax.go\nshop/vat.go\n'''go\n" + tax + "'''":                         {"shop/tax.go": deleted, "shop/vat.go": tax},
 		"'''\nDELETE: shop/tax.go\n'''":                                                   {"shop/tax.go": deleted},
+		"DELETE: shop/tax.go\ntax.go\n" + taxBlock:                                        {"shop/tax.go": deleted, "tax.go": taxFixed},
+		fenced + "shop/tax.go\n'''sh\ngo vet\n'''":                                        onlyCode,
 		"new.py\n" + editBlock("", "a\n"):                                                 {"new.py": "a\n"},
 		"p/__init__.py\n'''python\n'''":                                                   {"p/__init__.py": ""},
 		"p/\\_\\_init\\_\\_.py\n'''\na\n'''":                                              {"p/__init__.py": "a\n"},

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"goal-lsp/internal/lazyregexp"
+	"goal-lsp/internal/source"
 )
 
 const longestLabel = 400
@@ -17,6 +18,7 @@ var (
 	labelNote = lazyregexp.New(`(?:\s+\([^()]*\)|\s+[-=]{2,})$`)
 
 	fileName      = lazyregexp.New(`(?:\.[A-Za-z][\w-]*|(?:^|/)(?:[A-Z][a-z]+file|LICENSE|README))$`)
+	commonEnding  = lazyregexp.New(`^\.(?:[a-z\d]{1,4}|R|astro|cmake|example|gradle|graphql|ipynb|jsonl|properties|svelte)$`)
 	commentedLine = lazyregexp.New(`^\s*(?:#|//|--|;+|/\*|<!--)\s*(.*?)\s*(?:\*/|-->)?\s*$`)
 	// infoPath matches what follows a fence's language: go:a.go, go a.go or go title="a.go".
 	infoPath = lazyregexp.New(`^[\w+#-]*[: ]\s*(?:\w+=)?(.+)$`)
@@ -47,7 +49,14 @@ func (p *project) pathIn(line string) (string, bool) {
 	case strings.Contains(file, " "):
 		return file, fileName.MatchString(file) && (announced || quoted || p.isSpacedPath(file))
 	}
-	return file, announced || fileName.MatchString(file) || isOutside(file) && path.Base(file) != file
+	return file, announced || fileName.MatchString(file) && !p.isMemberName(file) || isOutside(file) && path.Base(file) != file
+}
+
+// isMemberName tells a name such as Cart.total from a file's, by its ending.
+func (p *project) isMemberName(name string) bool {
+	ending := path.Ext(name)
+	return ending != "" && ending != name && !strings.Contains(name, "/") && !commonEnding.MatchString(ending) &&
+		source.LanguageOf(name, "") == source.Unknown && !slices.ContainsFunc(p.Shown, func(file string) bool { return path.Ext(file) == ending })
 }
 
 // isSpacedPath tells a new path with spaces from a sentence or a command that ends in a path.
@@ -114,7 +123,7 @@ func (p *project) pathInFirstLine(fenced part) (string, int) {
 		return "", 0
 	case p.fits(fenced, file):
 		return file, 1
-	case comment == nil && !labelKey.MatchString(strings.Trim(first, "* ")), fenced.isSample() && path.Ext(file) != "."+fenced.language:
+	case comment == nil && !labelKey.MatchString(strings.Trim(first, "* ")), fenced.isSample() && (p.File != "" || path.Ext(file) != "."+fenced.language):
 		return "", 0
 	case !p.exists(file) && len(p.owners(fenced)) == 1 && endsAlike(file, p.owners(fenced)[0]):
 		return p.owners(fenced)[0], 1

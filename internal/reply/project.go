@@ -131,30 +131,38 @@ func endsAlike(name, file string) bool {
 }
 
 // assign sorts the parts by file. It leaves out commands and sample output.
-func (p *project) assign(parts []part) (map[string][]part, error) {
-	byFile := map[string][]part{}
-	for i, each := range parts {
-		file, err := p.fileOf(each, i == 0)
-		if err != nil {
-			return nil, err
+func (p *project) assign(parts []part, deleted []string) (map[string][]part, error) {
+	byFile, previous := map[string][]part{}, ""
+	for _, each := range parts {
+		file := p.spelledOut(each, deleted)
+		if file == "" {
+			var err error
+			if file, err = p.fileOfBare(each, previous); err != nil {
+				return nil, err
+			}
 		}
 		if file != "" {
-			byFile[file] = append(byFile[file], each)
+			byFile[file], previous = append(byFile[file], each), file
 		}
 	}
 	return byFile, nil
 }
 
-func (p *project) fileOf(each part, first bool) (string, error) {
-	if p.exists(each.file) {
-		return each.file, nil
+// spelledOut returns a part's label, or the shown file that it shortens. A file that moves to that path is not shortened.
+func (p *project) spelledOut(each part, deleted []string) string {
+	if each.file == "" || p.exists(each.file) {
+		return each.file
 	}
-	owners := p.owners(each)
+	if owners := p.owners(each); len(owners) == 1 && endsAlike(each.file, owners[0]) && !slices.Contains(deleted, owners[0]) {
+		return owners[0]
+	}
+	return each.file
+}
+
+// fileOfBare finds the file of a part with no label, which is "" for a sample. Previous is that of the part before.
+func (p *project) fileOfBare(each part, previous string) (string, error) {
+	owners, first := p.owners(each), previous == ""
 	switch {
-	case each.file != "" && each.edit && len(owners) == 1 && endsAlike(each.file, owners[0]):
-		return owners[0], nil
-	case each.file != "":
-		return each.file, nil
 	case p.File != "" && slices.Contains(owners, p.File):
 		return p.File, nil
 	case len(owners) == 1:
@@ -162,6 +170,8 @@ func (p *project) fileOf(each part, first bool) (string, error) {
 	case len(owners) > 1:
 		return "", refuse(screenFormat, "the block that starts %q could be for %s; put its file's path on the line before it",
 			each.opening(), strings.Join(owners, " or "))
+	case each.edit && !first:
+		return previous, nil // It may quote what the block before it wrote.
 	case each.edit:
 		if _, err := parseEdits(unindentEdits(each.lines, "")); err != nil {
 			return "", err

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"goal-lsp/internal/source"
 	"goal-lsp/internal/text"
 )
 
@@ -22,6 +23,12 @@ type part struct {
 }
 
 func (p part) lineSet() map[string]bool { return lineSet(p.content()) }
+
+// isCommandFor reports whether the part is a shell's input, which cannot be the text of a program in another language.
+func (p part) isCommandFor(file string) bool {
+	language := source.LanguageOf(file, "")
+	return slices.Contains(shellLanguages, p.language) && language.IsProgram() && language != source.Shell
+}
 
 func (p part) opening() string { return text.OneLine(firstOf(skipBlank(p.lines[1:])), 60) }
 
@@ -85,7 +92,11 @@ func (s *scanner) prose(line string) {
 		s.orders, s.label = append(s.orders, orders...), ""
 		return
 	}
-	if file, ok := s.project.pathIn(line); ok {
+	name := line
+	if comment := commentedLine.FindStringSubmatch(line); comment != nil && s.amongEdits {
+		name = comment[1]
+	}
+	if file, ok := s.project.pathIn(name); ok {
 		s.label, s.sticky = file, strings.HasPrefix(line, "#")
 		return
 	}
@@ -137,6 +148,9 @@ func (s *scanner) fenced(start int, f fence) int {
 	if orders := onlyOrders(next.body); orders != nil && next.file == "" {
 		s.orders = append(s.orders, orders...)
 		return end
+	}
+	if next.isCommandFor(next.file) && !s.project.fits(next, next.file) {
+		next.file = ""
 	}
 	if next.file == "" {
 		next.file, next.labelLine = s.project.pathInFirstLine(next)

@@ -11,10 +11,8 @@ import (
 
 var (
 	markdownLanguages = []string{"markdown", "md", "mdx", "gfm", "rmd"}
-	sampleLanguages   = []string{
-		"sh", "bash", "zsh", "shell", "shell-session", "console", "terminal", "powershell", "cmd",
-		"text", "txt", "plain", "plaintext", "output", "log",
-	}
+	shellLanguages    = []string{"sh", "bash", "zsh", "shell", "shell-session", "console", "terminal", "powershell", "cmd"}
+	outputLanguages   = []string{"text", "txt", "plain", "plaintext", "output", "log"}
 )
 
 // A block is a fenced block of a reply.
@@ -25,7 +23,9 @@ type block struct {
 }
 
 func (b block) isMarkdown() bool { return slices.Contains(markdownLanguages, b.language) }
-func (b block) isSample() bool   { return slices.Contains(sampleLanguages, b.language) }
+func (b block) isSample() bool {
+	return slices.Contains(shellLanguages, b.language) || slices.Contains(outputLanguages, b.language)
+}
 
 // content is the body, less the indent that it shares with its fence.
 func (b block) content() string {
