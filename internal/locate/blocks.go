@@ -148,7 +148,7 @@ func (f *file) readImports() {
 }
 
 func isImport(code string) bool {
-	first, _, _ := strings.Cut(code, " ")
+	first, _, _ := strings.Cut(strings.TrimSpace(code), " ")
 	return slices.Contains([]string{"import", "from", "use", "using", "#include", "require", "require_relative", "source"}, first) ||
 		strings.Contains(code, ` from "`) || strings.Contains(code, `require("`)
 }

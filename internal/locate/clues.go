@@ -112,6 +112,7 @@ func (t *trail) readFailure(failure Failure) {
 		t.addNames(finding.Message, 0.5)
 	}
 	mentioned := t.readPlaces(output)
+	output = withoutPaths(output)
 	t.addTerms(output, 0.3)
 	for _, f := range t.filesIn(failure.Command) {
 		if !t.knowsTest || !f.isTest() {
@@ -122,7 +123,7 @@ func (t *trail) readFailure(failure Failure) {
 		return
 	}
 	// With no failing test to go by, any name or file in the output may be the benchmark or the script.
-	t.addNames(failure.Command, 0.7)
+	t.addNames(withoutPaths(failure.Command), 0.7)
 	t.addNames(output, 0.5)
 	if len(t.starts) == 0 {
 		for _, f := range mentioned {
@@ -231,11 +232,12 @@ func (t *trail) filesOfTest(finding evidence.Finding, name string) []*file {
 
 // readSentence starts at the files that a sentence names, and requires every use of a name that it writes as code.
 func (t *trail) readSentence(sentence string) {
-	t.addTerms(sentence, 2)
 	for _, f := range t.filesIn(sentence) {
 		t.startAtFile(f, 0.8)
 		sentence = strings.ReplaceAll(sentence, path.Base(f.path), "")
 	}
+	sentence = withoutPaths(sentence)
+	t.addTerms(sentence, 2)
 	isRename := strings.Contains(strings.ToLower(sentence), "renam")
 	for at, name := range identifiers(sentence) {
 		isCode, holders := looksLikeCode(sentence, at, name), t.holding(name)
@@ -290,6 +292,11 @@ func (t *trail) readChange(name string) {
 	if len(t.required[f]) == 0 {
 		t.require(f, span{1, 1})
 	}
+}
+
+// withoutPaths drops the paths from a message, since the names of folders say nothing of the fault.
+func withoutPaths(s string) string {
+	return strings.Join(slices.DeleteFunc(strings.Fields(s), func(word string) bool { return strings.Contains(word, "/") }), " ")
 }
 
 func (t *trail) addTerms(s string, weight float64) {

@@ -59,37 +59,38 @@ func newIndex(p Project) *index {
 func (x *index) open(name string) *file {
 	f, known := x.files[name]
 	if !known && name != "" {
-		if clean, ok := x.project.Read(name); ok {
-			f = &file{path: name, text: clean, isData: slices.Contains(dataExtensions, path.Ext(name))}
-		}
+		f = load(x.project, name)
 		x.files[name] = f
 	}
 	return f
 }
 
-// build indexes the files that people wrote, starting with those nearest to a path.
+func load(p Project, name string) *file {
+	clean, ok := p.Read(name)
+	if !ok {
+		return nil
+	}
+	return &file{path: name, text: clean, isData: slices.Contains(dataExtensions, path.Ext(name))}
+}
+
+// build indexes the files that people wrote, starting with those nearest to a path. It reads ahead while it indexes.
 func (x *index) build(near string) {
-	paths := slices.Clone(x.paths)
+	paths := slices.DeleteFunc(slices.Clone(x.paths), isForeign)
 	slices.SortStableFunc(paths, func(a, b string) int { return cmp.Compare(sharedFolders(b, near), sharedFolders(a, near)) })
-	size := 0
-	for _, name := range paths {
-		if size > maxIndexedBytes {
-			return
-		}
-		if isForeign(name) {
-			continue
-		}
-		_, wasOpen := x.files[name]
-		switch f := x.open(name); {
-		case f == nil:
-		case len(f.text) > maxCodeFile, f.isData && len(f.text) > maxDataFile, f.isGenerated():
-			if !wasOpen {
-				delete(x.files, name)
+	loaded := make(chan *file, 256)
+	go func() {
+		defer close(loaded)
+		for i, size := 0, 0; i < len(paths) && size < maxIndexedBytes; i++ {
+			f := load(x.project, paths[i])
+			if f != nil && len(f.text) <= maxCodeFile && (!f.isData || len(f.text) <= maxDataFile) && !f.isGenerated() {
+				size += len(f.text)
+				loaded <- f
 			}
-		default:
-			size += len(f.text)
-			x.add(f)
 		}
+	}()
+	for f := range loaded {
+		x.files[f.path] = f
+		x.add(f)
 	}
 }
 

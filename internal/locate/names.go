@@ -79,11 +79,12 @@ func stem(word string) string {
 	return word
 }
 
-// isFiller reports whether a word in lower case is common in any test or sentence, whatever its subject.
+// isFiller reports whether a word in lower case is common in any code, test or sentence, whatever its subject.
 func isFiller(word string) bool {
 	switch word {
 	case "a", "an", "the", "to", "of", "in", "is", "it", "be", "and", "or", "not", "for", "with", "when", "that", "this", "as", "if", "on",
-		"should", "must", "does", "test", "tests", "expect", "expected", "assert", "want", "got", "fail", "failed", "pass", "make":
+		"should", "must", "does", "test", "tests", "expect", "expected", "assert", "want", "got", "fail", "failed", "pass", "make",
+		"def", "func", "function", "return", "self", "const", "let", "var", "do", "end":
 		return true
 	}
 	return false

@@ -25,11 +25,8 @@ func (t *trail) ranked() []*block {
 				b.score = b.reach * (0.5 + like/2)
 			case t.clues.File != "" && f.path != t.clues.File && b.reach == 0:
 				// Beside a file that the user named, shared words alone are too weak a reason.
-			default:
+			case b.reach > 0 || like > 0:
 				b.score = (math.Sqrt(b.reach) + nearness[f]) * (0.15 + like)
-				if b.reach == 0 && like == 0 && nearness[f] < pairNearness {
-					b.score = 0
-				}
 			}
 			if b.start == 0 {
 				b.score *= 0.25 + 0.75*b.codeShare()
@@ -126,7 +123,7 @@ func (t *trail) fileNearness() map[*file]float64 {
 func (t *trail) likeness() map[*block]float64 {
 	for _, b := range t.starts {
 		for _, l := range b.lines() {
-			if b.file.isTest() {
+			if b.file.isTest() && !isImport(l.Code) {
 				t.addTerms(l.Raw, b.start)
 			}
 		}

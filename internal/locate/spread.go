@@ -77,7 +77,7 @@ func (t *trail) spreadFrom(b *block, arrived map[*block]float64) {
 			pass(arrived, found, b.reach*stepShare)
 		}
 		// A script or a test may name the program that it runs, or the data that it reads.
-		if b.start > 0 && !isImport(strings.TrimSpace(l.Code)) {
+		if b.start > 0 && !isImport(l.Code) {
 			for _, f := range t.filesIn(l.Raw) {
 				if f != b.file && !f.isGenerated() && t.tryParse(f) {
 					for _, named := range f.blocks {
