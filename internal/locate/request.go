@@ -6,12 +6,11 @@ import (
 	"regexp"
 	"strings"
 
-	"goal-lsp/internal/source"
 	"goal-lsp/internal/text"
 )
 
 const (
-	// noteRoom is kept free for the lines that say what an answer leaves out.
+	// noteRoom is kept free for the line that says what a search leaves out.
 	noteRoom = 120
 	// Search shows this much of a matching line, and this many of a file's matches before any file's further ones.
 	matchBytes, matchesPerFile = 200, 5
@@ -20,79 +19,52 @@ const (
 
 // Read answers a request for a file's lines from first to last, counted from 1, or for all of it if both are 0.
 // A file that is too large gives its outline and its head. One that may not be shown is answered as a missing one is.
-func Read(p Project, file string, first, last, maxBytes int) (View, error) {
-	file = path.Clean(file)
-	clean, ok := "", false
-	if !path.IsAbs(file) && !strings.HasPrefix(file+"/", "../") {
-		clean, ok = p.Read(file)
+func Read(p Project, name string, first, last, maxBytes int) (View, error) {
+	f, ok := &file{path: path.Clean(name)}, false
+	if !path.IsAbs(f.path) && !strings.HasPrefix(f.path+"/", "../") {
+		f.text, ok = p.Read(f.path)
 	}
 	if !ok {
-		return View{}, fmt.Errorf("there is no file %q that can be shown; give a path from the project's root, or use FIND", text.OneLine(file, 200))
+		return View{}, fmt.Errorf("there is no file %q that can be shown; give a path from the project's root, or use FIND", text.OneLine(f.path, 200))
 	}
-	lines, ranged := text.Lines(clean), first != 0 || last != 0
+	count, ranged := len(text.Lines(f.text)), first != 0 || last != 0
 	if last == 0 {
-		last = max(len(lines), first)
+		last = max(count, first)
 	}
 	switch {
 	case ranged && (first < 1 || last < first):
 		return View{}, fmt.Errorf("%d-%d is no range of lines; count from 1, and give the lower number first", first, last)
-	case first > len(lines):
-		return View{}, fmt.Errorf("%s has no line %d; it ends at line %d", file, first, len(lines))
-	case len(clean) <= maxBytes && first <= 1 && last >= len(lines):
-		return View{Path: file, Text: clean, Whole: true}, nil
+	case first > count:
+		return View{}, fmt.Errorf("%s has no line %d; it ends at line %d", f.path, first, count)
+	case len(f.text) <= maxBytes && first <= 1 && last >= count:
+		return View{Path: f.path, Text: f.text, Whole: true}, nil
 	}
-	chosen, room := make([]bool, len(lines)), maxBytes-noteRoom
+	f.parse()
+	s := newSelection(maxBytes)
 	if !ranged {
-		first, room = 1, room-chooseHeaders(chosen, file, clean, room*2/3)
+		first, s.left, s.outlineLeft = 1, maxBytes/2, maxBytes/2
 	}
-	for at := first - 1; at < min(last, len(lines)); at++ {
-		if room -= len(lines[at]); room < 0 {
-			break
-		}
-		chosen[at] = true
+	next := first
+	for next <= min(last, len(f.lines)) && s.add(f, span{next, next}, s.left) {
+		next++
 	}
-	if !chosen[first-1] {
-		return View{}, fmt.Errorf("line %d of %s is too long to show; use FIND to see a part of it", first, file)
+	if next == first {
+		return View{}, fmt.Errorf("line %d of %s is too long to show; use FIND to see a part of it", first, f.path)
 	}
-	return View{Path: file, Text: withGaps(lines, chosen)}, nil
+	s.outlineOuterFirst(f)
+	return s.view(f), nil
 }
 
-// chooseHeaders marks the first lines of a file's declarations, the outer ones first, and returns the bytes that they take.
-func chooseHeaders(chosen []bool, file, clean string, maxBytes int) (used int) {
-	language := source.LanguageOf(file, clean)
-	lines := source.Scan(clean, language)
-	outline, gapBytes := source.Outline(lines, language), len(gapLine(len(lines), len(lines)+1))
+// outlineOuterFirst names the declarations in a file's gaps, so that a model can ask for their lines.
+func (s *selection) outlineOuterFirst(f *file) {
 	for depth := range 3 {
-		for _, d := range outline {
-			if size := len(lines[d.Header-1].Raw) + 1 + gapBytes; d.Depth == depth && used+size <= maxBytes {
-				chosen[d.Header-1], used = true, used+size
+		for i := range f.declarations {
+			d := &f.declarations[i]
+			if cost := len(outlineEntry(d)) + len(", "); d.Depth == depth && !s.shown[f][d.Header] && cost <= s.outlineLeft {
+				s.outlined[d], s.outlineLeft = true, s.outlineLeft-cost
 			}
 		}
 	}
-	return used
-}
-
-func gapLine(first, last int) string {
-	return fmt.Sprintf("[lines %d-%d are not shown]\n", first, last)
-}
-
-func withGaps(lines []string, chosen []bool) string {
-	var out strings.Builder
-	next := 0
-	for at, line := range lines {
-		if !chosen[at] {
-			continue
-		}
-		if at > next {
-			out.WriteString(gapLine(next+1, at))
-		}
-		out.WriteString(line)
-		next = at + 1
-	}
-	if next < len(lines) {
-		out.WriteString(gapLine(next+1, len(lines)))
-	}
-	return out.String()
 }
 
 // Search lists the lines that match a regular expression, as "path:line: text", and says how many it left out.
@@ -139,8 +111,8 @@ type searchMatch struct {
 func findMatches(p Project, expression *regexp.Regexp, maxBytes int) (matches []searchMatch, total int) {
 	prefix, _ := expression.LiteralPrefix()
 	kept := map[bool]int{}
-	for _, file := range p.Files() {
-		clean, ok := p.Read(file)
+	for _, name := range p.Files() {
+		clean, ok := p.Read(name)
 		if !ok || !strings.Contains(clean, prefix) {
 			continue
 		}
@@ -152,7 +124,7 @@ func findMatches(p Project, expression *regexp.Regexp, maxBytes int) (matches []
 			}
 			total, inFile = total+1, inFile+1
 			if early := inFile <= matchesPerFile; kept[early] < maxBytes {
-				row := fmt.Sprintf("%s:%d: %s\n", escapeControls(file), number, aroundMatch(line, expression))
+				row := fmt.Sprintf("%s:%d: %s\n", escapeControls(name), number, aroundMatch(line, expression))
 				matches, kept[early] = append(matches, searchMatch{row: row, early: early}), kept[early]+len(row)
 			}
 		}

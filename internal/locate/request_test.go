@@ -21,13 +21,15 @@ func (g guarded) Read(file string) (string, bool) {
 }
 
 func askedProject() guarded {
-	large := "package big\n"
+	var large strings.Builder
+	large.WriteString("package big\n")
 	for n := range 40 {
-		large += fmt.Sprintf("\nfunc Step%d() {\n%s}\n", n, strings.Repeat("\tround()\n", 30))
+		fmt.Fprintf(&large, "\nfunc Step%d() {\n%s}\n", n, strings.Repeat("\tround()\n", 30))
 	}
 	return guarded{
-		"big.go": large, "mon café/a b.txt": "one\ntwo\nthree\nfour", ".env": "round=secret\n", "empty.txt": "",
-		"min.js": strings.Repeat("é", 5000) + "needle\x07" + strings.Repeat("é", 5000), "z.go": "func round() {}\n",
+		"big.go": large.String(), "mon café/a b.txt": "one\ntwo\nthree\nfour", ".env": "round=secret\n", "empty.txt": "",
+		"long.txt": strings.Repeat("row\n", 99),
+		"min.js":   strings.Repeat("é", 5000) + "needle\x07" + strings.Repeat("é", 5000), "z.go": "func round() {}\n",
 	}
 }
 
@@ -40,7 +42,7 @@ func TestReadAnswers(t *testing.T) {
 	}{
 		{"./mon café//a b.txt", 0, 0, locate.View{Path: "mon café/a b.txt", Text: "one\ntwo\nthree\nfour", Whole: true}},
 		{"mon café/a b.txt", 1, 99, locate.View{Path: "mon café/a b.txt", Text: "one\ntwo\nthree\nfour", Whole: true}},
-		{"mon café/a b.txt", 2, 3, locate.View{Path: "mon café/a b.txt", Text: "[lines 1-1 are not shown]\ntwo\nthree\n[lines 4-4 are not shown]\n"}},
+		{"long.txt", 40, 41, locate.View{Path: "long.txt", Text: "[lines 1-39 are not shown]\nrow\nrow\n[lines 42-99 are not shown]\n"}},
 		{"empty.txt", 0, 0, locate.View{Path: "empty.txt", Whole: true}},
 	} {
 		if got, err := locate.Read(p, c.file, c.first, c.last, 4000); err != nil || got != c.want {
@@ -52,10 +54,10 @@ func TestReadAnswers(t *testing.T) {
 func TestReadOfALargeFileGivesItsOutlineAndHead(t *testing.T) {
 	got, err := locate.Read(askedProject(), "big.go", 0, 0, 4000)
 	if err != nil || got.Whole || len(got.Text) > 4000 || !strings.Contains(got.Text, "package big\n\nfunc Step0() {\n\tround()") ||
-		!strings.Contains(got.Text, "func Step39() {\n") {
+		!strings.Contains(got.Text, "Step39 at 1290") {
 		t.Errorf("got %+v, %v", got, err)
 	}
-	if got, err = locate.Read(askedProject(), "big.go", 100, 1<<62, 1000); err != nil || len(got.Text) > 1000 || !strings.HasSuffix(got.Text, "are not shown]\n") {
+	if got, err = locate.Read(askedProject(), "big.go", 100, 1<<62, 1000); err != nil || len(got.Text) > 1000 || !strings.Contains(got.Text, "-1321 are not shown") {
 		t.Errorf("a long range: got %+v, %v", got, err)
 	}
 }

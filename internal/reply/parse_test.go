@@ -141,8 +141,8 @@ func TestUnclearRepliesAreRefused(t *testing.T) {
 		"FIND: func Round(":                     "missing closing )",
 		"FIND:":                                 "nothing to look for",
 		"x.go\n" + fenced + "x.go\n" + taxBlock: "x.go: the reply has two texts",
-		"shop/tax.go (excerpts):\n'''go\n[lines 1-4 are not shown]\nfunc Tax() {}\n'''": "marks a gap",
-		"README.md\n'''md\n# Tool\n'''\nx.go\n'''\nEnd\n'''":                            "unclear whether x.go",
+		"shop/tax.go (excerpts):\n'''go\n[lines 1-4 are not shown: rate at 3]\nfunc Tax() {}\n'''": "marks a gap",
+		"README.md\n'''md\n# Tool\n'''\nx.go\n'''\nEnd\n'''":                                       "unclear whether x.go",
 	} {
 		got, err := Parse(ticks(reply), false, shop(""))
 		if e, ok := errors.AsType[*Error](err); !ok || !strings.Contains(e.Reason, says) {
