@@ -55,6 +55,17 @@ func Unified(name, before, after string) string {
 	return patch
 }
 
+// WholeFilePatch returns a patch that git apply accepts, and that adds or deletes the named file with that content.
+func WholeFilePatch(name, content string, deletes bool) string {
+	older, newer := patchLabel("a/"+name), patchLabel("b/"+name)
+	// Only git's own header can stand for an empty file, which has no lines to show.
+	header := "diff --git " + strings.TrimSuffix(older, "\t") + " " + strings.TrimSuffix(newer, "\t") + "\n"
+	if deletes {
+		return header + "deleted file mode 100644\n" + strings.Replace(Unified(name, content, ""), "+++ "+newer, "+++ /dev/null", 1)
+	}
+	return header + "new file mode 100644\n" + strings.Replace(Unified(name, "", content), "--- "+older, "--- /dev/null", 1)
+}
+
 // patchLabel writes a path as git does, so that patch(1) reads it too.
 func patchLabel(path string) string {
 	switch {

@@ -1,6 +1,9 @@
 package text
 
-import "strings"
+import (
+	"path"
+	"strings"
+)
 
 // Fence returns a run of backticks that no line of the text can close.
 func Fence(s string) string {
@@ -12,4 +15,10 @@ func Fence(s string) string {
 		longest = max(longest, run)
 	}
 	return strings.Repeat("`", longest+1)
+}
+
+// Fenced quotes a text so that nothing inside it can close the quotation. The name's extension gives the language.
+func Fenced(name, body string) string {
+	mark := Fence(body)
+	return mark + strings.TrimPrefix(path.Ext(name), ".") + "\n" + strings.TrimSuffix(body, "\n") + "\n" + mark
 }

@@ -2,7 +2,10 @@
 // Every path is slash-separated and relative to the root.
 package tree
 
-import "maps"
+import (
+	"maps"
+	"slices"
+)
 
 // A Change maps paths to what they become. The files that it does not name stay as they are.
 type Change map[string]File
@@ -20,4 +23,21 @@ func (c Change) Then(later Change) Change {
 	maps.Copy(both, c)
 	maps.Copy(both, later)
 	return both
+}
+
+// Files lists the paths, sorted.
+func (c Change) Files() []string { return slices.Sorted(maps.Keys(c)) }
+
+// Without returns the change less what it does to those files.
+func (c Change) Without(files ...string) Change {
+	rest := c.Then(nil)
+	maps.DeleteFunc(rest, func(file string, _ File) bool { return slices.Contains(files, file) })
+	return rest
+}
+
+// Only returns what the change does to those files.
+func (c Change) Only(files ...string) Change {
+	part := c.Then(nil)
+	maps.DeleteFunc(part, func(file string, _ File) bool { return !slices.Contains(files, file) })
+	return part
 }

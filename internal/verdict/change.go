@@ -1,9 +1,11 @@
 package verdict
 
 import (
+	"slices"
 	"sync"
 
 	"goal-lsp/internal/source"
+	"goal-lsp/internal/tree"
 )
 
 // A Change is what lies between two results. Its zero value says that nothing is known of it: findings are then paired
@@ -28,6 +30,32 @@ func OneFile(file, before, after string) Change {
 		Texts:        func(name string) (string, string, bool) { return before, after, name == file },
 		TouchesTests: sync.OnceValue(func() bool { return source.HoldsTests(file, before) }),
 	}
+}
+
+// Between describes a change to any number of files, for the results of the given one.
+func Between(file string, edits []tree.Edit) Change {
+	c := Change{File: file, Renamed: tree.Moves(edits)}
+	byPath := map[string]tree.Edit{}
+	for _, edit := range edits {
+		byPath[edit.File] = edit
+	}
+	for from, to := range c.Renamed {
+		byPath[to] = tree.Edit{File: to, Before: byPath[from].Before, After: byPath[to].After}
+	}
+	c.Texts = func(name string) (string, string, bool) {
+		edit, touched := byPath[name]
+		return edit.Before.Content, edit.After.Content, touched
+	}
+	c.TouchesTests = sync.OnceValue(func() bool {
+		return slices.ContainsFunc(edits, func(e tree.Edit) bool { return !e.Before.Deleted && source.HoldsTests(e.File, e.Before.Content) })
+	})
+	return c
+}
+
+// For returns the same change, for another file's results.
+func (c Change) For(file string) Change {
+	c.File = file
+	return c
 }
 
 func (c Change) texts(file string) (before, after string, touched bool) {
