@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"goal-lsp/agent"
+	"goal-lsp/internal/tree"
 	"goal-lsp/objectives"
 )
 
@@ -41,6 +42,11 @@ func TestEveryReleasedSchemaOpens(t *testing.T) {
 		equal(t, []any{r.Original, r.Report.Outcome, r.Report.Best, r.Report.Usage.Tokens()}, []any{"old\n", agent.Stalled, 1, 110})
 		equal(t, must(s.Iterations(1))[0].Criteria[0].Findings, []objectives.Finding{{Line: 2, Message: "TestA"}})
 		equal(t, must(s.Text(1, 1)), new("new\n"))
+		before, after, err := s.Change(1, 1)
+		if ok(t, err); version > 1 {
+			equal(t, before, tree.Change{"b.go": {Content: "was"}, "c.go": {Deleted: true}})
+			equal(t, after, tree.Change{"b.go": {Deleted: true}, "c.go": {}})
+		}
 		equal(t, must(s.Notes("/p/a.go")), []string{"a note"})
 		equal(t, must(s.Approved("/p")), []Command{{".", "make"}})
 		equal(t, verdict(t, s, "key"), `{"Verdict":"met"}`)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"goal-lsp/agent"
+	"goal-lsp/internal/tree"
 	"goal-lsp/objectives"
 )
 
@@ -32,8 +33,22 @@ type Run struct {
 	Snapshot string
 	// Delivered lists the iterations that have been put into the file.
 	Delivered []int
+	// NoFile means that the run has no file of its own. Path is then its root, or the test file that it was started from.
+	NoFile bool
+	// Edit and Allow widen the scope that the pursued objectives give.
+	Edit, Allow []string
+	// Guarded maps each other file that a candidate touched to a stamp of that file's objectives.
+	Guarded map[string]string
+	// Originals holds those files as the run began. It is for saving alone; see [Store.Change].
+	Originals tree.Change
 	// Report comes from the ledger without its iterations; see [Store.Iterations].
 	Report agent.Report
+}
+
+// File is the run's path, relative to its root.
+func (r Run) File() string {
+	file, _ := filepath.Rel(r.Root, r.Path) // Both are absolute.
+	return filepath.ToSlash(file)
 }
 
 // PursuesStored reports whether the run works on the file's stored personal objective.
@@ -60,13 +75,21 @@ func (r Run) encodeObjectives() string {
 // A storedReport is the report column: the run report, and what only the ledger needs to know of it.
 type storedReport struct {
 	*agent.Report
-	Snapshot  *string `json:"snapshot"`
-	Delivered *[]int  `json:"delivered"`
+	Snapshot  *string            `json:"snapshot"`
+	Delivered *[]int             `json:"delivered"`
+	NoFile    *bool              `json:"no_file"`
+	Edit      *[]string          `json:"edit"`
+	Allow     *[]string          `json:"allow"`
+	Guarded   *map[string]string `json:"guarded"`
+}
+
+func (r *Run) stored() *storedReport {
+	return &storedReport{&r.Report, &r.Snapshot, &r.Delivered, &r.NoFile, &r.Edit, &r.Allow, &r.Guarded}
 }
 
 func (r Run) encodeReport() string {
 	r.Report.Iterations = []agent.Iteration{}
-	return encode(storedReport{&r.Report, &r.Snapshot, &r.Delivered})
+	return encode(r.stored())
 }
 
 // BeginRun records a new run, sets its id, and makes the personal objective that it pursues active. It also drops what the ledger no longer retains.
@@ -112,6 +135,9 @@ func (r Run) save(tx *sql.Tx, finished *agent.Iteration) error {
 			used = 1
 		}
 		if _, err := tx.Exec(`INSERT INTO iterations VALUES (?, ?, ?, ?)`, id, finished.N, encode(finished), finished.Text); err != nil {
+			return err
+		}
+		if err := saveChange(tx, id, finished.N, r.Originals, finished.Others); err != nil {
 			return err
 		}
 	}
@@ -162,8 +188,10 @@ func (s *Store) Latest(path string) (last, offer *Run, err error) {
 	return last, offer, err
 }
 
-// RunsOf returns the file's runs, newest first.
-func (s *Store) RunsOf(path string) ([]Run, error) { return s.runs(`path = ? ORDER BY id DESC`, path) }
+// RunsOf returns the file's runs and those of others that changed it, newest first.
+func (s *Store) RunsOf(path string) ([]Run, error) {
+	return s.runs(`path = ? OR id IN (SELECT run FROM originals JOIN runs ON id = run WHERE root || '/' || originals.path = ?) ORDER BY id DESC`, path, path)
+}
 
 // RunsIn returns the runs of every file under the root, newest first.
 func (s *Store) RunsIn(root string) ([]Run, error) { return s.runs(`root = ? ORDER BY id DESC`, root) }
@@ -187,7 +215,7 @@ func scanRun(rows *sql.Rows, r *Run) error {
 		return err
 	}
 	var stored []storedObjective
-	if err := errors.Join(json.Unmarshal(specs, &stored), json.Unmarshal(report, &storedReport{&r.Report, &r.Snapshot, &r.Delivered})); err != nil {
+	if err := errors.Join(json.Unmarshal(specs, &stored), json.Unmarshal(report, r.stored())); err != nil {
 		return err
 	}
 	for _, entry := range stored {
@@ -201,10 +229,28 @@ func scanRun(rows *sql.Rows, r *Run) error {
 			r.Pursued = append(r.Pursued, o)
 		}
 	}
-	// The row follows a rename; the report inside it does not.
-	file, err := filepath.Rel(r.Root, r.Path)
-	r.Report.Run, r.Report.File = id, filepath.ToSlash(file)
-	return err
+	r.Report.Run = id
+	r.nameFile()
+	return nil
+}
+
+// nameFile makes the report follow a rename, as the row does. One from schema 1 lists no files, and changed only its own.
+func (r *Run) nameFile() {
+	report := &r.Report
+	if report.Files == nil {
+		if report.Files = []agent.FileChange{}; r.Offered || report.Shown() > 0 {
+			report.Files = append(report.Files, agent.FileChange{File: report.File, Change: "modified"})
+		}
+	}
+	if r.Path == r.Root {
+		return
+	}
+	for i, changed := range report.Files {
+		if changed.File == report.File {
+			report.Files[i].File = r.File()
+		}
+	}
+	report.File = r.File()
 }
 
 // Iterations returns the run's iterations from 1 on, without their texts.
