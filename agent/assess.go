@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"goal-lsp/internal/tree"
 	"goal-lsp/internal/verdict"
 	"goal-lsp/objectives"
 )
@@ -12,9 +13,9 @@ import (
 const emptyReason = "the file is empty"
 
 // check runs the checks. An empty file meets nothing that is pursued, whatever they say.
-func (l *loop) check(ctx context.Context, brief Brief, text string, start []objectives.Result) ([]objectives.Result, error) {
-	results, err := l.Checker.Check(ctx, brief.Objectives(), text, start)
-	if err != nil || !blank(text) {
+func (l *loop) check(ctx context.Context, brief Brief, change tree.Change, start []objectives.Result) ([]objectives.Result, error) {
+	results, err := l.project.Check(ctx, brief.File, brief.Objectives(), change, start)
+	if err != nil || l.noFile || !blank(change[brief.File].Content) {
 		return results, err
 	}
 	results = slices.Clone(results)
@@ -38,19 +39,27 @@ func (l *loop) reassess(ctx context.Context, a *attempt) error {
 // its decision is sound even beside an error, because what could not be judged is unknown.
 func (l *loop) assess(ctx context.Context, a *attempt) error {
 	l.stage("checking")
-	checked, err := l.check(ctx, l.brief, a.text(), l.baseline)
+	checked, err := l.checkAttempt(ctx, l.brief, a)
 	if err != nil {
 		return err
 	}
 	if err := l.retimeStart(ctx, checked); err != nil {
 		return err
 	}
-	a.checked, a.Criteria = true, l.brief.arrange(checked)
-	a.shifts = weigh(l.brief.criteria(), l.best.Criteria, checked, l.between(l.best.text(), a.text()))
+	a.Criteria = l.brief.arrange(checked)
+	a.shifts = weigh(l.brief.criteria(), l.best.Criteria, checked, l.between(l.best.change, a.change))
 	// Small losses add up, as when a measure drifts by its noise at every step. So the start is a floor too.
 	if fromStart := l.flagAgainstStart(a); len(a.shifts.regressions()) == 0 {
 		a.shifts = append(a.shifts, fromStart.regressions()...)
 	}
+	if len(a.shifts.objections()) == 0 {
+		lost, err := l.guardOthers(ctx, a)
+		if err != nil {
+			return err
+		}
+		a.shifts = append(a.shifts, lost...)
+	}
+	a.checked = true
 	regressed := len(a.shifts.objections()) > 0
 
 	unaided := !regressed && l.brief.has(isJudged) && !l.brief.has(isCommand)
@@ -72,9 +81,9 @@ func (l *loop) assess(ctx context.Context, a *attempt) error {
 
 // flagAgainstStart compares a checked attempt with the user's text, and flags what that leaves in doubt.
 func (l *loop) flagAgainstStart(a *attempt) shifts {
-	change := l.between(l.Text, a.text())
+	change := l.between(l.start, a.change)
 	fromStart := weigh(l.brief.criteria(), l.baseline, a.Criteria, change)
-	a.Flags = slices.Clone(a.Flags)
+	a.Flags = slices.Concat(a.Flags, a.testFlags)
 	for _, s := range fromStart.where(func(s shift) bool { return s.Answer.IsUnclear() && s.isAside() }) {
 		a.Flags = append(a.Flags, shifts{s}.String()+".")
 	}
@@ -88,7 +97,7 @@ func (l *loop) flagAgainstStart(a *attempt) shifts {
 // and regression from those that it had before any dispute.
 func (l *loop) judgedShifts(a *attempt) shifts {
 	plain := l.brief.where(func(c criterion) bool { return indexOf(a.disputed, c.ID) < 0 && !a.wins.concerns(c) })
-	change := l.between(l.best.text(), a.text())
+	change := l.between(l.best.change, a.change)
 	lost := weigh(plain, l.best.undisputed(), a.Criteria, change).regressions()
 	return slices.Concat(lost, weigh(plain, l.best.Criteria, a.Criteria, change).gains(), a.wins)
 }
@@ -127,8 +136,12 @@ func (l *loop) judgeCandidate(ctx context.Context, a *attempt) error {
 
 func (l *loop) judgeAll(ctx context.Context, a *attempt) error {
 	criteria := l.brief.where(isJudge)
-	if len(criteria) == 0 || blank(a.text()) {
-		a.Criteria = l.brief.arrange(a.Criteria, each(criteria, objectives.Unmet, emptyReason))
+	if len(criteria) == 0 || l.isEmpty(a) {
+		reason := emptyReason
+		if l.noFile {
+			reason = "nothing has been changed yet"
+		}
+		a.Criteria = l.brief.arrange(a.Criteria, each(criteria, objectives.Unmet, reason))
 		return nil
 	}
 	l.stage("judging")

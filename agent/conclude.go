@@ -59,11 +59,12 @@ func (l *loop) claim(ctx context.Context) {
 		l.warn("Look closely: " + flag)
 	}
 	if r.cutShort() || !l.meets(l.best) {
+		r.Needs = l.needs
 		return
 	}
 	r.Outcome, r.Proven = Achieved, l.isWhole(p)
 	switch {
-	case l.best.text() == l.Text:
+	case !l.changed(l.best):
 		r.Reason = "already met, nothing changed"
 	case l.best.N == 0:
 		r.Reason = "met by the last run's best"

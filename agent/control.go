@@ -54,7 +54,7 @@ func (l *loop) needsControlFirst() bool {
 // runControl repeats the start's checks, and waits for them.
 func (l *loop) runControl(ctx context.Context) error {
 	l.stage("checking")
-	repeated, err := l.check(ctx, l.brief, l.Text, nil)
+	repeated, err := l.check(ctx, l.brief, l.start, nil)
 	if err == nil {
 		l.takeControl(repeated)
 	}
@@ -78,7 +78,7 @@ func (l *loop) askBesideControl(ctx context.Context, prompt Prompt) (Reply, erro
 	)
 	go func() {
 		defer func() { ended <- recover() }()
-		repeated, failure = l.check(checking, l.brief, l.Text, nil)
+		repeated, failure = l.check(checking, l.brief, l.start, nil)
 	}()
 	// The checks must have let go of the Checker before the run goes on, or unwinds from a panic.
 	wait := func() {
@@ -144,7 +144,7 @@ func flakiness(c criterion, repeat verdict.Repetition) string {
 func (l *loop) flagMaskedMeasures() {
 	for _, c := range l.brief.where(isCommand) {
 		first, warm, now := find(l.baseline, c.ID), l.control.repeats[c.ID].Result, find(l.best.Criteria, c.ID)
-		if l.best.text() == l.Text || first.Value == nil || warm.Value == nil || now.Value == nil || *first.Value == *warm.Value {
+		if !l.changed(l.best) || first.Value == nil || warm.Value == nil || now.Value == nil || *first.Value == *warm.Value {
 			continue
 		}
 		if bound := c.Limit.Of(*warm.Value); c.Limit.Percent && *now.Value != bound && (*now.Value > bound) != c.AtLeast {
@@ -163,7 +163,7 @@ func (l *loop) flagMaskedGuards() {
 		return find(results, c.ID).Verdict != objectives.Met
 	}
 	for _, c := range l.brief.where(criterion.isAside) {
-		if l.best.text() != l.Text && l.control.passed[c.ID] && fails(l.baseline, c) && fails(l.best.Criteria, c) {
+		if l.changed(l.best) && l.control.passed[c.ID] && fails(l.baseline, c) && fails(l.best.Criteria, c) {
 			l.best.Flags = append(slices.Clip(l.best.Flags), c.ID+" fails with the change, and passed once without it.")
 		}
 	}
@@ -186,7 +186,7 @@ func (l *loop) retimeStart(ctx context.Context, candidate []objectives.Result) e
 	for _, c := range timedOut {
 		l.control.retimed[c.ID] = find(candidate, c.ID).Verdict
 	}
-	if l.best.text() != l.Text || !slices.ContainsFunc(timedOut, func(c criterion) bool { return !find(l.baseline, c.ID).TimedOut }) {
+	if l.changed(l.best) || !slices.ContainsFunc(timedOut, func(c criterion) bool { return !find(l.baseline, c.ID).TimedOut }) {
 		return nil
 	}
 	l.best.Criteria = l.brief.arrange(l.best.Criteria, l.baseline)

@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"maps"
 	"strings"
 
-	"goal-lsp/agent/internal/screen"
+	"goal-lsp/internal/generate"
 	"goal-lsp/internal/reply"
 	"goal-lsp/internal/text"
 	"goal-lsp/objectives"
@@ -19,11 +19,8 @@ const (
 	freshStartAfter = 2
 	// rememberedApproaches bounds the prompt in a long run.
 	rememberedApproaches = 6
-	// malformedEdits is how many unreadable replies show that a model cannot write search/replace blocks.
-	malformedEdits = 2
-	// shortFileLines and shortFileBytes bound a file that any output limit can hold. A reply about it that is cut off had run away.
-	shortFileLines = 40
-	shortFileBytes = 4 << 10
+	// maxDropped bounds the reasons that are given for what one reply had out of scope.
+	maxDropped = 5
 	// reviewBytes is ample for the hundred words that a reviewer is asked for.
 	reviewBytes = 1000
 )
@@ -34,90 +31,77 @@ func (l *loop) next() *attempt {
 
 // iterate spends one iteration of the budget. One that a fault cuts short before its checks leaves no record.
 func (l *loop) iterate(ctx context.Context) error {
-	prompt := l.generatorPrompt()
+	job := l.job()
 	l.generations++
 	l.stage("generating")
-	response, err := l.askBesideControl(ctx, prompt)
-	if err != nil {
-		return err
-	}
+	proposal, err := l.generator.Generate(ctx, job)
+	l.read, l.dropped = append(l.read, proposal.Read...), nil
 	a := l.next()
-	answer, err := reply.Candidate(response.Text, response.Truncated, l.brief.File, l.base.text())
-	if answer.Blocked != "" {
-		reason := text.OneLine(answer.Blocked, 600)
-		a.Reason = "blocked: " + reason
-		return cmp.Or[error](l.record(a), ending{Blocked, reason})
-	}
-
-	if refusal, malformed := errors.AsType[*reply.Error](err); malformed {
-		if response.Truncated {
+	switch refusal, malformed := errors.AsType[*reply.Error](err); {
+	case malformed:
+		if proposal.CutOff {
 			l.cutOff = true
 		} else {
 			l.malformed++
 		}
 		l.repeats = 0
 		a.Reason, err = refusal.Screen+": "+refusal.Reason, nil
-	} else if err = l.consider(ctx, a, answer); err != nil && !a.checked {
+	case err != nil:
+		return err
+	case proposal.Blocked != "":
+		l.needNamed(proposal.Blocked)
+		err = ending{Blocked, text.OneLine(proposal.Blocked, 600)}
+	default:
+		err = l.consider(ctx, a, proposal)
+	}
+	if blocked, isOwn := errors.AsType[ending](err); isOwn {
+		a.Reason = "blocked: " + blocked.reason
+		return cmp.Or(l.record(a), err)
+	}
+	if err != nil && !a.checked {
 		return err
 	}
 	l.advance(a)
+	if len(l.dropped) > 0 && a.change != nil {
+		a.Reason += "; left out: " + strings.Join(l.dropped, "; ")
+	}
 	if err == nil && l.wantsDiagnosis(a) {
 		err = l.review(ctx, a)
 	}
 	return cmp.Or(l.record(a), err)
 }
 
-func (l *loop) generatorPrompt() Prompt {
-	e := l.subject(l.base)
-	// A base that was not judged still has to answer what the judge said of the best.
-	judged := slices.DeleteFunc(slices.Clone(e.results), func(r objectives.Result) bool { return r.Verdict == objectives.Skipped })
-	e.results = l.brief.arrange(l.best.Criteria, judged)
-	evidence := e.results
-	var lost *subject
-	if l.loser != nil && l.loser != l.base && (l.loser.Review != "" || l.meter.hasTokensFor(l.attemptsLeft())) {
-		lost, evidence = new(l.subject(l.loser)), slices.Concat(evidence, l.loser.Criteria)
-	}
-	e.context = l.Checker.Context(l.brief.Objectives(), evidence)
-
-	return e.generatorPrompt(lost, l.approaches, l.wantsEdits(e.text))
+func (l *loop) askGenerator(ctx context.Context, job generate.Job, prompt string) (string, bool, error) {
+	response, err := l.askBesideControl(ctx, Prompt{Role: Generator, System: job.System, User: prompt, ReplyTokens: job.ReplyTokens, Vary: job.Vary})
+	return response.Text, response.Truncated, err
 }
 
-// wantsEdits reports whether to ask for search/replace blocks: the file is long, or a reply has hit the output limit.
-func (l *loop) wantsEdits(current string) bool {
-	lines := len(text.Lines(current))
-	// A block quotes a line and then rewrites it, so it saves nothing on a file of one or two.
-	exceeds := func(maxLines, maxBytes int) bool { return lines > maxLines || len(current) > maxBytes && lines > 2 }
-	long := exceeds(wholeFileLines, wholeFileBytes) || l.cutOff && exceeds(shortFileLines, shortFileBytes)
-	// A model that cannot write edits gets the whole-file form after all, where its reply can hold the file.
-	givenUp := l.malformed >= malformedEdits && !exceeds(2*wholeFileLines, 2*wholeFileBytes)
-	return long && !givenUp && reply.SupportsEdits(current)
-}
-
-// consider takes a candidate through the steps in order of cost: screens, fixers, checks, models.
-func (l *loop) consider(ctx context.Context, a *attempt, answer reply.Answer) error {
-	candidate := answer.Text
-	a.Text = &candidate
-	if l.repeated(a) {
+// consider takes a candidate through the steps in order of cost: scope, screens, fixers, checks, models.
+func (l *loop) consider(ctx context.Context, a *attempt, proposal generate.Proposal) error {
+	candidate, dropped := l.admit(proposal.Change)
+	if dropped = dropped[:min(len(dropped), maxDropped)]; len(dropped) > 0 && maps.Equal(candidate, l.base.change) {
+		a.Reason, l.repeats = "scope: "+strings.Join(dropped, "; "), 0
 		return nil
 	}
-	if hit := l.screen(a, answer.Edits); hit != nil {
-		l.seen[candidate], l.repeats = a.N, 0
+	l.dropped = dropped
+	if l.repeated(l.give(a, candidate)) {
+		return nil
+	}
+	if hit := l.screen(a, proposal.Edited); hit != nil {
+		l.seen[digest(candidate)], l.repeats = a.N, 0
 		a.Reason = hit.Screen + ": " + hit.Reason
 		return nil
 	}
-	fixed, err := l.Checker.Fix(ctx, l.brief.Objectives(), candidate)
-	if err != nil {
+	fixed, err := l.fix(ctx, candidate)
+	if err != nil || l.repeated(l.give(a, fixed)) {
 		return err
 	}
-	if a.Text = &fixed; l.repeated(a) {
-		return nil
-	}
-	l.seen[candidate], l.seen[fixed], l.repeats = a.N, a.N, 0
+	l.seen[digest(candidate)], l.seen[digest(fixed)], l.repeats = a.N, a.N, 0
 	return l.assess(ctx, a)
 }
 
 func (l *loop) repeated(a *attempt) bool {
-	first, seen := l.seen[a.text()]
+	first, seen := l.seen[digest(a.change)]
 	if seen {
 		l.repeats++
 		a.Reason = fmt.Sprintf("repeats the text of iteration %d", first)
@@ -126,27 +110,6 @@ func (l *loop) repeated(a *attempt) bool {
 		}
 	}
 	return seen
-}
-
-// screen looks at what the attempt adds to the run's origin, and sets its flags.
-// What is already in its base, by a fixer's hand or from an earlier run, is not held against it.
-func (l *loop) screen(a *attempt, fromEdits bool) *screen.Hit {
-	against := func(before string) (*screen.Hit, []string) {
-		selection := FollowLines(l.brief.selection(), l.Text, before)
-		change := screen.Change{File: l.brief.File, Before: before, After: a.text(), FirstLine: selection.Start, LastLine: selection.End}
-		change.FromEdits = fromEdits
-		for _, o := range l.brief.Pursued {
-			change.Allow = append(change.Allow, o.Allow...)
-		}
-		return screen.Review(change)
-	}
-	hit, flags := against(l.origin)
-	if hit != nil && l.base.text() != l.origin {
-		hit, flags = against(l.base.text())
-		flags = slices.Compact(slices.Sorted(slices.Values(slices.Concat(l.base.screenFlags, flags))))
-	}
-	a.Flags, a.screenFlags = flags, flags
-	return hit
 }
 
 // advance moves the best and the base as the attempt's decision says.
@@ -181,17 +144,21 @@ func (l *loop) approach(a *attempt) string {
 		reason = strings.Replace(reason, s.String(), s.Why, 1) // The cure is for the user.
 	}
 	reason = text.OneLine(reason, 300)
-	if a.Text == nil {
+	edits := l.edits(l.base.change, a.change)
+	if a.change == nil || len(edits) == 0 {
 		return reason
 	}
-	hunks := text.Diff(l.base.text(), a.text())
+	hunks, place := text.Diff(edits[0].Before.Content, edits[0].After.Content), ""
 	if len(hunks) == 0 {
 		return reason
 	}
-	if added := text.OneLine(strings.Join(hunks[0].New, " "), 100); added != "" {
-		return fmt.Sprintf("writing `%s` at line %d: %s", added, hunks[0].Start+1, reason)
+	if edits[0].File != l.brief.File {
+		place = " of " + edits[0].File
 	}
-	return fmt.Sprintf("deleting from line %d: %s", hunks[0].Start+1, reason)
+	if added := text.OneLine(strings.Join(hunks[0].New, " "), 100); added != "" {
+		return fmt.Sprintf("writing `%s` at line %d%s: %s", added, hunks[0].Start+1, place, reason)
+	}
+	return fmt.Sprintf("deleting from line %d%s: %s", hunks[0].Start+1, place, reason)
 }
 
 // wantsDiagnosis reports whether a visible command failed, and a next attempt will read why.
@@ -206,9 +173,17 @@ func (l *loop) wantsDiagnosis(a *attempt) bool {
 	return failed && !l.done() && l.mustEnd() == nil && l.meter.afford(l.attemptsLeft()+1) == nil
 }
 
+func (l *loop) reviewPrompt(a *attempt) Prompt {
+	page := l.subject(a).page()
+	if page.FailsCheck() {
+		l.show(&page, a, a.Criteria, true)
+	}
+	return render(Reviewer, "review", page, 300)
+}
+
 func (l *loop) review(ctx context.Context, a *attempt) error {
 	l.stage("reviewing")
-	response, err := l.meter.ask(ctx, l.subject(a).reviewPrompt())
+	response, err := l.meter.ask(ctx, l.reviewPrompt(a))
 	review := reply.Prose(response.Text)
 	if words, _, _ := strings.Cut(review, "```"); len(review) > reviewBytes && !blank(words) {
 		review = words // The reviewer rewrote the file, which the generator would only copy.

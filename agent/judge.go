@@ -20,7 +20,7 @@ import (
 func Evaluate(ctx context.Context, task Task, checked []objectives.Result) ([]objectives.Result, error) {
 	brief := task.Brief()
 	j := judge{task.Cache, &meter{model: task.Model, budget: brief.Budget.Resolved()}}
-	e := subject{brief: brief, context: task.Checker.Context(brief.Objectives(), nil), start: task.Text, text: task.Text, results: checked}
+	e := subject{brief: brief, context: task.project(brief.File).Context(brief.Objectives(), nil), start: task.Text, text: task.Text, results: checked}
 	judged, err := j.verdicts(ctx, firstOpinion, brief.where(isJudge), e)
 	var dissent []objectives.Result
 	if err == nil {
@@ -213,7 +213,7 @@ func (e subject) cacheKey(model, wording string, c criterion) string {
 		page.Failing[i].Reason, page.Failing[i].Output = evidence.Steady(f.Reason), evidence.Steady(f.Output)
 	}
 	prompt := render(Judge, wording, page, 0)
-	return digest(model, prompt.System, prompt.User, e.text)
+	return digest(model, prompt.System, prompt.User, e.text, e.others)
 }
 
 // dissentKey finds a refused confirmation again from the text alone, outside the run that showed the judge its diff.
@@ -221,7 +221,7 @@ func (e subject) dissentKey(model string, c criterion) string {
 	o := c.objective
 	// Concat makes every empty list nil, however its caller spelled it.
 	return digest(model, "dissent", e.brief.File, e.text, c.ID, c.Text, c.MinScore,
-		o.Description, o.Guidance, slices.Concat(e.brief.Notes), slices.Concat(e.context), e.page().Passing)
+		o.Description, o.Guidance, slices.Concat(e.brief.Notes), slices.Concat(e.context), e.page().Passing, slices.Concat(e.others))
 }
 
 func digest(parts ...any) string {

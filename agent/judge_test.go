@@ -185,12 +185,12 @@ func TestTheGeneratorReadsTheFileFirstAndTheNewestEvidenceLast(t *testing.T) {
 	}
 }
 
-func TestOnlyACheckGetsAFileCalledWrong(t *testing.T) {
+func TestOnlyACheckWarnsAgainstACopy(t *testing.T) {
 	for criterion, wrong := range map[string]bool{tests: true, opinion: false} {
 		w := &world{start: "t:A", replies: list("t:A again", "t j")}
 		w.pursue(t, criteria(criterion), "").run(t)
 		for attempt := range 2 {
-			contains(t, criterion, w.asked("generate")[attempt], wrong, "a.py is wrong")
+			contains(t, criterion, w.asked("generate")[attempt], wrong, "A copy of a.py will fail again")
 		}
 	}
 }

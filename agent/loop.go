@@ -5,6 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"goal-lsp/internal/generate"
+	"goal-lsp/internal/scope"
+	"goal-lsp/internal/tree"
 	"goal-lsp/objectives"
 )
 
@@ -13,7 +16,10 @@ import (
 func Run(ctx context.Context, task Task) (Report, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	l := &loop{Task: task, brief: task.Brief(), origin: task.Text, began: time.Now(), stop: stop}
+	l := &loop{Task: task, brief: task.Brief(), files: noOtherFiles{}, began: time.Now(), stop: stop}
+	l.project, l.noFile = task.project(l.brief.File), task.Project != nil && l.brief.File == ""
+	l.start = l.changeOf(task.Text, nil)
+	l.origin, l.generator = l.start, generate.Model{Ask: l.askGenerator}
 	l.report = NewReport(l.brief.File)
 	l.meter = &meter{model: task.Model, listener: task.Listener}
 	l.judge = judge{task.Cache, l.meter}
@@ -26,27 +32,40 @@ func Run(ctx context.Context, task Task) (Report, error) {
 // A loop is the state of one run. It belongs to one goroutine.
 type loop struct {
 	Task
-	brief    Brief
-	meter    *meter
-	judge    judge
-	report   Report
-	began    time.Time
-	deadline *time.Timer
-	stop     context.CancelCauseFunc
+	brief     Brief
+	project   Project
+	generator generate.Generator
+	meter     *meter
+	judge     judge
+	report    Report
+	began     time.Time
+	deadline  *time.Timer
+	stop      context.CancelCauseFunc
+
+	// noFile means that the run has no file of its own. start is the user's project, as a candidate that changes nothing.
+	noFile bool
+	start  tree.Change
+	// files and guardedFiles are those of the brief in force.
+	files        scope.Files
+	guardedFiles map[string]*guardedFile
 
 	// baseline holds the checks on the user's text; context is what the judge sees, which must not vary with the evidence.
 	baseline []objectives.Result
 	context  []Source
 	control  control
 
-	// origin is the user's text after the fixers. The screens count what a candidate adds to it.
-	origin string
+	// origin is the start after the fixers. The screens count what a candidate adds to it.
+	origin tree.Change
 
 	// best is what would be delivered, base is what the next attempt builds on, and loser is the last to fail its checks or judging.
 	best, base, loser *attempt
 	approaches        []string
-	// seen maps each text to the iteration that first had it.
+	// seen maps the digest of each candidate to the iteration that first had it.
 	seen map[string]int
+	// dropped says why parts of the last reply were out of scope, and needs lists the files that a wider scope would let in.
+	dropped, needs []string
+	// read lists the files that the generator has asked to see.
+	read []string
 
 	generations, sinceWin, repeats, malformed int
 	// cutOff says that one of the generator's replies reached the output limit.
@@ -56,12 +75,16 @@ type loop struct {
 // An attempt is an iteration in the making.
 type attempt struct {
 	Iteration
+	// change is nil when the reply held no candidate.
+	change tree.Change
 	// checked is false for a candidate that was turned away before its checks.
 	checked bool
 	// shifts is how it compares with the best, and how it is worse than the start.
 	shifts shifts
 	// screenFlags are those of its flags that come from its text alone.
 	screenFlags []string
+	// testFlags are those that come from the tests which it adds.
+	testFlags []string
 	// wins are the `improve` criteria on which it beat the best.
 	wins shifts
 	// disputed holds the earlier result of each criterion that one of the judge's two opinions found lost.
@@ -106,7 +129,7 @@ func (l *loop) work(ctx context.Context) error {
 func (l *loop) done() bool { return l.meets(l.best) && !l.brief.has(isImprove) }
 
 func (l *loop) meets(a *attempt) bool {
-	return !blank(a.text()) && !slices.ContainsFunc(l.brief.Pursued, func(o objectives.Objective) bool { return !Met(o, a.Criteria) })
+	return (l.noFile || !l.isEmpty(a)) && !slices.ContainsFunc(l.brief.Pursued, func(o objectives.Objective) bool { return !Met(o, a.Criteria) })
 }
 
 func (l *loop) mustEnd() error {
@@ -168,8 +191,15 @@ func (l *loop) snapshot() Report {
 	r.Usage, r.DurationMS = l.meter.usage, time.Since(l.began).Milliseconds()
 	if l.best != nil {
 		r.Best, r.Criteria = l.best.N, l.best.Criteria
+		shown := l.best
 		if l.brief.keepsLast() {
 			r.Last = l.base.N
+		}
+		if r.Last > r.Best {
+			shown = l.base
+		}
+		if r.Files = l.listing(shown.change); l.noFile && len(r.Files) > 0 {
+			r.File = r.Files[0].File
 		}
 	}
 	return r
@@ -177,7 +207,8 @@ func (l *loop) snapshot() Report {
 
 func (l *loop) subject(a *attempt) subject {
 	return subject{
-		brief: l.brief, context: l.context, start: l.Text, text: a.text(),
+		brief: l.brief, context: l.context, start: l.Text, text: a.text(), others: l.otherEdits(l.start, a.change),
+		noFile: l.noFile, wide: l.Project != nil && l.rules().IsWide(),
 		results: a.Criteria, regressed: a.shifts.objections(), review: a.Review, flags: a.Flags,
 	}
 }

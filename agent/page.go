@@ -2,11 +2,13 @@ package agent
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"goal-lsp/internal/generate"
+	"goal-lsp/internal/locate"
 	"goal-lsp/internal/text"
+	"goal-lsp/internal/tree"
 	"goal-lsp/objectives"
 )
 
@@ -17,19 +19,20 @@ const (
 	headLines, marginLines = 30, 40
 )
 
-// ornament matches the rules and carets in a check's output, which cost tokens and tell a model nothing.
-var ornament = regexp.MustCompile(`(?m)^[ \t]*(?:[\^~]+|[=_-]{20,})\n`)
-
 // A subject is one text with all that a model may be told about it.
 type subject struct {
 	brief   Brief
 	context []Source
 	// start is the text that the selection's lines and the diff refer to.
 	start, text string
-	results     []objectives.Result
-	regressed   shifts
-	review      string
-	flags       []string
+	// others are the other files that differ from the start.
+	others []tree.Edit
+	// noFile means that the run has no file of its own, and wide that it may change others.
+	noFile, wide bool
+	results      []objectives.Result
+	regressed    shifts
+	review       string
+	flags        []string
 }
 
 // A page is what the prompt templates see.
@@ -40,6 +43,10 @@ type page struct {
 	Guidance      []string
 	Notes         []string
 	Context       []Source
+	// NoFile means that the run has no file of its own, and Wide that it may change others.
+	NoFile, Wide bool
+	// Changed shows the judge each other file that differs from the start: whole or, if it is large, as a patch.
+	Changed []Source
 
 	Text, Diff string
 	Empty      bool
@@ -49,7 +56,13 @@ type page struct {
 	Review     string
 	Flags      []string
 
+	// The generator's and the reviewer's. Excerpted means that Text is only a part of the file.
+	Views          []view
+	Named, Deleted []string
+	Excerpted      bool
+
 	// The generator's.
+	Dropped    []string
 	Lost       *page
 	Approaches []string
 	EditFormat string
@@ -59,6 +72,15 @@ type page struct {
 	Graded, Again bool
 	A, B          string
 }
+
+// A view is a part of the project that bears on the failures.
+type view struct {
+	locate.View
+	Editable bool
+}
+
+// Label names the view above its text.
+func (v view) Label() string { return generate.Label(v.View) }
 
 // FailsCheck reports whether more than a model's opinion is against the text.
 func (p page) FailsCheck() bool {
@@ -80,11 +102,24 @@ type failure struct {
 func (e subject) page() page {
 	p := page{
 		File: e.brief.File, Notes: e.brief.Notes, Context: e.context,
-		Text: e.excerpt(e.text), Empty: blank(e.text), Selection: e.selection(), Review: e.review, Flags: e.flags,
+		Text: e.excerpt(e.text), Empty: blank(e.text) && !e.noFile, NoFile: e.noFile, Wide: e.wide,
+		Selection: e.selection(), Review: e.review, Flags: e.flags,
 	}
 	if !blank(e.start) {
-		p.Diff = text.Clip(text.Unified(e.brief.File, e.start, e.text), diffBytes)
+		p.Diff = text.Unified(e.brief.File, e.start, e.text)
 	}
+	for _, edit := range e.others {
+		p.Diff += edit.Patch()
+		p.Context = slices.DeleteFunc(slices.Clone(p.Context), func(s Source) bool { return s.Path == edit.File })
+		if edit.After.Deleted {
+			p.Deleted = append(p.Deleted, edit.File)
+		} else if len(edit.After.Content) > wholeFileBytes {
+			p.Changed = append(p.Changed, Source{edit.File + ".diff", edit.Patch()})
+		} else {
+			p.Changed = append(p.Changed, Source{edit.File, edit.After.Content})
+		}
+	}
+	p.Diff = text.Clip(p.Diff, diffBytes)
 	for _, o := range e.brief.Objectives() {
 		p.Descriptions, p.Guidance = append(p.Descriptions, o.Description), append(p.Guidance, o.Guidance)
 	}
@@ -118,7 +153,11 @@ func (c criterion) failure(r objectives.Result) failure {
 			shown.Output += fmt.Sprintf("line %d: %s\n", f.Line, f.Message)
 		}
 	}
-	shown.Output = text.Clip(strings.TrimSpace(ornament.ReplaceAllString(shown.Output, "")), outputBytes)
+	seen := r.Evidence
+	if !isCommand(c) || seen != nil && seen.Divisible {
+		seen = nil // Its findings are not those of this output.
+	}
+	shown.Output = strings.TrimSpace(locate.Digest(shown.Output, seen, outputBytes))
 	if status, quote, _ := strings.Cut(shown.Reason, ": "); quote != "" && strings.Contains(shown.Output, quote) {
 		shown.Reason = status
 	}

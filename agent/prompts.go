@@ -4,13 +4,11 @@ import (
 	"embed"
 	"encoding/json"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"sync"
 	"text/template"
 
-	"goal-lsp/internal/reply"
 	"goal-lsp/internal/text"
 	"goal-lsp/objectives"
 )
@@ -21,42 +19,8 @@ import (
 var promptFiles embed.FS
 
 var templates = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("").Funcs(template.FuncMap{"fence": fence}).ParseFS(promptFiles, "prompts/*.tmpl"))
+	return template.Must(template.New("").Funcs(template.FuncMap{"fence": text.Fenced}).ParseFS(promptFiles, "prompts/*.tmpl"))
 })
-
-const (
-	// wholeFileLines and wholeFileBytes bound the file that the generator is asked to write out in full.
-	wholeFileLines = 300
-	wholeFileBytes = 16 << 10
-	// bytesPerToken errs low, so that the room asked for a reply errs high.
-	bytesPerToken = 3
-)
-
-// generatorPrompt asks for the next candidate. lost is the last loser, when its evidence is still worth showing.
-func (e subject) generatorPrompt(lost *subject, approaches []string, asEdits bool) Prompt {
-	page := e.page()
-	page.Approaches = approaches
-	if lost != nil {
-		lost.start = e.text
-		loser := lost.page()
-		loser.Failing = slices.DeleteFunc(loser.Failing, func(f failure) bool { return slices.Contains(page.Failing, f) })
-		page.Lost = &loser
-	}
-	room := 1024 + 3*len(e.text)/(2*bytesPerToken)
-	switch {
-	case asEdits:
-		page.EditFormat, room = reply.EditFormat, 2048
-	case page.Empty:
-		room = 2048
-	default:
-		page.Text = e.text // An excerpt cannot be written out in full.
-	}
-	prompt := render(Generator, "generate", page, room)
-	prompt.Vary = len(approaches) > 0
-	return prompt
-}
-
-func (e subject) reviewPrompt() Prompt { return render(Reviewer, "review", e.page(), 300) }
 
 func (e subject) verdictPrompt(wording string, criteria []criterion, again bool) Prompt {
 	page := e.page()
@@ -94,20 +58,15 @@ const (
 )
 
 func render(role Role, name string, p page, replyTokens int) Prompt {
-	part := func(suffix string) string {
-		var b strings.Builder
-		if err := templates().ExecuteTemplate(&b, name+suffix, p); err != nil {
-			panic(err) // The templates are embedded and tested.
-		}
-		return strings.TrimSpace(b.String())
-	}
-	return Prompt{Role: role, System: part(".system"), User: part(".user"), ReplyTokens: replyTokens}
+	return Prompt{Role: role, System: p.part(name + ".system"), User: p.part(name + ".user"), ReplyTokens: replyTokens}
 }
 
-// fence quotes a text so that nothing inside it can close the quotation.
-func fence(name, body string) string {
-	mark := text.Fence(body)
-	return mark + strings.TrimPrefix(path.Ext(name), ".") + "\n" + strings.TrimSuffix(body, "\n") + "\n" + mark
+func (p page) part(name string) string {
+	var b strings.Builder
+	if err := templates().ExecuteTemplate(&b, name, p); err != nil {
+		panic(err) // The templates are embedded and tested.
+	}
+	return strings.TrimSpace(b.String())
 }
 
 // Demand words the criterion for a model. It gives away nothing of a hidden check.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"goal-lsp/internal/source"
 	"goal-lsp/objectives"
 )
 
@@ -16,6 +17,8 @@ type proof struct {
 	mended []string
 	// reading lists the commands that pass, and that have been shown to read the file.
 	reading []string
+	// ownTests means that tests which the change adds fail without the rest of it. That proves nothing, since a model wrote both.
+	ownTests bool
 }
 
 // prove runs what is still needed to tell what the best text has earned. Only a stop is an error: what else goes wrong is a warning.
@@ -47,6 +50,7 @@ func (l *loop) prove(ctx context.Context) (p proof, stopped error) {
 			p.reading = append(p.reading, c.ID)
 		}
 	}
+	p.ownTests = l.backedByNewTests(ctx)
 	return p, stopped
 }
 
@@ -60,18 +64,41 @@ func (l *loop) readsFile(ctx context.Context, c criterion, p proof) (bool, error
 	case result.Verdict != objectives.Met, result.Blind, l.report.cutShort(), l.control.repeats[c.ID].Unsteady:
 		return false, nil
 	}
-	l.stage("verifying")
-	blind, err := l.Checker.Blind(ctx, c.objective, c.Criterion, l.best.text())
-	if err == nil && blind {
-		result.Blind, result.Reason = true, "passes even when the file ends in a syntax error, so it proves nothing"
+	files := l.mustRead()
+	for _, file := range files {
+		l.stage("verifying")
+		blind, err := l.project.Blind(ctx, c.objective, c.Criterion, l.best.change, file)
+		if err == nil && blind {
+			if file == l.brief.File {
+				file = "the file"
+			}
+			result.Blind, result.Reason = true, "passes even when "+file+" ends in a syntax error, so it proves nothing"
+		}
+		if err != nil || blind {
+			return false, err
+		}
 	}
-	return err == nil && !blind, err
+	return len(files) > 0, nil
+}
+
+// mustRead lists the files that a command has to read to speak for the best attempt: each source that it changes or,
+// if it changes none, all of its files.
+func (l *loop) mustRead() []string {
+	change := l.best.change.Without(l.newTests(l.best.change)...)
+	files := slices.DeleteFunc(change.Files(), func(file string) bool { return change[file].Deleted })
+	sources := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		return change[file] == l.with(l.start).file(file) || !source.LanguageOf(file, change[file].Content).IsProgram()
+	})
+	if len(sources) > 0 {
+		return sources
+	}
+	return files
 }
 
 // isWhole reports whether the proof makes a met run proven. A run that changed nothing has nothing to mend,
 // and needs one of its own commands to read the file.
 func (l *loop) isWhole(p proof) bool {
-	if l.best.text() == l.Text {
+	if !l.changed(l.best) {
 		return l.brief.has(func(c criterion) bool { return isPursued(c) && slices.Contains(p.reading, c.ID) })
 	}
 	return len(p.mended) > 0 && len(p.reading) > 0 && len(l.best.Flags) == 0
@@ -97,6 +124,9 @@ func (l *loop) basis(ctx context.Context, p proof) string {
 	for _, how := range order {
 		parts = append(parts, strings.Join(ids[how], ", ")+" "+how)
 	}
+	if p.ownTests {
+		parts = append(parts, "backed by a test that the model wrote, which fails without the change")
+	}
 	return strings.Join(parts, "; ")
 }
 
@@ -107,11 +137,13 @@ func (l *loop) backing(ctx context.Context, r objectives.Result, p proof) string
 		return "judged by " + l.judgeName(ctx) + ", never executed"
 	case !r.Kind.IsCommand():
 		return "checked against the text"
+	case r.Blind && len(l.best.Others) > 0:
+		return "passed but blind to some of the change, which proves nothing"
 	case r.Blind:
 		return "passed but blind to this file, which proves nothing"
-	case mended && len(l.best.Flags) > 0:
+	case mended && len(l.best.Flags) > 0, l.noFile && !l.changed(l.best):
 		return "passed"
-	case mended, reads && l.best.text() == l.Text:
+	case mended, reads && !l.changed(l.best):
 		return "proved by running a command"
 	case l.control.repeats[r.ID].Unsteady:
 		return "passed but is flaky, which proves nothing"
@@ -126,7 +158,7 @@ func (l *loop) judgeName(ctx context.Context) string {
 	if err != nil {
 		return "a model"
 	}
-	if writer, _ := l.Model.Name(ctx, Generator); writer == judge && l.best.text() != l.Text && !l.best.Fixer {
+	if writer, _ := l.Model.Name(ctx, Generator); writer == judge && l.changed(l.best) && !l.best.Fixer {
 		return "the model that wrote it"
 	}
 	return judge

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"goal-lsp/internal/tree"
 	"goal-lsp/internal/verdict"
 	"goal-lsp/objectives"
 )
@@ -36,9 +37,9 @@ func weigh(criteria []criterion, before, after []objectives.Result, change func(
 // unknownChange is for results that are compared without their texts.
 func unknownChange(criterion) verdict.Change { return verdict.Change{} }
 
-// between describes, for each criterion, the change from one text of the file to another.
-func (l *loop) between(before, after string) func(criterion) verdict.Change {
-	change := verdict.OneFile(l.brief.File, before, after)
+// between describes, for each criterion, the change from one candidate to another.
+func (l *loop) between(before, after tree.Change) func(criterion) verdict.Change {
+	change := verdict.Between(l.brief.File, l.edits(before, after))
 	return func(c criterion) verdict.Change {
 		change.Flaky = l.control.repeats[c.ID].Flaky
 		return change

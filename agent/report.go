@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"goal-lsp/internal/tree"
 	"goal-lsp/objectives"
 )
 
@@ -37,6 +38,10 @@ type Report struct {
 	File    string  `json:"file"`
 	Outcome Outcome `json:"outcome"`
 	Reason  string  `json:"reason"`
+	// Files lists what the shown iteration changes. In a run with no file of its own, File is the first of them.
+	Files []FileChange `json:"files"`
+	// Needs lists the files outside its scope that a run which is not met was blocked by, or tried to change.
+	Needs []string `json:"needs,omitempty"`
 	// Best is the iteration that holds the best text.
 	Best int `json:"best"`
 	// Last is the final candidate of a `keep: last` run, which is shown whether or not it was kept.
@@ -59,10 +64,17 @@ type Report struct {
 	Problem string `json:"problem,omitempty"`
 }
 
+// A FileChange names a file that a candidate changes.
+type FileChange struct {
+	File string `json:"file"`
+	// Change is "added", "modified" or "deleted".
+	Change string `json:"change"`
+}
+
 // NewReport is the report of a run that has done nothing yet.
 func NewReport(file string) Report {
 	return Report{
-		File: file, Outcome: Running, StartedAt: time.Now().UTC().Truncate(time.Second),
+		File: file, Files: []FileChange{}, Outcome: Running, StartedAt: time.Now().UTC().Truncate(time.Second),
 		Start: []objectives.Result{}, Criteria: []objectives.Result{}, Iterations: []Iteration{}, Warnings: []string{},
 	}
 }
@@ -87,6 +99,9 @@ type Iteration struct {
 	Reset bool `json:"reset,omitempty"`
 	// Text is nil when the reply held no candidate.
 	Text *string `json:"-"`
+	// Others is what the candidate makes of other files. If there are any, Files lists all that it changes.
+	Others tree.Change  `json:"-"`
+	Files  []FileChange `json:"files,omitempty"`
 }
 
 // Generated reports whether the iteration is a model's, and so counts against the budget.

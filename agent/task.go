@@ -8,6 +8,7 @@ import (
 	"context"
 	"slices"
 
+	"goal-lsp/internal/tree"
 	"goal-lsp/objectives"
 )
 
@@ -17,6 +18,8 @@ type Task struct {
 	Text string
 	// Resume, when not empty, is an earlier run's best. The run starts from it unless it is now worse than Text.
 	Resume string
+	// ResumeOthers is what that best made of other files. It needs a Project.
+	ResumeOthers tree.Change
 	// Brief is asked before every iteration, so that a change holds from the next one.
 	Brief func() Brief
 	// Review is "always" or "never"; any other value reviews only where that is likely to pay.
@@ -29,6 +32,8 @@ type Task struct {
 	Checker  Checker
 	Cache    Cache
 	Listener Listener
+	// Project, if it is set, takes the place of Checker, and lets a candidate change other files.
+	Project Project
 }
 
 const (
@@ -38,13 +43,16 @@ const (
 
 // A Brief says what a run is for.
 type Brief struct {
-	// File is slash-separated and relative to the root.
+	// File is slash-separated and relative to the root. With a Project it may be empty: the run then finds the fault itself.
 	File    string                 `json:"file"`
 	Pursued []objectives.Objective `json:"pursued"`
 	// Guards may not regress, and need not be met.
 	Guards []objectives.Objective `json:"guards"`
 	Notes  []string               `json:"notes"`
 	Budget objectives.Budget      `json:"budget"`
+	// Edit and Allow add to the pursued objectives' own. These globs are relative to the root.
+	Edit  []string `json:"edit,omitempty"`
+	Allow []string `json:"allow,omitempty"`
 }
 
 // Objectives lists the pursued objectives, then the guards.
@@ -114,6 +122,15 @@ func isCommand(c criterion) bool   { return c.Kind.IsCommand() }
 func isInspected(c criterion) bool { return !isCommand(c) && !isJudged(c) }
 func isJudge(c criterion) bool     { return c.Kind == objectives.Judge }
 func isImprove(c criterion) bool   { return c.Kind == objectives.Improve }
+
+// allowed lists the screens and the kinds of file that the user has let through.
+func (b Brief) allowed() []string {
+	all := slices.Clone(b.Allow)
+	for _, o := range b.Pursued {
+		all = append(all, o.Allow...)
+	}
+	return all
+}
 
 func (b Brief) keepsLast() bool {
 	return slices.ContainsFunc(b.Pursued, func(o objectives.Objective) bool { return o.KeepLast })

@@ -20,7 +20,7 @@ func (s *server) finish(j *job, result runner.Result, before []verdict) {
 	j.forget()
 	if result.Applied {
 		s.publishNow(s.takeDelivery(d, result.Delivery)...)
-	} else if start, err := s.runner.Candidate(report.Run, new(0)); err == nil && start.Text == result.Original {
+	} else if start, err := s.runner.Candidate(report.Run, new(0)); err == nil && start.Text == result.Original && len(start.Diffs()) == 0 {
 		seen := runner.Evaluation{Results: report.Start, Snapshot: result.Snapshot}
 		if report.Best == 0 {
 			seen.Results = report.Criteria

@@ -48,12 +48,17 @@ func (s *server) preview(c call, args candidateArguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	current := text.Clean(now.text)
-	after, merges := s.runner.Merge(candidate, current)
-	if !merges {
-		after = candidate.Text
+	diffs, err := s.runner.Preview(candidate, buffers{s, c.document})
+	if err != nil {
+		return nil, err
 	}
-	diff := text.Unified(candidate.File.Path, current, after)
+	after, merges, diff := text.Clean(now.text), true, ""
+	for _, d := range diffs {
+		d.Before.Content, d.After.Content = text.Clean(d.Before.Content), text.Clean(d.After.Content)
+		if merges, diff = merges && !d.Conflict, diff+d.Patch(); d.File == candidate.File.Path {
+			after = d.After.Content
+		}
+	}
 	if !s.editor.plugin {
 		name := fmt.Sprintf("%s.run-%d.%d.diff", path.Base(candidate.File.Path), candidate.Run, candidate.Iteration)
 		if _, err := s.scratch(name, diff); err != nil {

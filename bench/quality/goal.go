@@ -86,7 +86,7 @@ func (t *trial) pursue(ctx context.Context, model agent.Model, source string, sp
 	var heard listener
 	report, err := agent.Run(ctx, agent.Task{
 		Text: source, Review: t.settings.Review, Model: model, Cache: cache, Listener: &heard,
-		Checker: &check.Checker{Session: session, File: t.file.Path, Saved: source}, Concurrent: true,
+		Project: &check.Checker{Session: session, File: t.file.Path, Saved: source}, Concurrent: true,
 		Brief: func() agent.Brief {
 			return agent.Brief{File: t.file.Path, Pursued: []objectives.Objective{objective}, Budget: budget}
 		},

@@ -12,7 +12,9 @@ import (
 	"goal-lsp/agent"
 	"goal-lsp/internal/report"
 	"goal-lsp/internal/runner"
+	"goal-lsp/internal/text"
 	"goal-lsp/internal/words"
+	"goal-lsp/internal/workspace"
 )
 
 // perform takes a request through a whole run: progress, signals, delivery, the diff or report, the summary and the
@@ -26,14 +28,22 @@ func (c *cli) perform(ctx context.Context, r *runner.Runner, req runner.Request,
 		return err
 	}
 	if !c.json {
-		if result.Shown != result.Original {
-			c.stdout.Diff(req.File.Path, req.Text, result.Shown)
+		for _, d := range result.Candidate.Diffs() {
+			saved, _ := workspace.File{Root: req.File.Root, Path: d.File}.Read()
+			if d.File == req.File.Path {
+				c.stdout.Diff(d.File, req.Text, d.After.Content)
+			} else if d.Change == "modified" {
+				c.stdout.Diff(d.File, text.SavedLike(saved, d.Before.Content), d.After.Content)
+			} else {
+				d.Before.Content = text.SavedLike(saved, d.Before.Content)
+				c.stdout.Text(d.Patch())
+			}
 		}
 	} else if err := c.stdout.JSON(result.Report); err != nil {
 		return err
 	}
 	// A run that failed with nothing to show has only its error to tell.
-	if result.Report.Outcome != agent.Failed || result.Shown != result.Original {
+	if result.Report.Outcome != agent.Failed || result.Changed {
 		c.stderr.Summary(result.Report, result.Objectives)
 		c.advise(r, req, result)
 	}
@@ -85,7 +95,7 @@ func (c *cli) watch(ctx context.Context, r *runner.Runner, req runner.Request) (
 // advise says what became of the file, and what the user can do next.
 func (c *cli) advise(r *runner.Runner, req runner.Request, result runner.Result) {
 	run, name := result.Report, typed(req.File)
-	changed := result.Shown != result.Original
+	changed := result.Changed
 	var steps []report.Step
 
 	c.stderr.Say("\n")

@@ -9,7 +9,7 @@ import (
 
 func (c *cli) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "run FILE",
+		Use:   "run [FILE]",
 		Short: "Work on a file until it meets its objective",
 		Long: `Have a model change FILE, and check each attempt, until its objective is met or
 the budget ends. Progress and the summary go to stderr. The diff goes to
@@ -31,9 +31,12 @@ from the working folder). It can name the file as "$GOAL_FILE".`,
 	flags := c.addRunFlags(cmd)
 
 	cmd.RunE = c.withRunner(func(cmd *cobra.Command, r *runner.Runner, args []string) error {
-		file, saved, err := open(args[0])
-		if err != nil {
-			return err
+		file, saved := runner.WholeProject(workspace.Root(workingFolder(), "")), ""
+		var err error
+		if len(args) > 0 {
+			if file, saved, err = open(args[0]); err != nil {
+				return err
+			}
 		}
 		req, err := flags.request(file, saved)
 		if err != nil {

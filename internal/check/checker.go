@@ -1,7 +1,10 @@
 package check
 
 import (
+	"cmp"
 	"context"
+	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -19,21 +22,29 @@ const contextBytes = 12_000
 // the text, so that build tags at the head of the file still hold.
 const syntaxError = "\n)]}\x01 ( \"'@\n"
 
-// A Checker checks versions of one file in one session. It is the [agent.Checker] of a run.
+// A Checker checks changes in one session. It is the [agent.Project] of a run, and takes clean texts.
 type Checker struct {
 	*Session
+	// File is the file that the work started from, or "" if there is none.
 	File string
-	// Saved is the file as the user saves it. Commands see every version with its line endings and BOM.
+	// Saved is that file as the user saves it. Commands see every version of a file with its line endings and BOM.
 	Saved string
+	// SavedOthers says the same of other files, for which the snapshot otherwise answers.
+	SavedOthers tree.Change
 	// Edited returns the buffers that the user has edited, for a prompt that is made before any snapshot. It may be nil.
 	Edited func() tree.Change
-	// Header, when set, is put at the head of every candidate.
+	// Guarding returns the objectives of another file. It may be nil.
+	Guarding func(file string) ([]objectives.Objective, error)
+	// Header, when set, is put at the head of every version of File.
 	Header string
+
+	// The latest trials of the user's project and of a candidate answer for the other files that the candidate touches.
+	usersTrial, candidateTrial *Trial
 }
 
-// Check implements [agent.Checker]. On the starting text, a command whose program is missing is an error.
-func (k *Checker) Check(ctx context.Context, objs []objectives.Objective, clean string, start []objectives.Result) ([]objectives.Result, error) {
-	return k.check(ctx, objs, clean, start == nil, func(r objectives.Result) *objectives.Result {
+// Check implements [agent.Project]. With no start, a command whose program is missing is an error.
+func (k *Checker) Check(ctx context.Context, file string, objs []objectives.Objective, change tree.Change, start []objectives.Result) ([]objectives.Result, error) {
+	return k.check(ctx, file, objs, change, start == nil, func(r objectives.Result) *objectives.Result {
 		if start == nil {
 			return &r
 		}
@@ -44,41 +55,67 @@ func (k *Checker) Check(ctx context.Context, objs []objectives.Objective, clean 
 	})
 }
 
-// CheckAlone checks a text outside a run, where a measure's share has no starting value to refer to.
+// CheckAlone checks a text of File outside a run, where a measure's share has no starting value to refer to.
 func (k *Checker) CheckAlone(ctx context.Context, objs []objectives.Objective, clean string) ([]objectives.Result, error) {
 	if err := k.findPrograms(ctx, objs, k.File); err != nil {
 		return nil, err
 	}
-	return k.check(ctx, objs, clean, true, noStart)
+	return k.check(ctx, k.File, objs, tree.Change{k.File: {Content: clean}}, true, noStart)
 }
 
 func noStart(objectives.Result) *objectives.Result { return nil }
 
-func (k *Checker) check(ctx context.Context, objs []objectives.Objective, clean string, isUsers bool, startOf func(objectives.Result) *objectives.Result) ([]objectives.Result, error) {
-	if ReadsProject(objs) {
+// check takes "" for the file in a run that has none. A shared command then has to pass as a whole.
+func (k *Checker) check(ctx context.Context, file string, objs []objectives.Objective, change tree.Change, isUsers bool, startOf func(objectives.Result) *objectives.Result) ([]objectives.Result, error) {
+	subject, isOther := cmp.Or(file, k.File), file != "" && file != k.File
+	if ReadsProject(objs) || len(change.Without(k.File)) > 0 || isOther {
 		if err := k.hold(ctx); err != nil {
 			return nil, err
 		}
 	}
-	asked := Questions(objs, k.File)
-	trial, results := k.Try(k.change(clean), asked), []objectives.Result{}
+	becomes, changed := change[subject]
+	if !changed && subject != "" {
+		becomes = k.saved(subject)
+		becomes.Content = text.Clean(becomes.Content)
+	}
+	asked := Questions(objs, subject)
+	trial, results := k.trial(k.dress(change), asked, isUsers, isOther), []objectives.Result{}
 	for _, q := range asked {
-		if q.Text = clean; Inspects(q.Criterion.Kind) {
+		switch c := q.Criterion; {
+		case becomes.Deleted && (Inspects(c.Kind) || RunsPerFile(c.Text) || RunsPerFolder(c.Text) && !trial.hasFolder(path.Dir(subject))):
+			results = append(results, objectives.Result{ID: c.ID, Kind: c.Kind, Optional: c.Optional, Verdict: objectives.Met, Reason: "there is no such file"})
+		case Inspects(c.Kind):
+			q.Text = becomes.Content
 			results = append(results, k.Inspect(q))
-			continue
+		default:
+			q.Text = becomes.Content
+			whole, err := trial.Run(ctx, q)
+			if err == nil && isUsers {
+				err = Missing(q, whole)
+			}
+			if err != nil {
+				return nil, err
+			}
+			whole.Evidence.Divisible = whole.Evidence.Divisible && file != ""
+			r := Divide(Against(*c, whole, startOf(whole)))(subject)
+			r.Findings = firstOwn(r.Findings)
+			results = append(results, r)
 		}
-		whole, err := trial.Run(ctx, q)
-		if err == nil && isUsers {
-			err = Missing(q, whole)
-		}
-		if err != nil {
-			return nil, err
-		}
-		r := Divide(Against(*q.Criterion, whole, startOf(whole)))(k.File)
-		r.Findings = firstOwn(r.Findings)
-		results = append(results, r)
 	}
 	return results, nil
+}
+
+// trial starts a new one for the run's own objectives, since a repeat must really run. Another file's join it.
+func (k *Checker) trial(change tree.Change, asked []Question, isUsers, joins bool) *Trial {
+	latest := &k.candidateTrial
+	if isUsers {
+		latest = &k.usersTrial
+	}
+	if !joins || *latest == nil || !maps.Equal((*latest).change, change) {
+		*latest = k.Try(change, nil)
+	}
+	(*latest).questions = append((*latest).questions, asked...)
+	return *latest
 }
 
 // firstOwn cuts a long list of findings short, and keeps those in the checked file ahead of the others.
@@ -89,20 +126,23 @@ func firstOwn(all []objectives.Finding) []objectives.Finding {
 	return slices.Clone(all[:min(len(all), maxFindings)])
 }
 
-// Fix implements [agent.Checker]. A fixer that crashes or empties the file changes nothing: the checks will say what is wrong.
-func (k *Checker) Fix(ctx context.Context, objs []objectives.Objective, clean string) (string, error) {
-	clean = headed(k.Header, clean)
+// Fix implements [agent.Project]. A fixer that crashes or empties the file changes nothing: the checks will say what is wrong.
+func (k *Checker) Fix(ctx context.Context, file string, objs []objectives.Objective, change tree.Change) (string, error) {
+	clean := change[file].Content
+	if file == k.File {
+		clean = headed(k.Header, clean)
+	}
 	for _, o := range objs {
 		for _, script := range o.Fix {
-			fixer := command(&o, script, k.File)
+			fixer := command(&o, script, file)
 			fixer.ReadBack = true
-			outcome, err := k.run(ctx, k.change(clean), fixer)
+			outcome, err := k.run(ctx, k.dress(change.Then(tree.Change{file: {Content: clean}})), fixer)
 			if err != nil {
 				return "", err
 			}
 			// Linters that fix what they can still exit 1 for the rest.
 			if !outcome.TimedOut && outcome.ExitCode <= 1 && strings.TrimSpace(outcome.Text) != "" && text.Validate(outcome.Text) == nil {
-				clean = text.Clean(text.SavedLike(k.Saved, text.Clean(outcome.Text)))
+				clean = text.Clean(text.SavedLike(k.saved(file).Content, text.Clean(outcome.Text)))
 			}
 		}
 	}
@@ -120,11 +160,12 @@ func headed(header, body string) string {
 	return header + body
 }
 
-// Blind implements [agent.Checker].
-func (k *Checker) Blind(ctx context.Context, o objectives.Objective, c objectives.Criterion, clean string) (bool, error) {
+// Blind implements [agent.Project].
+func (k *Checker) Blind(ctx context.Context, o objectives.Objective, c objectives.Criterion, change tree.Change, broken string) (bool, error) {
 	c.Repeat = 1
 	o.Criteria = []objectives.Criterion{c}
-	results, err := k.check(ctx, []objectives.Objective{o}, clean+syntaxError, false, noStart)
+	change = change.Then(tree.Change{broken: {Content: change[broken].Content + syntaxError}})
+	results, err := k.check(ctx, k.File, []objectives.Objective{o}, change, false, noStart)
 	if err != nil {
 		return false, err
 	}
@@ -132,7 +173,7 @@ func (k *Checker) Blind(ctx context.Context, o objectives.Objective, c objective
 	return results[0].Verdict == objectives.Met || results[0].Verdict == objectives.Skipped, nil
 }
 
-// Context implements [agent.Checker].
+// Context implements [agent.Project].
 func (k *Checker) Context(objs []objectives.Objective, results []objectives.Result) []agent.Source {
 	var named []string
 	for _, q := range Questions(objs, k.File) {
@@ -160,6 +201,41 @@ func (k *Checker) Context(objs []objectives.Objective, results []objectives.Resu
 	return sources
 }
 
-func (k *Checker) change(clean string) tree.Change {
-	return tree.Change{k.File: {Content: text.SavedLike(k.Saved, clean)}}
+// Guards implements [agent.Project].
+func (k *Checker) Guards(file string) ([]objectives.Objective, error) {
+	if k.Guarding == nil {
+		return nil, nil
+	}
+	return k.Guarding(file)
+}
+
+// Original returns the clean text that the user has in a file.
+func (k *Checker) Original(file string) tree.File {
+	saved := k.saved(file)
+	return tree.File{Content: text.Clean(saved.Content), Deleted: saved.Deleted}
+}
+
+func (k *Checker) saved(file string) tree.File {
+	if saved, known := k.SavedOthers[file]; known {
+		return saved
+	}
+	if file == k.File {
+		return tree.File{Content: k.Saved}
+	}
+	return k.Session.Saved(file)
+}
+
+// dress gives each text of a change its file's line endings and BOM. File is always part of the result.
+func (k *Checker) dress(change tree.Change) tree.Change {
+	dressed := tree.Change{}
+	if k.File != "" {
+		dressed[k.File] = tree.File{Content: k.Saved}
+	}
+	for file, becomes := range change {
+		if !becomes.Deleted {
+			becomes.Content = text.SavedLike(k.saved(file).Content, becomes.Content)
+		}
+		dressed[file] = becomes
+	}
+	return dressed
 }

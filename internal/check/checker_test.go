@@ -36,6 +36,8 @@ func project(t *testing.T, target string, content files) *Checker {
 	return k
 }
 
+func (k *Checker) as(text string) tree.Change { return tree.Change{k.File: {Content: text}} }
+
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -51,7 +53,7 @@ func parsed(path, source string) []objectives.Objective {
 func only(criterion string) []objectives.Objective { return parsed("", "criteria: [{"+criterion+"}]") }
 
 func check(t *testing.T, k *Checker, objs []objectives.Objective, text string) objectives.Result {
-	return must(k.Check(t.Context(), objs, text, nil))[0]
+	return must(k.Check(t.Context(), k.File, objs, k.as(text), nil))[0]
 }
 
 // summary is "VERDICT: reason", then each mark and each finding's place.
@@ -95,7 +97,7 @@ func TestCriteria(t *testing.T) {
 	if saved := must(os.ReadFile(filepath.Join(k.Root, k.File))); string(saved) != "saved\n" || len(k.Escaped) > 0 {
 		t.Errorf("the file is now %q, and %q changed", saved, k.Escaped)
 	}
-	if results := must(k.Check(t.Context(), parsed("", "criteria: [It is kind, {improve: Shorter}]"), "", nil)); len(results) > 0 {
+	if results := must(k.Check(t.Context(), k.File, parsed("", "criteria: [It is kind, {improve: Shorter}]"), k.as(""), nil)); len(results) > 0 {
 		t.Errorf("a model's criteria were decided: %+v", results)
 	}
 }
@@ -145,8 +147,8 @@ func TestMeasures(t *testing.T) {
 		{"at_most: 5", "", "1 ms 2 ms", `unknown: /(\S+) ms/ matches the output 2 times, and must match once`},
 		{"at_most: 5", "", "NaN ms", `unknown: /(\S+) ms/ found "NaN", which is not a number`},
 	} {
-		start := must(k.Check(t.Context(), measure(c.limit), c.start, nil))
-		if got := summary(must(k.Check(t.Context(), measure(c.limit), c.text, start))[0]); got != c.want {
+		start := must(k.Check(t.Context(), k.File, measure(c.limit), k.as(c.start), nil))
+		if got := summary(must(k.Check(t.Context(), k.File, measure(c.limit), k.as(c.text), start))[0]); got != c.want {
 			t.Errorf("%s from %q to %q: got %q, want %q", c.limit, c.start, c.text, got, c.want)
 		}
 	}
@@ -204,7 +206,7 @@ func TestBlind(t *testing.T) {
 		`run: sh installed.sh, measure: '\d+', at_most: 100%`: true,
 	} {
 		o := only(criterion)[0]
-		if got := must(k.Blind(t.Context(), o, o.Criteria[0], "echo 1\n")); got != want {
+		if got := must(k.Blind(t.Context(), o, o.Criteria[0], k.as("echo 1\n"), k.File)); got != want {
 			t.Errorf("%s: blind is %v", criterion, got)
 		}
 	}
@@ -234,13 +236,13 @@ func TestFix(t *testing.T) {
 		`rm a`:                           "text\n",
 		`printf '\377' > a`:              "text\n",
 	} {
-		if got := must(k.Fix(t.Context(), parsed("", "criteria: [x]\nfix: "+fixers), "text\n")); got != want {
+		if got := must(k.Fix(t.Context(), k.File, parsed("", "criteria: [x]\nfix: "+fixers), k.as("text\n"))); got != want {
 			t.Errorf("%s: got %q, want %q", fixers, got, want)
 		}
 	}
 	k.Header = "# Why.\n"
 	for text, want := range map[string]string{"a\n": "# Why.\na\n", "# Why.\na\n": "# Why.\na\n", "#!/bin/sh\na\n": "#!/bin/sh\n# Why.\na\n"} {
-		if got := must(k.Fix(t.Context(), nil, text)); got != want {
+		if got := must(k.Fix(t.Context(), k.File, nil, k.as(text))); got != want {
 			t.Errorf("the header on %q: got %q", text, got)
 		}
 	}
@@ -253,7 +255,7 @@ func TestNoKeyOrHiddenOutputLeadsToAModel(t *testing.T) {
   - run: 'echo "[$OWN_KEY]"; echo helper.py:1: bad; echo local.py:1: bad; cat local.py; false'
   - {run: 'echo he""ld.py:1: bad; false', hidden: true}
   - schema: s.json`)
-	results := must(k.Check(t.Context(), objs, "", nil))
+	results := must(k.Check(t.Context(), k.File, objs, k.as(""), nil))
 	if all := fmt.Sprintf("%+v", results); strings.Contains(all, modelKey) || !strings.Contains(all, "[redacted]") {
 		t.Errorf("the key was not redacted: %s", results[0].Reason)
 	}

@@ -102,7 +102,7 @@ func TestAMissingProgramOrModuleFailsTheStart(t *testing.T) {
 		"sh calc.sh":                     "",
 		". ./lib.sh; to_write":           "",
 	} {
-		_, err := k.Check(t.Context(), only(fmt.Sprintf("run: %q", script)), "x\n", nil)
+		_, err := k.Check(t.Context(), k.File, only(fmt.Sprintf("run: %q", script)), k.as("x\n"), nil)
 		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", script, err, want)
 		}

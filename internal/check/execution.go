@@ -69,6 +69,11 @@ func (t *Trial) execute(ctx context.Context, q Question) (execution, error) {
 	return e, nil
 }
 
+// lookedFor reports whether the output was searched for the criterion's patterns.
+func (e execution) lookedFor(c objectives.Criterion) bool {
+	return (c.Expect == nil || e.matches[c.Expect.String()] != nil) && (c.Pattern == nil || e.matches[c.Pattern.String()] != nil)
+}
+
 // matchers makes one for each pattern that any criterion with this command looks for.
 func (t *Trial) matchers(q Question) map[string]*matcher {
 	all := map[string]*matcher{}

@@ -2,6 +2,9 @@ package check
 
 import (
 	"context"
+	"fmt"
+	"path"
+	"slices"
 
 	"goal-lsp/internal/tree"
 	"goal-lsp/objectives"
@@ -26,6 +29,9 @@ func (s *Session) Try(change tree.Change, questions []Question) *Trial {
 // The result has yet to go through [Against] and [Divide]. An error means that the command could not run.
 func (t *Trial) Run(ctx context.Context, q Question) (objectives.Result, error) {
 	key, used := q.Invocation(), 0
+	if earlier := t.executions[key]; len(earlier) > 0 && !earlier[0].lookedFor(*q.Criterion) {
+		key += fmt.Sprint(q.Criterion.Expect, q.Criterion.Pattern)
+	}
 	next := func() (execution, error) {
 		if used == len(t.executions[key]) {
 			e, err := t.execute(ctx, q)
@@ -51,4 +57,9 @@ func (t *Trial) has(file string) bool {
 		return !becomes.Deleted
 	}
 	return t.session.snapshot.Has(file)
+}
+
+// hasFolder reports whether any of the project's own files lies right in the folder once the change is made.
+func (t *Trial) hasFolder(dir string) bool {
+	return slices.ContainsFunc(t.session.snapshot.With(t.change).Files(), func(file string) bool { return path.Dir(file) == dir })
 }

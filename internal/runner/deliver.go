@@ -3,14 +3,13 @@ package runner
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
+	"maps"
 	"slices"
 	"time"
 
 	"goal-lsp/agent"
 	"goal-lsp/internal/store"
-	"goal-lsp/internal/text"
 	"goal-lsp/internal/tree"
 	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
@@ -41,49 +40,11 @@ const mergeAttempts = 3
 // maxPauses bounds how often it does so because the user typed during its checks.
 const maxPauses = 20
 
-// A Candidate is one iteration's text, from the ledger.
-type Candidate struct {
-	File      workspace.File
-	Run       int64
-	Iteration int
-	// Original is the user's text when the run began. Both texts are clean.
-	Original, Text string
-
-	record store.Run
-}
-
-// Candidate returns an iteration of a run, or with a nil iteration the one that the run shows.
-func (r *Runner) Candidate(run int64, iteration *int) (Candidate, error) {
-	record, err := r.record(run)
-	if err != nil {
-		return Candidate{}, err
-	}
-	c := Candidate{File: fileOf(*record), Run: run, Iteration: record.Report.Shown(), Original: record.Original, record: *record}
-	if iteration != nil {
-		c.Iteration = *iteration
-	}
-	c.Text, err = r.candidate(record, c.Iteration)
-	return c, err
-}
-
-func (r *Runner) candidate(record *store.Run, iteration int) (string, error) {
-	body, err := r.store.Text(record.Report.Run, iteration)
-	if err != nil {
-		return "", err
-	}
-	if body == nil {
-		return "", fmt.Errorf("run %d has no text for iteration %d: its history lists those that it has", record.Report.Run, iteration)
-	}
-	return *body, nil
-}
-
-func fileOf(record store.Run) workspace.File {
-	return workspace.File{Root: record.Root, Path: record.Report.File}
-}
-
 // A Delivery is the clean text that a candidate became in the file, and what is known of it there.
 type Delivery struct {
 	Text string
+	// Others is what the candidate's other files became.
+	Others tree.Change
 	// Objectives are those that Results are on. The results of checks hold for Text on Snapshot.
 	Objectives []objectives.Objective
 	Evaluation
@@ -138,21 +99,34 @@ func (r *Runner) Restore(ctx context.Context, c Candidate, to Destination) (Deli
 	if err != nil {
 		return d, err
 	}
-	current, err := to.Read(c.File.Path)
+	_, moved, movedErr := r.projectMoved(ctx, c)
+	current, err := read(to, c)
 	if err == nil {
-		err = replace(ctx, r.recorded(to, c), c.File.Path, current, c.Text)
+		err = write(ctx, r.recorded(to, c), current, c.after())
 	}
 	if err != nil {
 		return Delivery{}, err
 	}
-	if moved, err := r.projectMoved(ctx, c); moved || err != nil {
+	if moved || movedErr != nil {
 		d.Met = false
+	}
+	if len(c.Others) > 0 {
+		d.Snapshot = "" // The run's is that of the other files as they were.
 	}
 	return d, r.delivered(c, d)
 }
 
 // Discard withdraws what is on offer for the file. The ledger keeps it.
 func (r *Runner) Discard(file workspace.File) error { return r.store.CloseOffers(file.Abs()) }
+
+// DiscardRun withdraws one run's offer.
+func (r *Runner) DiscardRun(run int64) error {
+	record, err := r.record(run)
+	if err != nil {
+		return err
+	}
+	return r.store.Follow(record.Path, store.Sequel{Close: []int64{run}})
+}
 
 // deliver starts over when something changes under it. While the user types, it first waits for a pause.
 func (r *Runner) deliver(ctx context.Context, c Candidate, to Destination, t terms) (Delivery, error) {
@@ -161,17 +135,17 @@ func (r *Runner) deliver(ctx context.Context, c Candidate, to Destination, t ter
 	defer cancel()
 	for attempts, pauses := 1, 0; ; {
 		began := time.Now()
-		current, err := to.Read(c.File.Path)
+		current, err := read(to, c)
 		if err != nil {
 			return Delivery{}, err
 		}
-		d, err := r.prepare(ctx, c, current.Content, t)
-		if checked, unreadable := to.Read(c.File.Path); err == nil && unreadable == nil && checked != current {
+		d, err := r.prepare(ctx, c, current, t)
+		if checked, unreadable := read(to, c); err == nil && unreadable == nil && !maps.Equal(checked, current) {
 			err = ErrChanged
 		}
 		duringChecks := err != nil
 		if err == nil {
-			err = replace(ctx, to, c.File.Path, current, d.Text)
+			err = write(ctx, to, current, c.with(d.Text, d.Others))
 		}
 		if err == nil {
 			return d, nil
@@ -190,18 +164,23 @@ func (r *Runner) deliver(ctx context.Context, c Candidate, to Destination, t ter
 	}
 }
 
-func replace(ctx context.Context, to Destination, file string, current tree.File, clean string) error {
-	if dressed := text.SavedLike(current.Content, clean); dressed != current.Content {
-		return to.Write(ctx, tree.Change{file: current}, tree.Change{file: {Content: dressed}})
+// write gives the destination, in one call, those of the clean files that differ from what it has.
+func write(ctx context.Context, to Destination, current, clean tree.Change) error {
+	from, dressed := tree.Change{}, tree.Change{}
+	for _, edit := range tree.Edits(current, savedLike(current, clean)) {
+		from[edit.File], dressed[edit.File] = edit.Before, edit.After
 	}
-	return nil
+	if len(dressed) == 0 {
+		return nil
+	}
+	return to.Write(ctx, from, dressed)
 }
 
 // asRun is the delivery of a candidate where nothing has moved since its run.
 func (r *Runner) asRun(c Candidate) (Delivery, error) {
 	it, err := r.iterationOf(c)
 	return Delivery{
-		Text: c.Text, Judged: c.Text, Objectives: slices.Concat(c.record.Pursued, c.record.Guards), Evaluation: Evaluation{it.Criteria, c.record.Snapshot},
+		Text: c.Text, Others: c.Others, Judged: c.Text, Objectives: slices.Concat(c.record.Pursued, c.record.Guards), Evaluation: Evaluation{it.Criteria, c.record.Snapshot},
 		discarded: it.Decision == agent.Discarded,
 		Met:       c.record.Report.Outcome == agent.Achieved && c.Iteration == c.record.Report.Best,
 	}, err

@@ -23,9 +23,8 @@ func (run *Run) deliver(ctx context.Context) {
 	if !run.record.Offered || req.Deliver == nil || !req.Deliver(report) {
 		return
 	}
-	best := Candidate{File: req.File, Run: run.ID, Iteration: report.Best, Original: run.record.Original, record: run.record}
-	var err error
-	if best.Text, err = r.candidate(&run.record, report.Best); err == nil && best.Text == best.Original {
+	best, err := r.candidate(&run.record, report.Best)
+	if err == nil && len(best.Diffs()) == 0 {
 		return
 	}
 	if err == nil {
@@ -70,7 +69,7 @@ func (run *Run) isOvertaken() bool {
 	if onDisk, _ := file.Read(); onDisk != run.onDisk && text.Clean(onDisk) != run.record.Original {
 		return true
 	}
-	moved, _ := run.runner.projectMoved(context.Background(), Candidate{File: file, record: run.record})
+	_, moved, _ := run.runner.projectMoved(context.Background(), Candidate{File: file, record: run.record})
 	return moved
 }
 
@@ -105,7 +104,12 @@ func (run *Run) end() {
 	}
 	result.Report, result.Original, result.Snapshot = record.Report, record.Original, record.Snapshot
 	result.Objectives = slices.Concat(record.Pursued, record.Guards)
-	if !changed {
-		result.Shown = record.Original
+	if result.Changed = changed; !changed {
+		run.shown = agent.Iteration{N: record.Report.Shown(), Text: &record.Original}
+	}
+	result.Shown = *run.shown.Text
+	result.Candidate = Candidate{
+		File: run.request.File, Run: run.ID, Iteration: run.shown.N, Original: record.Original, Text: result.Shown,
+		OthersBefore: record.Originals.Only(run.shown.Others.Files()...), Others: run.shown.Others, record: *record,
 	}
 }

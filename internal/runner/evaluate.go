@@ -55,7 +55,7 @@ func (r *Runner) Evaluate(ctx context.Context, file workspace.File, raw string) 
 	if err == nil && stored != nil && stored.Status == Done && !agent.Met(stored.Objective, results) {
 		err = r.store.SetStatus(file.Abs(), store.Active, "no longer met")
 	}
-	return Evaluation{results, around(checker)}, err
+	return Evaluation{results, around(checker, nil)}, err
 }
 
 // Check decides those of the objectives' criteria that need no model.
@@ -66,5 +66,5 @@ func (r *Runner) Check(ctx context.Context, file workspace.File, raw string, obj
 	checker := r.checker(file, raw)
 	defer checker.Close()
 	results, err := checker.CheckAlone(ctx, objs, text.Clean(raw))
-	return Evaluation{results, around(checker)}, err
+	return Evaluation{results, around(checker, nil)}, err
 }

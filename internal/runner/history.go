@@ -73,9 +73,10 @@ func (r *Runner) Recall(file workspace.File, raw string) (Evaluation, error) {
 	}
 	clean := text.Clean(raw)
 	var results []objectives.Result
-	if best, _ := r.candidate(last, last.Report.Best); best == clean {
+	// The run's snapshot has the other files as they were, so it says nothing of an iteration that changes them.
+	if best, _ := r.candidate(last, last.Report.Best); best.Text == clean && len(best.Others) == 0 {
 		results = last.Report.Criteria
-	} else if start, _ := r.candidate(last, 0); start == clean {
+	} else if start, _ := r.candidate(last, 0); start.Text == clean && len(start.Others) == 0 {
 		results = last.Report.Start
 	}
 	today, _ := r.Team(file)

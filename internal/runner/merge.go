@@ -5,30 +5,65 @@ import (
 
 	"goal-lsp/internal/store"
 	"goal-lsp/internal/text"
+	"goal-lsp/internal/tree"
 	"goal-lsp/internal/workspace"
 )
 
-// Merge returns a clean text with the candidate in it, and with only the user's own edits kept: another iteration of
-// the same run that was delivered earlier gives way. It reports false on a conflict.
-func (r *Runner) Merge(c Candidate, clean string) (merged string, ok bool) {
-	return text.Merge(r.editedFrom(c, clean), clean, c.Text)
-}
-
-// usersOwn returns a clean text less what the candidate's run has put into it.
-func (r *Runner) usersOwn(c Candidate, clean string) string {
-	if own, ok := text.Merge(r.editedFrom(c, clean), clean, c.Original); ok {
-		return own
+// merge returns the user's clean files with the candidate in them, and with only the user's own edits kept: another
+// iteration of the same run that was delivered earlier gives way. A file in conflict is listed, and gets the candidate's text.
+func (r *Runner) merge(c Candidate, users tree.Change) (merged tree.Change, conflicts []string) {
+	merged, from := c.after(), r.editedFrom(c, users)
+	for _, file := range merged.Files() {
+		if both, ok := mergeFile(from[file], c.asText(file, users), merged[file]); ok {
+			merged[file] = both
+		} else {
+			conflicts = append(conflicts, file)
+		}
 	}
-	return clean
+	return merged, conflicts
 }
 
-// editedFrom returns the text of the run that the user went on from. Since a delivery can be undone, that is the
-// nearest of the run's start and its deliveries.
-func (r *Runner) editedFrom(c Candidate, clean string) string {
-	nearest := c.Original
+// asText takes the run's own file to be empty where it is missing, as the ledger does.
+func (c Candidate) asText(file string, users tree.Change) tree.File {
+	return tree.File{Content: users[file].Content, Deleted: users[file].Deleted && file != c.File.Path}
+}
+
+func mergeFile(base, ours, theirs tree.File) (tree.File, bool) {
+	switch {
+	case ours == base, ours == theirs:
+		return theirs, true
+	case theirs == base:
+		return ours, true
+	case base.Deleted, ours.Deleted, theirs.Deleted:
+		return tree.File{}, false
+	}
+	merged, ok := text.Merge(base.Content, ours.Content, theirs.Content)
+	return tree.File{Content: merged}, ok
+}
+
+// usersOwn returns the user's clean files less what the candidate's run has put into them.
+func (r *Runner) usersOwn(c Candidate, users tree.Change) tree.Change {
+	own, from := c.before(), r.editedFrom(c, users)
+	for file, original := range own {
+		var ok bool
+		if own[file], ok = mergeFile(from[file], c.asText(file, users), original); !ok {
+			own[file] = c.asText(file, users)
+		}
+	}
+	return own
+}
+
+// editedFrom returns, for each file, the text of the run that the user went on from. Since a delivery can be undone,
+// that is the nearest of the run's start and its deliveries.
+func (r *Runner) editedFrom(c Candidate, users tree.Change) tree.Change {
+	nearest := c.before()
 	for _, iteration := range c.record.Delivered {
-		if delivered, err := r.candidate(&c.record, iteration); err == nil && distance(delivered, clean) < distance(nearest, clean) {
-			nearest = delivered
+		delivered, err := r.candidate(&c.record, iteration)
+		for file, was := range delivered.after() {
+			now, has := users[file]
+			if err == nil && has && (was == now || distance(was.Content, now.Content) < distance(nearest[file].Content, now.Content)) {
+				nearest[file] = was
+			}
 		}
 	}
 	return nearest
@@ -52,7 +87,7 @@ func (r *Runner) reopenIfUndone(file workspace.File, stored *store.Personal, cle
 		return
 	}
 	best, err := r.candidate(run, run.Report.Best)
-	if err == nil && isUndone(run.Original, best, clean) {
+	if err == nil && isUndone(run.Original, best.Text, clean) {
 		stored.Status, stored.Reason = Active, "the fix was undone"
 	}
 }

@@ -1,13 +1,19 @@
 package runner
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"goal-lsp/agent"
+	"goal-lsp/internal/check"
+	"goal-lsp/internal/scope"
+	"goal-lsp/internal/source"
 	"goal-lsp/internal/store"
-	"goal-lsp/internal/text"
+	"goal-lsp/internal/tree"
 	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
 )
@@ -16,6 +22,7 @@ import (
 func (r *Runner) plan(req Request, clean string) (store.Run, error) {
 	file := req.File
 	plan := store.Run{Root: file.Root, Path: file.Abs(), Original: clean, Report: agent.NewReport(file.Path)}
+	plan.Guarded, plan.Originals = map[string]string{}, tree.Change{}
 	team, mistakes := r.Team(file)
 	if len(mistakes) > 0 {
 		return plan, mistakes
@@ -30,6 +37,13 @@ func (r *Runner) plan(req Request, clean string) (store.Run, error) {
 			return plan, err
 		}
 	}
+
+	if req.Resume {
+		if last, _ := r.store.LastRun(file.Abs()); last != nil { // Without it, the run has the scope that is asked for now.
+			plan.Edit, plan.Allow = last.Edit, last.Allow
+		}
+	}
+	plan.Edit, plan.Allow = union(plan.Edit, req.Edit), union(plan.Allow, req.Allow)
 
 	all := team
 	switch {
@@ -52,13 +66,58 @@ func (r *Runner) plan(req Request, clean string) (store.Run, error) {
 			plan.Guards = append(plan.Guards, o)
 		}
 	}
-	if err := requireLines(file, clean, plan.Pursued[0].Lines); err != nil {
+	if err := settleFile(&plan, req); err != nil || req.Trust {
 		return plan, err
 	}
-	if req.Trust {
-		return plan, nil
+	return plan, r.requireTrust(file.Root, slices.Concat(plan.Pursued, plan.Guards))
+}
+
+func union(a, b []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+}
+
+// settleFile decides whether the run has a file of its own. One that has none is guarded by the files that it comes to touch.
+func settleFile(plan *store.Run, req Request) error {
+	if isWhole(req.File) {
+		plan.Report.File = ""
+		for _, o := range plan.Pursued {
+			if part := needsFile(o); part != "" {
+				return fmt.Errorf("%s needs a file: name one", part)
+			}
+		}
+	} else if err := requireLines(req.File, plan.Original, plan.Pursued[0].Lines); err != nil {
+		return err
 	}
-	return plan, r.requireTrust(file.Root, team)
+	if plan.NoFile = isWhole(req.File) || req.KeepsTests && seeksFromTest(*plan, req.File.Path); plan.NoFile {
+		plan.Guards = nil
+	}
+	return nil
+}
+
+// needsFile names the part of an objective that means nothing without a file, or returns "".
+func needsFile(o objectives.Objective) string {
+	for _, c := range o.Criteria {
+		switch {
+		case c.Kind.IsCommand() && (check.RunsPerFile(c.Text) || check.RunsPerFolder(c.Text)):
+			return fmt.Sprintf("the command %q", c.Text)
+		case !c.Kind.IsCommand() && c.Kind != objectives.Judge:
+			return fmt.Sprintf("a criterion of the kind %q", c.Kind)
+		}
+	}
+	if o.Lines.Start > 0 {
+		return "a range of lines"
+	}
+	return ""
+}
+
+// seeksFromTest reports whether a run starts in a test file only to find a fault elsewhere.
+func seeksFromTest(plan store.Run, file string) bool {
+	rules := scope.Rules{File: file, Edit: plan.Edit, Pursued: plan.Pursued}
+	isAboutFile := func(o objectives.Objective) bool {
+		return o.Lines.Start > 0 || slices.Contains(slices.Concat(o.Allow, plan.Allow), "tests") ||
+			slices.ContainsFunc(o.Criteria, func(c objectives.Criterion) bool { return !c.Kind.IsCommand() })
+	}
+	return source.IsTestFile(file) && plan.Original != "" && rules.IsWide() && !slices.ContainsFunc(plan.Pursued, isAboutFile)
 }
 
 func pursuedByDefault(stored *store.Personal, team []objectives.Objective) []string {
@@ -70,6 +129,11 @@ func pursuedByDefault(stored *store.Personal, team []objectives.Objective) []str
 
 func pursuable(file workspace.File, wanted, known []string) error {
 	switch {
+	case isWhole(file) && len(wanted) == 0:
+		return errors.New("there is nothing to work on: give a command (--check CMD) or a preset (--preset tests), or name a file")
+	case isWhole(file) && slices.ContainsFunc(wanted, func(name string) bool { return !slices.Contains(known, name) }):
+		return fmt.Errorf("with no file, a run takes only objectives at the root whose criteria are all commands that need none (here: %s): name a file for any other",
+			cmp.Or(strings.Join(known, ", "), "none"))
 	case len(known) == 0:
 		return fmt.Errorf("%s has no objective: give one (--objective TEXT, --check CMD), or add one under .goals/", file.Path)
 	case len(wanted) == 0:
@@ -89,7 +153,9 @@ func (r *Runner) asLastTime(req Request, clean string, stored *store.Personal) (
 	if err != nil {
 		return req, err
 	}
-	if last == nil {
+	if last == nil && isWhole(req.File) {
+		return req, errors.New("the project has no run without a file to resume: name the run's file, or start one first")
+	} else if last == nil {
 		return req, fmt.Errorf("%s has no run to resume: start one first", req.File.Path)
 	}
 	// An objective that was set or changed since then is what the user means now.
@@ -108,19 +174,32 @@ func (r *Runner) asLastTime(req Request, clean string, stored *store.Personal) (
 	return req, nil
 }
 
-// resumable returns the best text on offer for the file, with the user's later changes, or "" when there is none.
-func (r *Runner) resumable(file workspace.File, clean string) (best, warning string, err error) {
+// resume starts the task from the best change on offer for the file, with the user's later changes, if there is one.
+func (r *Runner) resume(ctx context.Context, task *agent.Task, file workspace.File, k *check.Checker) (warning string, err error) {
 	offer, err := r.store.Offer(file.Abs())
 	if offer == nil {
-		return "", "", err
+		return "", err
 	}
-	if best, err = r.candidate(offer, offer.Report.Best); err != nil {
-		return "", "", err
+	best, err := r.candidate(offer, offer.Report.Best)
+	if err == nil && len(best.Others) > 0 {
+		_, err = k.Files(ctx, scope.Rules{Everything: true}) // It takes the snapshot that the other files are read from.
 	}
-	if merged, ok := text.Merge(offer.Original, clean, best); ok {
-		return merged, "", nil
+	if err != nil {
+		return "", err
 	}
-	return "", fmt.Sprintf("The best of run %d conflicts with later changes, so this run started from the file.", offer.Report.Run), nil
+	users := tree.Change{}
+	for name := range best.after() {
+		users[name] = k.Original(name)
+	}
+	merged, conflicts := r.merge(best, users)
+	if len(conflicts) > 0 {
+		return fmt.Sprintf("The best of run %d conflicts with later changes, so this run started from the file.", offer.Report.Run), nil
+	}
+	task.Resume, task.ResumeOthers = merged[file.Path].Content, tree.Change{}
+	for _, edit := range tree.Edits(users, merged.Without(file.Path)) {
+		task.ResumeOthers[edit.File] = edit.After
+	}
+	return "", nil
 }
 
 // budget is the request's, then the smallest of the pursued objectives', then the user's default.

@@ -65,18 +65,22 @@ func (r *Runner) Engine(root string) *check.Engine {
 
 // checker opens a session for the file, which the caller must close.
 func (r *Runner) checker(file workspace.File, raw string) *check.Checker {
+	edited := func() tree.Change { return r.edited(file.Root) }
+	if isWhole(file) {
+		return &check.Checker{Session: r.Engine(file.Root).Open(), Edited: edited}
+	}
 	// Editors hide a file's BOM and put it back on saving.
 	const bom = "\ufeff"
 	if saved, _ := file.Read(); strings.HasPrefix(saved, bom) && !strings.HasPrefix(raw, bom) {
 		raw = bom + raw
 	}
-	return &check.Checker{Session: r.Engine(file.Root).Open(), File: file.Path, Saved: raw, Edited: func() tree.Change { return r.edited(file.Root) }}
+	return &check.Checker{Session: r.Engine(file.Root).Open(), File: file.Path, Saved: raw, Edited: edited}
 }
 
-// around identifies the snapshot, less the checker's file, on which its results hold. It is empty if no check needed one.
-func around(k *check.Checker) string {
+// around identifies the snapshot, less the checker's file, on which its results for a change hold. It is empty if no check needed one.
+func around(k *check.Checker, change tree.Change) string {
 	if snapshot, held := k.Held(); held && len(k.Drifted) == 0 {
-		return snapshot.Around(k.File)
+		return snapshot.With(change).Around(k.File)
 	}
 	return ""
 }

@@ -5,13 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"goal-lsp/agent"
 	"goal-lsp/internal/check"
-	"goal-lsp/internal/text"
+	"goal-lsp/internal/source"
+	"goal-lsp/internal/tree"
 	"goal-lsp/internal/verdict"
 	"goal-lsp/objectives"
 )
@@ -23,37 +25,43 @@ func (u unfit) Error() string { return string(u) }
 
 // prepare merges a candidate with what the user changed meanwhile. If that text, the project or the objectives are not
 // what the run checked, it checks the text again, and refuses one that is worse than the user's own.
-func (r *Runner) prepare(ctx context.Context, c Candidate, current string, t terms) (Delivery, error) {
-	users := text.Clean(current)
-	merged, ok := r.Merge(c, users)
+func (r *Runner) prepare(ctx context.Context, c Candidate, current tree.Change, t terms) (Delivery, error) {
+	users := cleaned(current)
+	merged, conflicts := r.merge(c, users)
 	switch {
-	case strings.TrimSpace(users) == "" && strings.TrimSpace(c.Original) != "":
+	case strings.TrimSpace(users[c.File.Path].Content) == "" && strings.TrimSpace(c.Original) != "":
 		return Delivery{}, errors.New("the file was deleted, moved or emptied since the run began")
-	case !ok:
+	case len(conflicts) > 0 && len(c.Others) == 0:
 		return Delivery{}, errors.New("it conflicts with your changes since the run began")
+	case len(conflicts) > 0:
+		return Delivery{}, fmt.Errorf("it conflicts with your changes to %s since the run began", listOf(conflicts))
 	}
 	d, err := r.asRun(c)
 	if err != nil {
 		return d, err
 	}
-	pursued, guards, err := r.today(c, merged)
+	pursued, guards, err := r.today(c, merged[c.File.Path].Content)
 	if err != nil {
 		return d, err
 	}
-	moved, err := r.projectMoved(ctx, c)
+	now, moved, err := r.projectMoved(ctx, c)
+	guardsMoved, guardsErr := r.guardsMoved(c)
 	switch {
-	case err != nil:
-		return d, err
-	case merged != c.Text:
+	case err != nil || guardsErr != nil:
+		return d, cmp.Or(err, guardsErr)
+	case !maps.Equal(merged, c.after()):
 		d.where = "merged with your changes"
-	case !sameObjectives(d.Objectives, slices.Concat(pursued, guards)):
+	case guardsMoved || !sameObjectives(d.Objectives, slices.Concat(pursued, guards)):
 		d.where = "by the objectives as they are now"
 	case moved:
 		d.where = "in the project as it is now"
 	default:
+		if len(c.Others) > 0 {
+			d.Snapshot = now.With(savedLike(current, merged)).Around(c.File.Path)
+		}
 		return d, nil
 	}
-	d.Text = merged
+	d.Text, d.Others = merged[c.File.Path].Content, merged.Without(c.File.Path)
 	if err := r.recheck(ctx, &d, c, current, agent.Brief{Pursued: pursued, Guards: guards}, t); err != nil {
 		return d, err
 	}
@@ -63,13 +71,18 @@ func (r *Runner) prepare(ctx context.Context, c Candidate, current string, t ter
 	return d, err
 }
 
-// projectMoved reports whether the run's checks may no longer hold for the files around the candidate's.
-func (r *Runner) projectMoved(ctx context.Context, c Candidate) (bool, error) {
-	if !check.ReadsProject(slices.Concat(c.record.Pursued, c.record.Guards)) {
-		return false, nil
+// projectMoved reports whether the run's checks may no longer hold for the files around the one that it started from.
+func (r *Runner) projectMoved(ctx context.Context, c Candidate) (now tree.Snapshot, moved bool, err error) {
+	if !c.readsProject(slices.Concat(c.record.Pursued, c.record.Guards)) {
+		return now, false, nil
 	}
-	now, err := r.Snapshot(ctx, c.File.Root, time.Now())
-	return now.Around(c.File.Path) != c.record.Snapshot, err
+	now, err = r.Snapshot(ctx, c.File.Root, time.Now())
+	return now, now.Around(c.File.Path) != c.record.Snapshot, err
+}
+
+// readsProject reports whether what is known of the candidate depends on more than its own file.
+func (c Candidate) readsProject(objs []objectives.Objective) bool {
+	return len(c.Others) > 0 || check.ReadsProject(objs)
 }
 
 // today returns the objectives that apply to the candidate's file now, of which those that its run pursued come first.
@@ -89,7 +102,7 @@ func (r *Runner) today(c Candidate, clean string) (pursued, guards []objectives.
 	for _, o := range all {
 		if slices.Contains(names(c.record.Pursued), o.Name) {
 			pursued = append(pursued, o)
-		} else {
+		} else if !c.record.NoFile {
 			guards = append(guards, o)
 		}
 	}
@@ -100,26 +113,36 @@ func sameObjectives(a, b []objectives.Objective) bool {
 	return slices.EqualFunc(a, b, func(a, b objectives.Objective) bool { return a.Path == b.Path && sameCriteria(a, b) })
 }
 
-// recheck checks the delivery's text on today's snapshot, and compares it with the user's own text there.
+// recheck checks the delivery on today's snapshot, and compares it with the user's own files there.
 // It returns [ErrChanged] if the project moves again meanwhile.
-func (r *Runner) recheck(ctx context.Context, d *Delivery, c Candidate, current string, today agent.Brief, t terms) error {
-	objs, users := today.Objectives(), r.usersOwn(c, text.Clean(current))
+func (r *Runner) recheck(ctx context.Context, d *Delivery, c Candidate, current tree.Change, today agent.Brief, t terms) error {
+	objs, users, merged := today.Objectives(), r.usersOwn(c, cleaned(current)), c.with(d.Text, d.Others)
 	if !t.trusted {
 		if err := r.requireTrust(c.File.Root, objs); err != nil {
 			return err
 		}
 	}
-	if check.ReadsProject(objs) {
+	if c.readsProject(objs) {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadlineCause(ctx, t.deadline, errors.New("it must be checked again "+d.where+", and the time budget ran out"))
 		defer cancel()
 	}
-	checker := r.checker(c.File, current)
+	checker := r.checker(c.File, current[c.File.Path].Content)
 	defer checker.Close()
-	before, err := checker.Check(ctx, objs, users, nil)
+	checker.SavedOthers = current.Without(c.File.Path)
+	file := checker.File
+	if c.record.NoFile {
+		file = ""
+	}
+	before, err := checker.Check(ctx, file, objs, users, nil)
 	var after []objectives.Result
 	if err == nil {
-		after, err = checker.Check(ctx, objs, d.Text, before)
+		after, err = d.checkWithNewTests(c, objs, merged, func(change tree.Change) ([]objectives.Result, error) {
+			return checker.Check(ctx, file, objs, change, before)
+		})
+	}
+	if err == nil {
+		err = r.recheckGuards(ctx, d, checker, users, merged, t)
 	}
 	if err == nil {
 		err = r.requireUnmoved(ctx, checker)
@@ -127,9 +150,35 @@ func (r *Runner) recheck(ctx context.Context, d *Delivery, c Candidate, current 
 	if err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
-	d.takeResults(today, after, around(checker), c)
-	d.needless = d.Text != users
-	return d.compare(today, before, after, verdict.OneFile(c.File.Path, users, d.Text))
+	d.takeResults(today, after, around(checker, savedLike(current, merged)), c)
+	edits := tree.Edits(users, merged)
+	d.needless = len(edits) > 0
+	return d.compare(today, before, after, verdict.Between(checker.File, edits))
+}
+
+// checkWithNewTests checks a change as a run does: if it adds files of tests, then without them too.
+func (d *Delivery) checkWithNewTests(c Candidate, objs []objectives.Objective, change tree.Change, check func(tree.Change) ([]objectives.Result, error)) ([]objectives.Result, error) {
+	tests := slices.DeleteFunc(c.Others.Files(), func(file string) bool {
+		return !c.OthersBefore[file].Deleted || c.Others[file].Deleted || !source.IsTestFile(file)
+	})
+	if len(tests) == 0 {
+		return check(change)
+	}
+	without, err := check(change.Then(c.OthersBefore.Only(tests...)))
+	if err != nil {
+		return nil, err
+	}
+	results, err := check(change)
+	for _, o := range objs {
+		for _, criterion := range o.Criteria {
+			if i := slices.IndexFunc(results, func(r objectives.Result) bool { return r.ID == criterion.ID }); i >= 0 && criterion.Kind.IsCommand() {
+				var doubts []string
+				results[i], doubts = verdict.WithNewTests(criterion, resultOf(without, criterion.ID), results[i], tests)
+				d.Notes = append(d.Notes, doubts...)
+			}
+		}
+	}
+	return results, err
 }
 
 func (r *Runner) requireUnmoved(ctx context.Context, k *check.Checker) error {
@@ -168,7 +217,7 @@ func (d *Delivery) takeResults(today agent.Brief, checked []objectives.Result, s
 			case !criterion.Kind.IsJudged():
 				r.Blind = r.Blind || earlier.Blind && r.Verdict == objectives.Met
 			case asked(criterion):
-				r, unjudged = earlier, unjudged || d.Text != c.Text && earlier.Verdict != ""
+				r, unjudged = earlier, unjudged || !maps.Equal(c.with(d.Text, d.Others), c.after()) && earlier.Verdict != ""
 			default:
 				unjudged = true
 			}
@@ -178,7 +227,7 @@ func (d *Delivery) takeResults(today agent.Brief, checked []objectives.Result, s
 		}
 	}
 	if unjudged {
-		d.Unjudged = "The text was checked again " + d.where + ", but not judged again."
+		d.Unjudged = d.notJudgedAgain()
 	}
 	if len(today.Pursued) < len(c.record.Pursued) {
 		d.objection = "an objective that the run worked on no longer applies to this file"
@@ -187,6 +236,10 @@ func (d *Delivery) takeResults(today agent.Brief, checked []objectives.Result, s
 	d.lapsed = d.Met && (d.objection != "" || slices.ContainsFunc(today.Pursued, isUnmet))
 	d.Met = d.Met && !d.lapsed
 	d.Objectives, d.Evaluation, d.Rechecked = today.Objectives(), Evaluation{results, snapshot}, true
+}
+
+func (d *Delivery) notJudgedAgain() string {
+	return "The text was checked again " + d.where + ", but not judged again."
 }
 
 // compare refuses a text that is worse than the user's own, or that was met and now mends nothing. It notes what cannot be told.

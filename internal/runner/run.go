@@ -21,6 +21,7 @@ import (
 
 // A Request asks for one run.
 type Request struct {
+	// File may be [WholeProject].
 	File workspace.File
 	// Text is the file as the user has it.
 	Text string
@@ -34,6 +35,10 @@ type Request struct {
 	Resume bool
 	// Trust runs team commands that the user has not approved.
 	Trust bool
+	// Edit and Allow widen the scope that the objectives give. The globs are relative to the root. A resumed run keeps its own too.
+	Edit, Allow []string
+	// KeepsTests means that File, if it is a test and the run may edit other files, is no more editable than any other test.
+	KeepsTests bool
 	// Header is put at the head of every candidate.
 	Header string
 
@@ -51,6 +56,9 @@ type Result struct {
 	Objectives []objectives.Objective
 	// Original is the user's text at the start, and Shown the text of [agent.Report.Shown]. Both are clean.
 	Original, Shown string
+	// Candidate is all that the run shows, and Changed means that this differs from the user's files.
+	Candidate Candidate
+	Changed   bool
 	// Snapshot identifies the project around the file on which the report's verdicts hold.
 	Snapshot string
 	Applied  bool
@@ -76,7 +84,9 @@ type Run struct {
 	record  store.Run
 	checker *check.Checker
 	notes   []string
-	result  Result
+	// best and shown are the iterations of those names in the report.
+	best, shown agent.Iteration
+	result      Result
 }
 
 // Start checks the request, records a run and sets it going. Ending ctx ends the run and its delivery.
@@ -179,18 +189,21 @@ func (run *Run) work(ctx context.Context) (report agent.Report) {
 	r, req := run.runner, run.request
 	checker := r.checker(req.File, req.Text)
 	defer checker.Close()
-	checker.Header, run.checker = req.Header, checker
+	checker.Header, checker.Guarding, run.checker = req.Header, run.guards, checker
 	task := r.task(ctx, checker, run.record.Original, run.brief)
 	task.Listener = run
 
 	objs := slices.Concat(run.record.Pursued, run.record.Guards)
 	var warning string
-	err := checker.Ready(ctx, objs, req.File.Path)
+	err := checker.Ready(ctx, objs, checker.File)
 	if err == nil && req.Resume {
-		task.Resume, warning, err = r.resumable(req.File, task.Text)
+		warning, err = r.resume(ctx, &task, req.File, checker)
 	}
 	if err != nil {
 		return failed(err)
+	}
+	if run.record.NoFile {
+		task.Text, task.Resume = "", ""
 	}
 	report, err = agent.Run(ctx, task)
 	if err != nil {
@@ -223,10 +236,14 @@ func (run *Run) brief() agent.Brief {
 			record.Pursued = slices.Concat([]objectives.Objective{stored.Objective}, record.Pursued[1:])
 		}
 	}
-	return agent.Brief{
-		File: run.request.File.Path, Pursued: record.Pursued, Guards: record.Guards, Notes: run.notes,
-		Budget: r.budget(run.request.Budget, record.Pursued),
+	brief := agent.Brief{
+		Pursued: record.Pursued, Guards: record.Guards, Notes: run.notes,
+		Budget: r.budget(run.request.Budget, record.Pursued), Edit: record.Edit, Allow: record.Allow,
 	}
+	if !record.NoFile {
+		brief.File = run.request.File.Path
+	}
+	return brief
 }
 
 // Stage implements [agent.Listener].
@@ -237,10 +254,21 @@ func (run *Run) Stage(progress agent.Progress) {
 
 // Iteration implements [agent.Listener].
 func (run *Run) Iteration(it agent.Iteration, report agent.Report, best string) error {
+	if run.record.NoFile { // The file that it was started from stays as it is.
+		if best = run.record.Original; it.Text != nil {
+			it.Text = &best
+		}
+	}
+	for file := range it.Others {
+		run.record.Originals[file] = run.checker.Original(file)
+	}
+	if it.N == report.Best {
+		run.best = it
+	}
 	if it.N == report.Shown() && it.Text != nil {
-		run.result.Shown = *it.Text
+		run.shown = it
 	} else if report.Shown() == report.Best {
-		run.result.Shown = best
+		run.shown = run.best
 	}
 	run.take(report)
 	if err := run.runner.store.SaveRun(run.record, &it); err != nil {
@@ -251,10 +279,12 @@ func (run *Run) Iteration(it agent.Iteration, report agent.Report, best string) 
 
 // take makes the report the run's.
 func (run *Run) take(report agent.Report) {
-	report.Run = run.ID
+	if report.Run = run.ID; !isWhole(run.request.File) {
+		report.File = run.request.File.Path
+	}
 	run.record.Report = report
-	run.record.Offered = run.result.Shown != "" && run.result.Shown != run.record.Original
+	run.record.Offered = run.shown.Text != nil && len(report.Files) > 0
 	if run.checker != nil {
-		run.record.Snapshot = around(run.checker)
+		run.record.Snapshot = around(run.checker, nil)
 	}
 }

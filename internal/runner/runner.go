@@ -66,7 +66,7 @@ func (f fault) Unwrap() error { return f.error }
 
 func (r *Runner) task(ctx context.Context, k *check.Checker, clean string, brief func() agent.Brief) agent.Task {
 	cache := verdictCache{r.store, func() (string, error) { return r.model.Address(ctx, agent.Judge) }}
-	return agent.Task{Text: clean, Brief: brief, Review: r.Settings.Review, Model: r.model, Checker: k, Cache: cache, Concurrent: true}
+	return agent.Task{Text: clean, Brief: brief, Review: r.Settings.Review, Model: r.model, Project: k, Cache: cache, Concurrent: true}
 }
 
 // A verdictCache keeps each endpoint's verdicts apart, since two servers may give one name to different models.

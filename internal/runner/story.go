@@ -2,9 +2,10 @@ package runner
 
 import (
 	"slices"
+	"strings"
 
 	"goal-lsp/agent"
-	"goal-lsp/internal/text"
+	"goal-lsp/internal/tree"
 	"goal-lsp/objectives"
 )
 
@@ -29,19 +30,27 @@ func (r *Runner) Story(run int64) (Story, error) {
 	if story.Iterations, err = r.store.Iterations(run); err != nil {
 		return story, err
 	}
-	texts := map[int]string{}
+	withText, err := r.store.WithText(run)
+	candidates := map[int]Candidate{}
 	for _, it := range slices.Concat([]agent.Iteration{{}}, story.Iterations) {
-		body, err := r.store.Text(run, it.N)
-		if err != nil {
-			return story, err
+		if err != nil || !slices.Contains(withText, it.N) {
+			continue
 		}
-		if body != nil {
-			texts[it.N] = *body
-			story.Diffs[it.N] = text.Unified(story.File, texts[it.From], *body)
-		}
+		candidates[it.N], err = r.candidate(record, it.N)
+		c, base := candidates[it.N], candidates[it.From]
+		originals := base.before().Then(c.before())
+		story.Diffs[it.N] = patch(originals.Then(base.after()), originals.Then(c.after()))
 	}
-	if shown, found := texts[story.Shown()]; found {
-		story.Result = text.Unified(story.File, record.Original, shown)
+	if shown, found := candidates[story.Shown()]; found {
+		story.Result = patch(shown.before(), shown.after())
 	}
-	return story, nil
+	return story, err
+}
+
+func patch(before, after tree.Change) string {
+	var all strings.Builder
+	for _, edit := range tree.Edits(before, after) {
+		all.WriteString(edit.Patch())
+	}
+	return all.String()
 }

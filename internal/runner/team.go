@@ -14,7 +14,12 @@ import (
 )
 
 // Team returns the team objectives that apply to the file, and the mistakes in any objective file in its scope.
+// For a whole project they are those at its root that only run commands which need no file.
 func (r *Runner) Team(file workspace.File) ([]objectives.Objective, objectives.Mistakes) {
+	if isWhole(file) {
+		objs, mistakes := r.catalog.InScope(file.FS(), ".")
+		return slices.DeleteFunc(objs, func(o objectives.Objective) bool { return isJudged(o) || needsFile(o) != "" }), mistakes
+	}
 	return r.catalog.For(file.FS(), file.Path)
 }
 

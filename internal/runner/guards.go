@@ -1,0 +1,91 @@
+package runner
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"goal-lsp/internal/check"
+	"goal-lsp/internal/tree"
+	"goal-lsp/internal/verdict"
+	"goal-lsp/internal/workspace"
+	"goal-lsp/objectives"
+)
+
+// guardsOf returns the objectives that guard a file which a run changes beside its own, and a stamp that changes when they do.
+func (r *Runner) guardsOf(root, file string) (objs []objectives.Objective, stamp string, err error) {
+	place := workspace.File{Root: root, Path: file}
+	objs, mistakes := r.Team(place)
+	if len(mistakes) > 0 {
+		return nil, "", fmt.Errorf("its objectives cannot be read: %w", mistakes)
+	}
+	stored, err := r.store.Personal(place.Abs())
+	if stored != nil {
+		objs = slices.Insert(objs, 0, stored.Objective)
+	}
+	encoded, _ := json.Marshal(objs)
+	return objs, fmt.Sprintf("%.8x", sha256.Sum256(encoded)), err
+}
+
+// guards is the run's [check.Checker.Guarding]. It records which objectives it saw, for the delivery to compare.
+func (run *Run) guards(file string) ([]objectives.Objective, error) {
+	r, root := run.runner, run.record.Root
+	objs, stamp, err := r.guardsOf(root, file)
+	if err == nil && !run.request.Trust {
+		err = r.requireTrust(root, objs)
+	}
+	if _, known := run.record.Guarded[file]; err == nil && !known {
+		run.record.Guarded[file] = stamp
+	}
+	return objs, err
+}
+
+// guardsMoved reports whether the objectives of any other file of the candidate are not those that its run saw.
+func (r *Runner) guardsMoved(c Candidate) (bool, error) {
+	for _, edit := range tree.Edits(c.OthersBefore, c.Others) {
+		if _, stamp, err := r.guardsOf(c.File.Root, edit.File); err != nil || stamp != c.record.Guarded[edit.File] {
+			return true, err
+		}
+	}
+	return false, nil
+}
+
+// recheckGuards holds a merged change to today's objectives of each other file that it touches.
+func (r *Runner) recheckGuards(ctx context.Context, d *Delivery, k *check.Checker, users, merged tree.Change, t terms) error {
+	edits := tree.Edits(users, merged)
+	for _, edit := range edits {
+		if edit.File == k.File {
+			continue
+		}
+		objs, _, err := r.guardsOf(k.Root, edit.File)
+		if err == nil && !t.trusted {
+			err = r.requireTrust(k.Root, objs)
+		}
+		var before, after []objectives.Result
+		if err == nil {
+			before, err = k.Check(ctx, edit.File, objs, users, nil)
+		}
+		if err == nil {
+			after, err = k.Check(ctx, edit.File, objs, merged, before)
+		}
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(objs, isJudged) {
+			d.Unjudged = d.notJudgedAgain()
+		}
+		for _, q := range check.Questions(objs, edit.File) {
+			c := *q.Criterion
+			compared := verdict.Compare(c, resultOf(before, c.ID), resultOf(after, c.ID), verdict.Between(edit.File, edits))
+			switch said := c.ID + " on " + edit.File + " " + compared.String(); {
+			case compared.Answer == verdict.Worse && !d.discarded:
+				return unfit(d.where + ", " + said)
+			case compared.Answer == verdict.Worse, compared.Answer.IsUnclear():
+				d.Notes = append(d.Notes, said+".")
+			}
+		}
+	}
+	return nil
+}
