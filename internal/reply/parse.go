@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"goal-lsp/internal/lazyregexp"
 	"goal-lsp/internal/text"
 	"goal-lsp/internal/tree"
 )
@@ -31,6 +32,8 @@ type Proposal struct {
 	Requests []Request
 }
 
+var blockedPrefix = lazyregexp.New(`^(?:BLOCKED:|\*\*BLOCKED(?::\*\*|\*\*:))`)
+
 // Parse reads a generator's reply. Truncated says that the model hit its output limit. Each text returned is clean
 // and ends as its file does. A path is cleaned, but may lie outside the project. Every error is an *Error.
 func Parse(reply string, truncated bool, files Files) (Proposal, error) {
@@ -42,8 +45,8 @@ func Parse(reply string, truncated bool, files Files) (Proposal, error) {
 	if reply == "" {
 		return Proposal{}, refuse(screenTruncation, "the reply holds no answer; send the file in one fenced block")
 	}
-	if prefix := blockedPrefix.FindString(reply); prefix != "" {
-		return Proposal{Blocked: cmp.Or(strings.TrimSpace(reply[len(prefix):]), "no reason was given")}, nil
+	if prefix := blockedPrefix.FindStringIndex(reply); prefix != nil {
+		return Proposal{Blocked: cmp.Or(strings.TrimSpace(reply[prefix[1]:]), "no reason was given")}, nil
 	}
 
 	lines := text.Lines(reply + "\n")
@@ -175,4 +178,14 @@ func finish(payload, current string) (string, error) {
 			"send search/replace blocks that quote lines from one side of a gap", gap)
 	}
 	return payload, nil
+}
+
+// trimBlankLines trims the space around a reply, but keeps the indent of a first search marker, which its block shares.
+func trimBlankLines(reply string) string {
+	trimmed := strings.TrimSpace(reply)
+	if !strings.HasPrefix(trimmed, searchMarker) {
+		return trimmed
+	}
+	before, _, _ := strings.Cut(reply, searchMarker)
+	return indentOf(before[strings.LastIndex(before, "\n")+1:]) + trimmed
 }

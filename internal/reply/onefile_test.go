@@ -118,22 +118,36 @@ var refused = []struct{ name, current, reply, screen, says string }{
 	{"edit among own markers", "a\n" + EditFormat, "'''\n" + editBlock("a\n", "b\n") + "'''", "format", "whole file"},
 }
 
-func TestCandidateAccepts(t *testing.T) {
+type answer struct{ Text, Blocked string }
+
+// parseOne reads a reply about a project of one file.
+func parseOne(reply string, truncated bool, current string) (answer, error) {
+	const path = "src/a.go"
+	got, err := Parse(reply, truncated, Files{File: path, Read: func(file string) (string, bool) {
+		if file != path {
+			return "", false
+		}
+		return current, true
+	}})
+	return answer{got.Change[path].Content, got.Blocked}, err
+}
+
+func TestOneFileAccepts(t *testing.T) {
 	for _, c := range accepted {
-		if got, err := Candidate(ticks(c.reply), false, "src/a.go", ticks(c.current)); err != nil || got.Text != ticks(c.want) {
+		if got, err := parseOne(ticks(c.reply), false, ticks(c.current)); err != nil || got.Text != ticks(c.want) {
 			t.Errorf("%s: got %+v, %v; want %q", c.name, got, err, ticks(c.want))
 		}
 	}
 }
 
-func TestCandidateRefuses(t *testing.T) {
+func TestOneFileRefuses(t *testing.T) {
 	for _, c := range refused {
-		got, err := Candidate(ticks(c.reply), false, "src/a.go", ticks(c.current))
+		got, err := parseOne(ticks(c.reply), false, ticks(c.current))
 		if e, ok := errors.AsType[*Error](err); !ok || e.Screen != c.screen || !strings.Contains(e.Reason, c.says) {
 			t.Errorf("%s: got %+v, %#v; want %s: %s", c.name, got, err, c.screen, c.says)
 		}
 	}
-	_, err := Candidate(ticks(fenced), true, "src/a.go", code)
+	_, err := parseOne(ticks(fenced), true, code)
 	if e, ok := errors.AsType[*Error](err); !ok || e.Screen != "truncation" {
 		t.Errorf("at the output limit: got %#v", err)
 	}
@@ -145,7 +159,7 @@ func TestBlocked(t *testing.T) {
 		"<think>x</think>\n**BLOCKED:** why": "why",
 		"BLOCKED:":                           "no reason was given",
 	} {
-		if got, err := Candidate(reply, false, "src/a.go", code); err != nil || got != (Answer{Blocked: want}) {
+		if got, err := parseOne(reply, false, code); err != nil || got != (answer{Blocked: want}) {
 			t.Errorf("%q: got %+v, %v", reply, got, err)
 		}
 	}
@@ -175,7 +189,7 @@ func TestProse(t *testing.T) {
 	}
 }
 
-func FuzzCandidate(f *testing.F) {
+func FuzzOneFile(f *testing.F) {
 	for _, c := range accepted {
 		f.Add(ticks(c.reply), ticks(c.current))
 	}
@@ -183,8 +197,8 @@ func FuzzCandidate(f *testing.F) {
 		f.Add(ticks(c.reply), ticks(c.current))
 	}
 	f.Fuzz(func(t *testing.T, reply, current string) {
-		got, err := Candidate(reply, false, "src/a.go", text.Clean(current))
-		if _, ok := errors.AsType[*Error](err); err != nil && (!ok || got != Answer{}) {
+		got, err := parseOne(reply, false, text.Clean(current))
+		if _, ok := errors.AsType[*Error](err); err != nil && (!ok || got != answer{}) {
 			t.Fatalf("got %+v, %#v", got, err)
 		}
 		if got.Text != text.Clean(got.Text) {
@@ -209,7 +223,7 @@ func FuzzWholeFileComesBack(f *testing.F) {
 			return
 		}
 		fence := text.Fence(file)
-		if got, err := Candidate("Here:\n"+fence+"\n"+file+fence, false, "src/a.go", file); err != nil || got.Text != file {
+		if got, err := parseOne("Here:\n"+fence+"\n"+file+fence, false, file); err != nil || got.Text != file {
 			t.Fatalf("got %+v, %v", got, err)
 		}
 	})
@@ -226,7 +240,7 @@ func FuzzEditChangesOnlyItsLines(f *testing.F) {
 		}
 		lines := text.Lines(file)
 		line := &lines[int(n)%len(lines)]
-		got, err := Candidate(editBlock(*line, replacement), false, "src/a.go", file)
+		got, err := parseOne(editBlock(*line, replacement), false, file)
 		if isBlank(*line) || strings.Count("\n"+strings.Join(lines, "\n"), "\n"+*line) > 1 {
 			if err == nil {
 				t.Fatalf("an ambiguous edit gave %+v", got)
