@@ -167,6 +167,7 @@ type ending struct {
 	Applied, Offered bool
 	Report           agent.Report
 	Next             []string
+	Files            []struct{ File, URI, Change string }
 }
 
 // finished waits for the end of a run, and requires its outcome and whether it was applied.

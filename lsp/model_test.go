@@ -24,7 +24,7 @@ type model struct {
 	queue []*reply
 }
 
-// A reply is a generator's file. A held one is sent only once it is released.
+// A reply is a generator's file or, if it has a fence or is blocked, all that the generator says. A held one is sent only once it is released.
 type reply struct {
 	t                        testing.TB
 	file                     string
@@ -103,6 +103,9 @@ func (m *model) answer(request modeltest.Request) modeltest.Response {
 	case <-r.released:
 	case <-request.Context.Done():
 		signal(r.dropped)
+	}
+	if strings.Contains(r.file, "```") || strings.HasPrefix(r.file, "BLOCKED:") {
+		return modeltest.Response{Text: r.file}
 	}
 	return modeltest.Response{Text: "```\n" + r.file + "```"}
 }

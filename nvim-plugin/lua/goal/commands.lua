@@ -87,6 +87,19 @@ local subcommands = {
       require("goal.objective").prompt(call.buf, { statement = statement, lines = call.lines, run = not call.bang })
     end,
   },
+  widen = {
+    usage = "[GLOB…]",
+    words = any,
+    run = function(call)
+      server.execute(call.buf, "goal.status", nil, function(status)
+        local edit = call.words[1] and call.words or vim.tbl_get(status, "last_run", "needs") or {}
+        if #edit == 0 then
+          return message.refuse("the last run asked for no other file: name some, as in :Goal widen src/**")
+        end
+        server.execute(call.buf, "goal.resume", { edit = edit })
+      end)
+    end,
+  },
   stop = {
     run = function(call)
       server.execute(call.buf, "goal.stop", nil, function(answer)

@@ -47,6 +47,7 @@ local function next_commands(finished)
     show_change = ("Goal preview %d 0"):format(finished.report.run),
     resume = "Goal resume",
     retry = "Goal resume",
+    widen = "Goal widen",
     set_up_model = "help goal-model",
   }
   return vim
@@ -57,28 +58,58 @@ local function next_commands(finished)
     :totable()
 end
 
+---Says what an edit left to be saved and what it deleted, unless it changed only the file that it was for.
+---@param delivered goal.Delivered|goal.Finished
+---@return string?
+local function aftermath(delivered)
+  local files, unsaved, deleted = delivered.files or {}, {}, {}
+  if #files == 0 or #files == 1 and files[1].uri == delivered.uri then
+    return nil
+  end
+  for _, file in ipairs(files) do
+    if file.change == "deleted" then
+      table.insert(deleted, file.file)
+    elseif vim.bo[vim.uri_to_bufnr(file.uri)].modified then
+      table.insert(unsaved, file.file)
+    end
+  end
+  local function sentence(label, names)
+    return names[1] and (" %s: %s."):format(label, table.concat(names, ", ")) or ""
+  end
+  return sentence("Unsaved", unsaved) .. sentence("Deleted", deleted)
+end
+
 ---@param finished goal.Finished
 ---@param buf? integer
 local function conclude(finished, buf)
   local outcome = finished.report.outcome
   local level = (outcome == "met" or outcome == "cancelled") and vim.log.levels.INFO or vim.log.levels.WARN
   local text, commands = finished.message, next_commands(finished)
+  local left = aftermath(finished)
+  if left then
+    text = text .. left
+    table.insert(commands, 1, "wall")
+  end
   local steps = commands[1] and ":" .. table.concat(commands, " or :")
   local current, file = require("goal.scratch").source(), vim.uri_to_fname(finished.uri)
   local renamed = not buf and vim.api.nvim_buf_is_valid(current) and vim.b[current].goal_renamed_from == file
   if buf ~= current and not renamed then
     -- :Goal acts on the current file, so the way back to this one comes first.
     local back = vim.uv.fs_stat(file) and ":e " .. vim.fn.fnameescape(vim.fn.fnamemodify(file, ":~:.")) or "Open it"
-    text, steps = finished.report.file .. ": " .. text, steps and back .. ", then " .. steps
+    text, steps = vim.fn.fnamemodify(file, ":~:.") .. ": " .. text, steps and back .. ", then " .. steps
   end
   message.say(text, level, steps)
 end
 
----Whether the user has typed since the text that the edit was made for. Neovim would drop it, and answer "applied".
----@param change? lsp.TextDocumentEdit
+---Whether the user has typed since the text that the edit was made for. Neovim checks only an edit's first change,
+---makes the others even if it drops that one, and answers "applied". It also empties a file that it is told to create.
+---@param change table
 ---@return boolean
 local function is_stale(change)
-  local document = change and change.textDocument or {}
+  if change.kind == "create" then
+    return vim.uv.fs_stat(vim.uri_to_fname(change.uri)) ~= nil
+  end
+  local document = change.textDocument or {}
   return type(document.version) == "number"
     and vim.lsp.util.buf_versions[vim.uri_to_bufnr(document.uri)] > document.version
 end
@@ -86,7 +117,7 @@ end
 ---Keeps the edit an undo step of its own. In Insert mode it would join what is being typed.
 ---@type lsp.Handler
 local function apply_edit(err, params, context)
-  if is_stale(vim.tbl_get(params.edit, "documentChanges", 1)) then
+  if vim.iter(params.edit.documentChanges or {}):any(is_stale) then
     return { applied = false, failureReason = "the buffer has changed" }
   end
   local typing, tick = vim.api.nvim_get_mode().mode:match("^[iR]"), vim.b.changedtick
@@ -154,7 +185,10 @@ M.handlers = {
   end),
   ["goal/evaluated"] = about_file("GoalEvaluated"),
   ["goal/delivered"] = about_file("GoalDelivered", function(params)
-    if params.applied then
+    local left = aftermath(params)
+    if left then
+      message.say("Applied." .. left, nil, left:find("^ Unsaved") and ":wall" or nil)
+    elseif params.applied then
       message.say("Applied. One undo takes it back.")
     end
   end),

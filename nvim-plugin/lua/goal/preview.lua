@@ -1,4 +1,4 @@
--- A candidate beside its file, as a diff.
+-- A candidate beside its file, as a diff, or as a list of diffs if it changes other files.
 local message = require("goal.message")
 local scratch = require("goal.scratch")
 local server = require("goal.server")
@@ -68,41 +68,70 @@ local function compare(left, buf, title)
   })
 end
 
+---Makes a buffer a preview of the candidate. It comes after the file type, whose plugin may map the same keys.
+---@param buf integer
 ---@param source integer
 ---@param preview goal.Preview
-local function show(source, preview)
+local function equip(buf, source, preview)
   local candidate = { run = preview.run, iteration = preview.iteration }
-  local buf = scratch.create("preview", source)
-  scratch.write(buf, vim.split(preview.text:gsub("\n$", ""), "\n"))
   vim.b[buf].goal_candidate = candidate
-  vim.bo[buf].filetype = vim.bo[source].filetype
-
-  -- After the file type, whose plugin may map the same keys.
   scratch.map(buf, "q", "Close", M.close)
   scratch.map(buf, "a", "Apply", function()
     M.deliver(source, "goal.apply", candidate)
   end)
-  scratch.map(buf, "R", "Replace the buffer", function()
+  scratch.map(buf, "R", "Replace your text", function()
     M.deliver(source, "goal.restore", candidate)
   end)
   scratch.map(buf, "D", "Discard", function()
     M.discard(source, candidate)
   end)
+end
+
+---@param preview goal.Preview
+---@param count? integer How many files it lists.
+---@return string
+local function title_of(preview, count)
   local name = preview.iteration == 0 and ("Before run %d"):format(preview.run)
     or ("Run %d, attempt %d"):format(preview.run, preview.iteration)
-  local keys = preview.conflict and "%#GoalUnmet#conflicts %#GoalDim# R replace" or "%#GoalDim#a apply"
-  local discard = preview.iteration > 0 and "  D discard" or ""
-  local title = ("%%#GoalTitle# %s  %s%s  q close%%<"):format(name, keys, discard)
-  compare(scratch.window_on(source), buf, title)
+  local several = count and count > 1
+  return table.concat({
+    "%#GoalTitle# " .. name .. (count and ": " .. message.count(count, "file") or ""),
+    preview.conflict and "  %#GoalUnmet#conflicts %#GoalDim# R replace" or "  %#GoalDim#a apply",
+    several and " all" or "",
+    preview.iteration > 0 and "  D discard" or "",
+    several and "  <Tab> next" or "",
+    "  q close%<",
+  })
+end
+
+---@param source integer
+---@param preview goal.Preview
+local function show(source, preview)
+  local files = preview.files or {}
+  local own = vim.api.nvim_buf_get_name(source)
+  if #files > 1 or files[1] and (vim.uri_to_fname(files[1].uri) ~= own or files[1].change == "deleted") then
+    return require("goal.diffs").open(source, files, title_of(preview, #files), function(buf)
+      equip(buf, source, preview)
+    end)
+  end
+  local buf = scratch.create("preview", source)
+  scratch.write(buf, vim.split(preview.text:gsub("\n$", ""), "\n"))
+  vim.bo[buf].filetype = vim.bo[source].filetype
+  equip(buf, source, preview)
+  compare(scratch.window_on(source), buf, title_of(preview))
 end
 
 ---@param source integer
 ---@param candidate? { run: integer?, iteration: integer? } Defaults to the offer.
 function M.open(source, candidate)
   server.execute(source, "goal.preview", candidate, function(preview)
-    if vim.api.nvim_buf_is_loaded(source) then
-      show(source, preview)
-    end
+    M.close()
+    -- By then the windows of an earlier preview have gone.
+    vim.schedule(function()
+      if vim.api.nvim_buf_is_loaded(source) then
+        show(source, preview)
+      end
+    end)
   end)
 end
 

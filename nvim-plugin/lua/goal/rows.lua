@@ -115,6 +115,9 @@ local function next_steps(source, status)
       "preview"
     )
   end
+  if last and last.needs and last.needs[1] then
+    add("Let it change " .. table.concat(last.needs, ", "), "GoalActive", "widen")
+  end
   if last and last.outcome ~= "met" and last.outcome ~= "running" and #status.objectives > 0 then
     add(("Go on from run %d"):format(last.run), "GoalActive", "resume")
   elseif status.can_run and not status.offer then

@@ -23,6 +23,8 @@
 ---@field title string
 ---@field detail string
 ---@field notes? string[]
+---@field files goal.FileChange[]
+---@field needs? string[] The files outside its scope that the run had to change.
 ---@field problem? string Why the model could not be used.
 ---@field iterations goal.Iteration[]
 ---@field usage { calls: integer, prompt_tokens: integer, completion_tokens: integer }
@@ -33,6 +35,7 @@
 ---@field applied boolean
 ---@field message string
 ---@field next string[]
+---@field files { file: string, uri: string, change: string }[] What it applied.
 ---@field report goal.Report
 
 ---@class goal.Objective
@@ -87,6 +90,23 @@
 ---@field iteration integer
 ---@field conflict boolean
 ---@field text string
+---@field files? goal.FileDiff[]
+
+---@class goal.FileChange
+---@field file string
+---@field change "added"|"modified"|"deleted"
+
+---@class goal.FileDiff: goal.FileChange
+---@field uri string
+---@field before string
+---@field after string
+---@field conflict boolean
+
+---@class goal.Delivered
+---@field uri string
+---@field run integer
+---@field applied boolean
+---@field files { file: string, uri: string, change: string }[]
 
 ---@alias goal.Lines { start: integer, end: integer }
 
