@@ -84,6 +84,11 @@ func (m *menu) addOffer() {
 		case offer.Outcome == agent.Achieved:
 			what = "the met version"
 		}
+		if candidate, err := m.runner.Candidate(offer.Run, &offer.Iteration); err == nil {
+			if files := reach(m.document, candidate.Diffs()); files != "" {
+				what += " (" + text.OneLine(files, 60) + ")"
+			}
+		}
 		m.fix("Preview "+what, "goal.preview", fields{"run": offer.Run, "iteration": offer.Iteration})
 		m.fix("Apply "+what, "goal.apply", fields{"run": offer.Run, "iteration": offer.Iteration})
 		m.fix("Discard "+what, "goal.discard", fields{"run": offer.Run})
@@ -106,6 +111,9 @@ func (m *menu) addRuns(ctx context.Context) {
 	}
 	personal, last := m.status.Personal(), m.status.LastRun
 	endedShort := last != nil && last.Outcome != agent.Achieved
+	if endedShort && len(last.Needs) > 0 {
+		m.fix(text.OneLine(widenTitle(last.Needs), 80), "goal.resume", fields{"edit": last.Needs})
+	}
 	switch {
 	case personal != nil && personal.Status == runner.Paused, personal == nil && endedShort && m.status.Offer != nil:
 		m.fix("Resume with a fresh budget", "goal.resume", fields{})
@@ -184,11 +192,9 @@ func (m *menu) addNewObjectives() {
 	case file.IsTest():
 		presets = []string{"add-tests"}
 	}
-	if action, found := m.testsAction(m.document, command); found {
-		if action.target == m.document {
-			m.selecting(action.argument)
-		}
-		m.rewrite(action.title, "goal.set", action.argument)
+	if tests := testCommand(m.document); tests != "" {
+		title, argument := testsAction(tests)
+		m.rewrite(title, "goal.set", m.selecting(argument))
 	}
 	for _, id := range presets {
 		if preset, _ := presetNamed(id); command != "" || !preset.NeedsCommand {
@@ -197,26 +203,9 @@ func (m *menu) addNewObjectives() {
 	}
 }
 
-// A testsAction makes the tests pass, by a run on its target.
-type testsAction struct {
-	title    string
-	target   *document
-	argument fields
-}
-
-// testsAction works on the document or, if that is a test, on the file that it tests.
-func (s *server) testsAction(d *document, command string) (action testsAction, found bool) {
-	action = testsAction{title: "Make the tests pass", target: d}
-	if d.file.IsTest() {
-		tested, found := d.file.Paired()
-		if !found {
-			return action, false
-		}
-		action.title, action.target = action.title+" in "+path.Base(tested.Path), s.documentOf(tested)
-	}
-	action.title += withCommand(command)
-	action.argument = fields{"uri": string(s.snapshot(action.target).uri), "preset": "tests", "command": command, "run": true}
-	return action, command != ""
+// testsAction makes the tests pass, wherever the fault is. Choosing it approves the command.
+func testsAction(command string) (title string, argument fields) {
+	return "Make the tests pass" + withCommand(command), fields{"preset": "tests", "command": command, "run": true}
 }
 
 // withCommand shows a suggested command in the title, since choosing the action is what approves it.

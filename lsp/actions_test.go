@@ -32,7 +32,7 @@ func TestTheMenuFitsTheFile(t *testing.T) {
 	e := p.editor(editortest.Options{})
 	for path, want := range map[string][]string{
 		"calc.py":      {"Make the tests pass" + pythonCheck, "Simplify" + pythonCheck, "Make it faster" + pythonCheck, "Document" + pythonCheck},
-		"test_calc.py": {"Make the tests pass in calc.py" + pythonCheck, "Add tests" + pythonCheck},
+		"test_calc.py": {"Make the tests pass" + pythonCheck, "Add tests" + pythonCheck},
 		"calc.sh":      {"Simplify", "Document"},
 		"README.md":    {"Tighten the prose"},
 	} {
@@ -64,18 +64,19 @@ func TestAPluginIsAskedToPromptWithTheSelectionAndACommand(t *testing.T) {
 func TestFromATestFileTheSourceIsMended(t *testing.T) {
 	t.Parallel()
 	p := newPythonProject(t)
-	held := p.model.holds(pythonFixed)
+	held := p.model.holds(fenced(map[string]string{"calc.py": pythonFixed}))
 	test := p.open("test_calc.py")
 	test.replace("", "# Not saved.\n")
-	test.choose("Make the tests pass in calc.py", top)
+	test.choose("Make the tests pass", lines(2, 3))
 	held.awaitRequest()
 	test.expectDiagnostics("7 personal/tests")
 	held.release()
 
 	e := test.editor
-	equal(t, "the target", e.finished(agent.Achieved, true).URI, e.URI("calc.py"))
+	end := e.finished(agent.Achieved, true)
+	equal(t, "the run's document, and the edit's", []string{end.URI, end.Files[0].URI}, []string{test.URI, e.URI("calc.py")})
+	contains(t, end.Message, "Met and applied: calc.py changed")
 	equal(t, "the source", e.open("calc.py").Text(), pythonFixed)
-	equal(t, "what was shown", next[ending](e, "window/showDocument").URI, e.URI("calc.py"))
 	equal(t, "model calls", len(p.model.Requests()), 1)
 	test.expectDiagnostics()
 }

@@ -139,7 +139,7 @@ func TestPreviewDiscardAndRestore(t *testing.T) {
 	contains(t, shown.Diff, "+  echo $(($1 * 2))")
 
 	refused(t, b.Command("goal.discard", fields{"run": 7}, nil), requestFailed, "run 1 is")
-	refused(t, b.Command("goal.apply", fields{"run": 1, "iteration": 3}, nil), requestFailed, "no text for iteration 3")
+	refused(t, b.Command("goal.apply", fields{"run": 1, "iteration": 3}, nil), requestFailed, "no text for attempt 3")
 	refused(t, b.editor.open("test.sh").Command("goal.apply", fields{"run": 1}, nil), requestFailed, "is of calc.sh")
 	b.choose("Discard", top)
 	equal(t, "the offer", b.status().Offer, nil)

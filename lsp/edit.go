@@ -45,7 +45,7 @@ const (
 	unreported
 )
 
-func (b buffers) newPart(d *document, from, to tree.File) *part {
+func (b *buffers) newPart(d *document, from, to tree.File) *part {
 	shown := from.Content
 	if !b.snapshot(d).open {
 		shown = cmp.Or(shown, b.editor.emptyText)
@@ -61,7 +61,7 @@ func (b buffers) newPart(d *document, from, to tree.File) *part {
 func (p *part) needsText() bool { return !p.to.Deleted && (!p.from.Deleted || p.expected != "") }
 
 // send makes one versioned edit and believes only what comes back: Neovim answers "applied" to an edit that it dropped.
-func (b buffers) send(ctx context.Context, parts ...*part) error {
+func (b *buffers) send(ctx context.Context, parts ...*part) error {
 	for _, p := range parts {
 		var busy bool
 		b.change(p.document, func(now *state) {
@@ -107,7 +107,7 @@ func (b buffers) send(ctx context.Context, parts ...*part) error {
 }
 
 // prepare notes the state that a part starts from, which must be the one that it was made for.
-func (b buffers) prepare(p *part) (err error) {
+func (b *buffers) prepare(p *part) (err error) {
 	var current tree.File
 	switch p.before, current, err = b.look(p.document); {
 	case err != nil:
@@ -123,7 +123,7 @@ func (b buffers) prepare(p *part) (err error) {
 }
 
 // await returns what became of a part, once that is seen or ctx has ended.
-func (b buffers) await(ctx context.Context, p *part) outcome {
+func (b *buffers) await(ctx context.Context, p *part) outcome {
 	if p.needsText() && !b.isSaved(p) {
 		moved := p.moved
 		if p.accepted || !p.before.open {
@@ -147,20 +147,20 @@ func (b buffers) await(ctx context.Context, p *part) outcome {
 }
 
 // isSaved reports whether the editor has put a part's text straight on the disk.
-func (b buffers) isSaved(p *part) bool {
+func (b *buffers) isSaved(p *part) bool {
 	now, err := b.read(p.document)
 	return err == nil && !now.open && now.text != p.from.Content && withoutEndings(now.text) == p.expected
 }
 
 // hasMoved reports whether the file is no longer the one that the part was made for.
-func (b buffers) hasMoved(p *part) bool {
+func (b *buffers) hasMoved(p *part) bool {
 	now, _ := b.read(p.document)
 	return now.text != p.from.Content && now.text != p.pendingEdit.from
 }
 
 // workspaceEdit puts deletions last, so that an editor which stops at a failure has lost nothing.
 // The buffer that was last typed in comes first, since Neovim checks no other version.
-func (b buffers) workspaceEdit(parts []*part) (edit protocol.WorkspaceEdit) {
+func (b *buffers) workspaceEdit(parts []*part) (edit protocol.WorkspaceEdit) {
 	if !b.editor.versionedEdits {
 		edit.Changes = map[uri.URI][]protocol.TextEdit{}
 		for _, p := range parts {
@@ -186,7 +186,7 @@ func (b buffers) workspaceEdit(parts []*part) (edit protocol.WorkspaceEdit) {
 	return edit
 }
 
-func (b buffers) textDocumentEdit(p *part) *protocol.TextDocumentEdit {
+func (b *buffers) textDocumentEdit(p *part) *protocol.TextDocumentEdit {
 	change := &protocol.TextDocumentEdit{Edits: []protocol.TextDocumentEditElement{}}
 	change.TextDocument.URI = p.before.uri
 	if p.before.open {

@@ -15,12 +15,12 @@ import (
 )
 
 // finish makes the diagnostics describe the buffer again, and then says how the run ended.
-func (s *server) finish(j *job, result runner.Result, before []verdict) {
+func (s *server) finish(j *job, result runner.Result, to *buffers, before []verdict) {
 	d, report := j.document, result.Report
 	j.forget()
 	if result.Applied {
 		s.publishNow(s.takeDelivery(d, result.Delivery)...)
-	} else if start, err := s.runner.Candidate(report.Run, new(0)); err == nil && start.Text == result.Original && len(start.Diffs()) == 0 {
+	} else if start, err := s.runner.Candidate(report.Run, new(0)); err == nil && len(start.Diffs()) == 0 {
 		seen := runner.Evaluation{Results: report.Start, Snapshot: result.Snapshot}
 		if report.Best == 0 {
 			seen.Results = report.Criteria
@@ -32,33 +32,40 @@ func (s *server) finish(j *job, result runner.Result, before []verdict) {
 
 	described := s.describeRun(report)
 	j.end(described.Title)
-	severity, message := conclusion(result)
+	severity, message := conclusion(result, to)
 	message = words.Sentence(message, slices.Concat(result.Objectives, result.Delivery.Objectives))
-	offered := !result.Applied && result.Shown != result.Original
+	offered := !result.Applied && result.Changed
 	if !s.editor.plugin {
 		if offered {
 			message += " The code actions can preview or apply it."
 		}
+		if slices.Contains(result.Next(), runner.StepWiden) {
+			message += fmt.Sprintf(" To go on, choose the code action “%s”.", widenTitle(report.Needs))
+		}
 		s.say(severity, message)
 	}
 	s.announce("goal/finished", d, fields{
-		"applied": result.Applied, "offered": offered, "message": plainLine(message), "report": described, "next": nextSteps(result, offered),
+		"applied": result.Applied, "offered": offered, "files": to.written,
+		"message": plainLine(message), "report": described, "next": result.Next(),
 	})
 }
 
-func conclusion(result runner.Result) (protocol.MessageType, string) {
-	report := result.Report
+func conclusion(result runner.Result, to *buffers) (protocol.MessageType, string) {
+	report, changed := result.Report, ""
+	if files := reach(to.home, result.Candidate.Diffs()); files != "" {
+		changed = files + " changed; "
+	}
 	switch {
 	case report.Outcome == agent.Failed:
 		return protocol.MessageTypeError, report.Reason
 	case result.Undelivered != nil:
-		return protocol.MessageTypeWarning, fmt.Sprintf("Met, but not applied: %s.", explain(result.Undelivered))
+		return protocol.MessageTypeWarning, fmt.Sprintf("Met, but not applied: %s.", explainUndelivered(result.Undelivered, report.Run))
 	case result.Applied:
-		return protocol.MessageTypeInfo, strings.TrimSpace(fmt.Sprintf("Met and applied: %s. %s", report.Basis, result.Delivery.Caveat()))
-	case report.Outcome == agent.Achieved && result.Shown == result.Original:
+		return protocol.MessageTypeInfo, strings.TrimSpace(fmt.Sprintf("Met and applied: %s%s. %s", changed, report.Basis, to.caveat(result.Delivery)))
+	case report.Outcome == agent.Achieved && !result.Changed:
 		return protocol.MessageTypeInfo, fmt.Sprintf("Already met, nothing changed: %s.", report.Basis)
 	case report.Outcome == agent.Achieved:
-		return protocol.MessageTypeInfo, fmt.Sprintf("Met, and ready to review: %s.", report.Basis)
+		return protocol.MessageTypeInfo, fmt.Sprintf("Met, and ready to review: %s%s.", changed, report.Basis)
 	}
 	severity, message := protocol.MessageTypeWarning, "Not met: "+text.OneLine(words.Sentence(report.Reason, nil), 160)+"."
 	if report.Outcome == agent.Cancelled {
@@ -67,37 +74,8 @@ func conclusion(result runner.Result) (protocol.MessageType, string) {
 	switch {
 	case report.Last > report.Best:
 		message += " The last attempt, which is not the best, is ready to review."
-	case result.Shown != result.Original:
-		message += fmt.Sprintf(" The best attempt is ready to review: %s.", cmp.Or(words.Tally(report.Criteria), "not checked"))
+	case result.Changed:
+		message += fmt.Sprintf(" The best attempt is ready to review: %s%s.", changed, cmp.Or(words.Tally(report.Criteria), "not checked"))
 	}
 	return severity, message
-}
-
-// nextSteps lists what the user is likely to want once a run has ended, the likeliest first.
-func nextSteps(result runner.Result, offered bool) []string {
-	report, steps := result.Report, []string{}
-	switch report.Problem {
-	case "no_model", "bad_key":
-		steps = append(steps, "set_up_model")
-	case "unreachable", "timeout":
-		steps = append(steps, "retry", "set_up_model")
-	case "unavailable":
-		steps = append(steps, "retry")
-	}
-	if offered {
-		steps = append(steps, "preview", "apply")
-	} else if result.Applied {
-		steps = append(steps, "show_change")
-	}
-	switch {
-	case report.Problem != "", report.Outcome == agent.Achieved, report.Outcome == agent.Blocked:
-	case report.Outcome == agent.Failed:
-		steps = append(steps, "retry")
-	default:
-		steps = append(steps, "resume")
-	}
-	if len(report.Iterations) > 0 {
-		steps = append(steps, "report")
-	}
-	return steps
 }

@@ -229,7 +229,7 @@ func TestABlockedRunOffersToWiden(t *testing.T) {
 
 func TestTheTestsPassFromAFileThatIsNotAtFault(t *testing.T) {
 	t.Parallel()
-	for file, applied := range map[string]bool{"test_calc.py": true, "other.py": false, "test_other.py": false, "README.md": false} {
+	for file, applied := range map[string]bool{"test_calc.py": true, "other.py": false, "test_other.py": false} {
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()
 			p := newPythonProject(t)

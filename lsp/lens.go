@@ -31,8 +31,9 @@ func (s *server) CodeLens(_ context.Context, params *protocol.CodeLensParams) ([
 		first := s.broken(d.file.Root, status.Broken)[0]
 		return []protocol.CodeLens{{Command: now.command(title, "goal.open", fields{"uri": first.URI, "line": first.Line})}}, nil
 	case len(status.Objectives) == 0:
-		if action, found := s.testsAction(d, d.file.TestCommand()); found && hasPair(d) {
-			return []protocol.CodeLens{{Command: now.command("Goal: "+action.title, "goal.set", action.argument)}}, nil
+		if command := d.file.TestCommand(); command != "" && hasPair(d) {
+			title, argument := testsAction(command)
+			return []protocol.CodeLens{{Command: now.command("Goal: "+title, "goal.set", argument)}}, nil
 		}
 		return nil, nil
 	case status.Running():

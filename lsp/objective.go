@@ -65,6 +65,10 @@ func (s *server) set(c call, args setArguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Lines would keep the run to the test itself, which is what must not change.
+	if args.preset == "tests" && c.document.file.IsTest() {
+		o.Lines = objectives.Lines{}
+	}
 	return s.changeObjective(c, args.run, func(raw string) error { return s.runner.Set(c.document.file, raw, o) })
 }
 

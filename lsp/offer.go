@@ -5,14 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"goal-lsp/internal/runner"
-	"goal-lsp/internal/text"
 )
 
 // candidateArguments name a text in the ledger. With no run they mean the offer; with no iteration, what the run shows.
@@ -35,40 +33,23 @@ func (s *server) candidate(d *document, args candidateArguments) (state, runner.
 		return now, runner.Candidate{}, fmt.Errorf("nothing is ready to review for %s: run its objective, or name a run from its history", d.file.Path)
 	}
 	candidate, err := s.runner.Candidate(args.Run, args.Iteration)
-	if err == nil && candidate.File.Abs() != d.file.Abs() {
-		err = fmt.Errorf("run %d is of %s, not of this file", args.Run, candidate.File.Path)
+	if err == nil && candidate.File.Abs() != d.file.Abs() && !changesFromElsewhere(candidate, d) {
+		err = fmt.Errorf("run %d is of %s, not of this file", args.Run, subjectOf(candidate))
 	}
 	return now, candidate, err
 }
 
-// preview answers with the buffer as applying the candidate would leave it or, on a conflict, with the candidate alone.
-// An editor with no plugin is shown the diff as a file.
-func (s *server) preview(c call, args candidateArguments) (any, error) {
-	now, candidate, err := s.candidate(c.document, args)
-	if err != nil {
-		return nil, err
+// changesFromElsewhere reports whether the document is among the other files of a candidate, and so has its run in its history.
+func changesFromElsewhere(c runner.Candidate, d *document) bool {
+	_, changes := c.Others[d.file.Path]
+	return changes && c.File.Root == d.file.Root
+}
+
+func subjectOf(c runner.Candidate) string {
+	if c.File == runner.WholeProject(c.File.Root) {
+		return "the project"
 	}
-	diffs, err := s.runner.Preview(candidate, buffers{s, c.document})
-	if err != nil {
-		return nil, err
-	}
-	after, merges, diff := text.Clean(now.text), true, ""
-	for _, d := range diffs {
-		d.Before.Content, d.After.Content = text.Clean(d.Before.Content), text.Clean(d.After.Content)
-		if merges, diff = merges && !d.Conflict, diff+d.Patch(); d.File == candidate.File.Path {
-			after = d.After.Content
-		}
-	}
-	if !s.editor.plugin {
-		name := fmt.Sprintf("%s.run-%d.%d.diff", path.Base(candidate.File.Path), candidate.Run, candidate.Iteration)
-		if _, err := s.scratch(name, diff); err != nil {
-			return nil, err
-		}
-	}
-	return fields{
-		"run": candidate.Run, "iteration": candidate.Iteration, "conflict": !merges,
-		"text": after, "diff": diff, "original": candidate.Original, "candidate": candidate.Text,
-	}, nil
+	return c.File.Path
 }
 
 // scratch writes a file for the user to look at, in place of the last one. An editor with no plugin is asked to show it.
@@ -120,25 +101,31 @@ func (s *server) deliver(d *document, args candidateArguments, how func(context.
 	}
 	return fields{"run": candidate.Run, "iteration": candidate.Iteration}, s.spawn(d, delivering, func(j *job) {
 		j.report("applying")
-		delivery, err := how(j.ctx, candidate, buffers{s, d})
+		to := s.buffersOf(d)
+		delivery, err := how(j.ctx, candidate, to)
 		j.forget()
 		message := "applied"
 		if err != nil {
-			message = fmt.Sprintf("Not applied: %s.", s.inWords(d, candidate.Run, explain(err)))
+			message = fmt.Sprintf("Not applied: %s.", s.inWords(d, candidate.Run, explainUndelivered(err, candidate.Run)))
 			s.say(protocol.MessageTypeWarning, message)
-		} else if now := s.snapshot(d); now.run() == nil {
+		} else if now := s.snapshot(d); now.run() == nil && candidate.File.Abs() == d.file.Abs() {
 			s.publishNow(s.takeDelivery(d, delivery)...)
 		}
-		if caveat := delivery.Caveat(); caveat != "" {
+		if caveat := to.caveat(delivery); caveat != "" {
 			message = "Applied. " + s.inWords(d, candidate.Run, caveat)
 			s.say(protocol.MessageTypeWarning, message)
 		}
 		j.end(message)
-		s.announce("goal/delivered", d, fields{"run": candidate.Run, "iteration": candidate.Iteration, "applied": err == nil, "message": message})
+		s.announce("goal/delivered", d, fields{
+			"run": candidate.Run, "iteration": candidate.Iteration, "applied": err == nil, "files": to.written, "message": message,
+		})
 	})
 }
 
 func (s *server) discard(c call, args candidateArguments) (any, error) {
+	if _, candidate, err := s.candidate(c.document, args); err == nil && changesFromElsewhere(candidate, c.document) {
+		return nil, s.runner.DiscardRun(candidate.Run)
+	}
 	if _, status, _ := s.status(c.document); args.Run != 0 && status.Offer != nil && status.Offer.Run != args.Run {
 		return nil, fmt.Errorf("run %d is not waiting for review, but run %d is", args.Run, status.Offer.Run)
 	}

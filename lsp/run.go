@@ -14,6 +14,8 @@ import (
 type runArguments struct {
 	Pursue oneOrMore
 	Budget objectives.Budget
+	// Edit and Allow widen what the run may change.
+	Edit, Allow oneOrMore
 	// Improve adds an open-ended criterion for this run, so that a file which is already met can be improved anyway.
 	Improve string
 }
@@ -44,9 +46,11 @@ func (s *server) start(d *document, args runArguments, resume bool) (any, error)
 	if len(status.Objectives)+len(status.Mistakes) == 0 && args.Improve == "" && !resume {
 		return nil, noObjective(d)
 	}
+	to := s.buffersOf(d)
 	request := runner.Request{
 		File: d.file, Text: now.text, Pursue: args.Pursue, Budget: args.Budget, Resume: resume,
-		Deliver: s.deliversItself, To: buffers{s, d},
+		Edit: editGlobs(args.Edit, status.LastRun), Allow: args.Allow, KeepsTests: true,
+		Deliver: func(r agent.Report) bool { return s.deliversItself(r) && staysHome(d, r.Files) }, To: to,
 	}
 	if args.Improve != "" {
 		request.OneOff = improving(status, args.Improve)
@@ -69,7 +73,7 @@ func (s *server) start(d *document, args runArguments, resume bool) (any, error)
 		if !now.open {
 			_ = s.show(now.uri, 0) // It is a courtesy: the run does not need it.
 		}
-		s.finish(j, run.Wait(), slices.DeleteFunc(slices.Clone(now.verdicts), verdict.isLive))
+		s.finish(j, run.Wait(), to, slices.DeleteFunc(slices.Clone(now.verdicts), verdict.isLive))
 	})
 	if err != nil {
 		return nil, err

@@ -68,4 +68,4 @@ func (s *server) followProject(fresh freshness) {
 	}
 }
 
-func (v verdict) dependsOnProject() bool { return v.Kind.IsCommand() && !v.live }
+func (v verdict) dependsOnProject() bool { return (v.Kind.IsCommand() || v.wide) && !v.live }

@@ -57,7 +57,7 @@ func (p *part) hitTyping() bool {
 }
 
 // takeBack undoes what landed of an edit, and keeps what the user typed. Its error names the files where it could not.
-func (b buffers) takeBack(parts []*part) error {
+func (b *buffers) takeBack(parts []*part) error {
 	// An editor that took any of the edit may have taken the parts that it does not report.
 	mayHaveLanded := slices.ContainsFunc(parts, func(p *part) bool { return p.outcome == landed || p.accepted })
 	var stuck []string
@@ -96,7 +96,7 @@ func (b buffers) takeBack(parts []*part) error {
 }
 
 // revert takes a document from one text to another, and keeps what has been typed since the first.
-func (b buffers) revert(d *document, edited, wanted string) error {
+func (b *buffers) revert(d *document, edited, wanted string) error {
 	for range takeBackTries {
 		_, current, err := b.look(d)
 		if errors.Is(err, errClosed) {
@@ -118,7 +118,7 @@ func (b buffers) revert(d *document, edited, wanted string) error {
 }
 
 // overwrite gives a buffer that the editor does not report its whole old text, which is right whether or not the edit is in it.
-func (b buffers) overwrite(sent *part) error {
+func (b *buffers) overwrite(sent *part) error {
 	p := b.newPart(sent.document, sent.from, sent.from)
 	end := protocol.Position{Line: uint32(max(len(text.Lines(sent.from.Content)), len(text.Lines(sent.to.Content))) + 1)}
 	p.edits = []protocol.TextEdit{{Range: protocol.Range{End: end}, NewText: sent.from.Content}}
@@ -126,7 +126,7 @@ func (b buffers) overwrite(sent *part) error {
 }
 
 // removeNew deletes a file that the edit made, unless the user has typed in it.
-func (b buffers) removeNew(p *part) error {
+func (b *buffers) removeNew(p *part) error {
 	_, current, err := b.look(p.document)
 	if err != nil || current.Deleted {
 		return err
@@ -139,7 +139,7 @@ func (b buffers) removeNew(p *part) error {
 
 // bringBack writes a deleted file itself, since an editor would leave it empty until it is saved.
 // What its buffer held beyond that goes back as an edit.
-func (b buffers) bringBack(p *part) error {
+func (b *buffers) bringBack(p *part) error {
 	if p.outcome != landed {
 		return nil
 	}

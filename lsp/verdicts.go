@@ -29,6 +29,8 @@ type verdict struct {
 	// spare marks a criterion whose objective is met without it. Purpose is what a pattern's objective says that it is for.
 	spare   bool
 	purpose string
+	// wide marks a judge's verdict on a change to other files too, which holds only while they stay as they are.
+	wide bool
 	// live marks a verdict on the best text of a run that is still going.
 	live bool
 }
@@ -71,7 +73,7 @@ func (s *server) takeDelivery(d *document, delivery runner.Delivery) []*document
 	all := s.verdicts(d, delivery.Text, delivery.Objectives, delivery.Evaluation)
 	for i, v := range all {
 		if v.Kind.IsJudged() {
-			all[i].text = delivery.Judged
+			all[i].text, all[i].wide = delivery.Judged, len(delivery.Others) > 0
 		}
 	}
 	return append(s.setVerdicts(d, all), s.shareVerdicts(d, delivery.Text, delivery.Objectives, delivery.Evaluation)...)

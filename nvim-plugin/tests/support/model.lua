@@ -38,7 +38,7 @@ function Model:serve(socket, head, body)
   end
   local request = vim.json.decode(body)
   local system, prompt = request.messages[1].content, request.messages[#request.messages].content
-  if system:find("You edit one file", 1, true) then
+  if vim.startswith(system, "You edit") then
     table.insert(self.calls, { socket = socket, prompt = prompt, model = request.model })
   elseif system:find("judge", 1, true) then
     complete(socket, judgement(prompt))
