@@ -94,6 +94,7 @@ func (s *server) initialize(data []byte) (any, error) {
 	}
 	s.runner = runner.New(settings)
 	s.runner.Edited = s.edited
+	s.runner.Notify = func(sentence string) { s.say(protocol.MessageTypeWarning, sentence) }
 	can := params.Capabilities
 	operations := can.Workspace.WorkspaceEdit.ResourceOperations
 	s.editor = editor{

@@ -21,6 +21,11 @@ func (c *cli) addCompletion(root *cobra.Command) {
 	values := map[string]cobra.CompletionFunc{
 		"goal-lsp --review": oneOf("auto", "always", "never"),
 		"doctor --only":     oneOf(runner.SelfChecks()...),
+		"run --preset":      presetNames,
+		"set --preset":      presetNames,
+		"run --allow":       oneOf("tests", "config"),
+		"set --allow":       oneOf("tests", "config"),
+		"new --allow":       oneOf("tests", "config"),
 		"run --pursue":      c.objectiveNames,
 		"new --pursue":      c.objectiveNames,
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"database/sql"
 	"errors"
 	"net"
 	"net/http"
@@ -33,6 +34,7 @@ var commands = map[string]command{
 	"shape":  checkShape,
 	"signal": sendSignal,
 	"exited": exited,
+	"ledger": loadLedger,
 
 	"writes":  writes,
 	"rules":   rules,
@@ -116,4 +118,15 @@ func unescape(ts *testscript.TestScript, s string) string {
 	s, err := strconv.Unquote(`"` + strings.ReplaceAll(s, `"`, `\"`) + `"`)
 	ts.Check(err)
 	return s
+}
+
+// ledger FILE makes the database from a dump, in which @ROOT@ stands for the script's folder.
+func loadLedger(ts *testscript.TestScript, _ bool, args []string) {
+	root, err := filepath.EvalSymlinks(ts.MkAbs("."))
+	ts.Check(err)
+	ts.Setenv("GOAL_DB", filepath.Join(ts.Getenv("HOME"), "old.db"))
+	db, err := sql.Open("sqlite3", ts.Getenv("GOAL_DB"))
+	ts.Check(err)
+	_, err = db.Exec(strings.ReplaceAll(ts.ReadFile(args[0]), "@ROOT@", root))
+	ts.Check(errors.Join(err, db.Close()))
 }

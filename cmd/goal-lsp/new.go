@@ -34,6 +34,7 @@ name the file as "$GOAL_FILE".`,
 	ext := cmd.Flags().String("ext", "", "the file's `extension`, such as py (required)")
 	flags := c.addRunFlags(cmd)
 	_ = cmd.Flags().MarkHidden("lines") // It exists, and a new file has none.
+	_ = cmd.Flags().MarkHidden("preset")
 
 	cmd.RunE = c.withRunner(func(cmd *cobra.Command, r *runner.Runner, args []string) error {
 		useCase := strings.TrimSpace(args[0])
@@ -44,6 +45,8 @@ name the file as "$GOAL_FILE".`,
 			return usageError(cmd, "--ext takes the new file's extension, such as py")
 		case flags.given("lines"):
 			return usageError(cmd, "a new file has no --lines")
+		case flags.given("preset"):
+			return usageError(cmd, "a --preset is for code that exists")
 		}
 		file, err := freeName(workspace.NewFileName(useCase, *ext))
 		if err != nil {

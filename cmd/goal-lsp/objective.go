@@ -7,7 +7,6 @@ import (
 	"io"
 	"math"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,12 +21,15 @@ import (
 type objectiveFlags struct {
 	cmd *cobra.Command
 
-	statement, lines, spec                  string
+	statement, lines, spec, preset          string
+	edit, allow                             []string
 	criteria, checks, improvements, context []string
 	limits                                  objectives.Budget
 
 	// useCase is the statement unless the flags give one, and then it is background.
 	useCase string
+	// detected is the test command that was found for --preset.
+	detected string
 }
 
 func addObjectiveFlags(cmd *cobra.Command) *objectiveFlags {
@@ -38,6 +40,9 @@ func addObjectiveFlags(cmd *cobra.Command) *objectiveFlags {
 	flags.StringArrayVar(&o.checks, "check", nil, "shell `command` that must exit 0; it runs from the repository root (repeatable)")
 	flags.StringArrayVar(&o.improvements, "improve", nil, "open-ended `text`, worked on until the budget or patience ends")
 	flags.StringVar(&o.spec, "spec", "", "YAML `file` with any key of an objective; its commands run as if you had typed them")
+	flags.StringVar(&o.preset, "preset", "", "`name` of a ready-made objective, such as tests; it finds the project's test command")
+	flags.StringArrayVar(&o.edit, "edit", nil, "`path` or glob, from the working folder, of files that may be changed, made or deleted (repeatable)")
+	flags.StringSliceVar(&o.allow, "allow", nil, "`name` of what is otherwise refused, such as tests or config (repeatable)")
 	flags.StringArrayVar(&o.context, "context", nil, "`path` or glob, from the working folder, for the models to read (repeatable)")
 	flags.StringVar(&o.lines, "lines", "", "change only lines `A-B`")
 	flags.IntVar(&o.limits.Iterations, "iterations", 0, "make at most `N` attempts (default 5)")
@@ -67,13 +72,16 @@ func (o *objectiveFlags) budget() (objectives.Budget, error) {
 
 // objective returns what the flags describe, or nil if they describe nothing. Its budget is that of --spec alone.
 func (o *objectiveFlags) objective(file workspace.File) (*objectives.Objective, error) {
-	if o.useCase == "" && !o.given("objective", "criterion", "check", "improve", "spec") {
+	if o.useCase == "" && !o.given("objective", "criterion", "check", "improve", "spec", "preset") {
 		if o.given("context", "lines") {
-			return nil, usageError(o.cmd, "--context and --lines need --objective, --criterion, --check, --improve or --spec")
+			return nil, usageError(o.cmd, "--context and --lines need --objective, --criterion, --check, --improve, --spec or --preset")
 		}
 		return nil, nil
 	}
-	keys, err := o.specKeys()
+	if isProject(file) && o.given("lines") {
+		return nil, usageError(o.cmd, "--lines needs a FILE")
+	}
+	keys, err := o.startingKeys(file)
 	if err != nil {
 		return nil, err
 	}
@@ -85,30 +93,45 @@ func (o *objectiveFlags) objective(file workspace.File) (*objectives.Objective, 
 	return &parsed, err
 }
 
-// specKeys reads the file of --spec, so that its mistakes are reported with their places in it.
-func (o *objectiveFlags) specKeys() (map[string]any, error) {
-	keys := map[string]any{}
-	if !o.given("spec") {
-		return keys, nil
+// startingKeys are those of --spec or --preset, if either is given.
+func (o *objectiveFlags) startingKeys(file workspace.File) (keys map[string]any, err error) {
+	var start objectives.Objective
+	switch {
+	case o.given("spec") && o.given("preset"):
+		err = usageError(o.cmd, "give --spec or --preset, not both")
+	case o.given("spec"):
+		start, err = o.readSpec()
+	case o.given("preset"):
+		start, err = o.presetObjective(file)
+	default:
+		return map[string]any{}, nil
 	}
+	if err != nil {
+		return nil, err
+	}
+	encoded, _ := json.Marshal(start)
+	err = json.Unmarshal(encoded, &keys)
+	return keys, err
+}
+
+// readSpec reads the file of --spec, so that its mistakes are reported with their places in it.
+func (o *objectiveFlags) readSpec() (objectives.Objective, error) {
 	file, err := os.Open(o.spec)
 	if err != nil {
-		return nil, usageError(o.cmd, "--spec: %v", err)
+		return objectives.Objective{}, usageError(o.cmd, "--spec: %v", err)
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, text.MaxBytes)) // Parse has a lower limit, which it names.
 	if err != nil {
-		return nil, usageError(o.cmd, "--spec: %v", err)
+		return objectives.Objective{}, usageError(o.cmd, "--spec: %v", err)
 	}
 	parsed, err := objectives.Parse("", data)
 	if mistakes, ok := errors.AsType[objectives.Mistakes](err); ok {
 		for i := range mistakes {
 			mistakes[i].Path = o.spec
 		}
-		return nil, mistakes
 	}
-	encoded, _ := json.Marshal(parsed)
-	return keys, json.Unmarshal(encoded, &keys)
+	return parsed, err
 }
 
 // addKeys lays the flags over the keys of an objective file. Criteria and context add to those that are there.
@@ -159,21 +182,11 @@ func contextEntry(file workspace.File, given string) (string, error) {
 	if strings.HasPrefix(given, "$GOAL_") || strings.HasPrefix(given, "${GOAL_") {
 		return given, nil
 	}
-	path := filepath.Join(workingFolder(), given)
-	if filepath.IsAbs(given) {
-		path = given
-		if dir, err := filepath.EvalSymlinks(filepath.Dir(given)); err == nil {
-			path = filepath.Join(dir, filepath.Base(given))
-		}
-	}
-	entry, err := filepath.Rel(file.Root, path)
-	if err != nil || !filepath.IsLocal(entry) {
+	entry, inside := fromRoot(file.Root, given)
+	if !inside {
 		return "", fmt.Errorf("--context %s is outside %s, so no model may see it: copy it into the project", given, file.Root)
 	}
-	// A glob with no slash would match at any depth.
-	if entry = filepath.ToSlash(entry); !strings.Contains(entry, "/") {
-		entry = "./" + entry
-	}
+	entry = anchored(entry)
 	if isBlank(given) || len(objectives.Objective{Context: []string{entry}}.ContextFiles(file.FS(), file.Path)) == 0 {
 		return "", fmt.Errorf("--context %q matches no file in the project: give a path from the working folder", given)
 	}

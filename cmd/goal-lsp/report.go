@@ -3,7 +3,6 @@ package main
 import (
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,9 +28,9 @@ self-contained page that also plots the criteria met and each measure.`,
 	cmd.MarkFlagsMutuallyExclusive("format", "json")
 
 	cmd.RunE = c.withRunner(func(cmd *cobra.Command, r *runner.Runner, args []string) error {
-		run, err := strconv.ParseInt(args[0], 10, 64)
+		run, err := runNumber(cmd, args[0])
 		if err != nil {
-			return usageError(cmd, "RUN is a number, as history lists it")
+			return err
 		}
 		story, err := r.Story(run)
 		switch {

@@ -26,14 +26,15 @@ type cli struct {
 func (c *cli) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "goal-lsp",
-		Short: `Say what "done" means for a file, and get there with proof`,
-		Long: `goal-lsp works on one file until it meets an objective. A model makes an
+		Short: `Say what "done" means for your code, and get there with proof`,
+		Long: `goal-lsp works on your code until it meets an objective. A model makes an
 attempt, your checks and a judge test it, and only an improvement is kept.
 
 Exit codes: 0 met or success, 1 not met, 2 bad usage or input, 3 failed,
 130 cancelled.`,
-		Example: `  goal-lsp run price.py --check 'python3 -m unittest'
-  goal-lsp history price.py`,
+		Example: `  goal-lsp run --check 'go test ./...'
+  goal-lsp run price.py --check 'python3 -m unittest'
+  goal-lsp history`,
 		Version:                    version,
 		Args:                       noUnknownCommand,
 		SuggestionsMinimumDistance: 2,
@@ -67,6 +68,8 @@ Exit codes: 0 met or success, 1 not met, 2 bad usage or input, 3 failed,
 		c.shareCommand(),
 		c.historyCommand(),
 		c.reportCommand(),
+		c.applyCommand(),
+		c.discardCommand(),
 		c.restoreCommand(),
 		c.initCommand(),
 		c.trustCommand(),
@@ -104,6 +107,32 @@ func (c *cli) addJSONFlag(cmd *cobra.Command) {
 func locate(path string) (workspace.File, error) { return workspace.Locate(path, ".") }
 
 func workingRoot() string { return workspace.Root(".", ".") }
+
+// subject is the file that the arguments name or, if there are none, the project.
+func subject(args []string) (workspace.File, error) {
+	if len(args) == 0 {
+		return runner.WholeProject(workingRoot()), nil
+	}
+	return locate(args[0])
+}
+
+func isProject(file workspace.File) bool { return file == runner.WholeProject(file.Root) }
+
+// nameOf is a file's path from its root, or words for the project.
+func nameOf(file workspace.File) string {
+	if isProject(file) {
+		return "the project"
+	}
+	return file.Path
+}
+
+// openSubject is [subject] with the file's text as saved. The project has none.
+func openSubject(args []string) (file workspace.File, saved string, err error) {
+	if len(args) == 0 {
+		return runner.WholeProject(workingRoot()), "", nil
+	}
+	return open(args[0])
+}
 
 // open locates a file and reads it as saved. A missing file is empty.
 func open(path string) (file workspace.File, saved string, err error) {

@@ -10,19 +10,26 @@ import (
 func (c *cli) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [FILE]",
-		Short: "Work on a file until it meets its objective",
+		Short: "Work on a file, or on the project, until it meets an objective",
 		Long: `Have a model change FILE, and check each attempt, until its objective is met or
-the budget ends. Progress and the summary go to stderr. The diff goes to
-stdout, ready for git apply. The file changes only with --write.
+the budget ends. Without FILE, the run starts from the failing command, finds
+the fault and changes as many files as it takes. Progress and the summary go
+to stderr. The diff goes to stdout, ready for git apply at the root. Files
+change only with --write, or later with "goal-lsp apply RUN".
 
---objective, --criterion, --check, --improve and --spec make an objective for
-this run alone. Without them the run works on the file's personal objective, or
-else on the team objectives in .goals. Every other objective that applies must
-not get worse.
+--objective, --criterion, --check, --improve, --spec and --preset make an
+objective for this run alone. Without them the run works on the file's personal
+objective, or else on the team objectives in .goals. Every other objective that
+applies must not get worse.
+
+--edit adds files to FILE, or narrows a run that has none. Existing tests and
+configuration stay as they are, unless --allow names them.
 
 --check runs in a mirror of the project, from the repository root (outside git:
 from the working folder). It can name the file as "$GOAL_FILE".`,
-		Example: `  goal-lsp run price.py --check 'python3 -m unittest' --write
+		Example: `  goal-lsp run --check 'go test ./...'
+  goal-lsp run --preset tests --edit src --write
+  goal-lsp run price.py --check 'python3 -m unittest' --write
   goal-lsp run price.go --objective 'No cents are lost' --check 'go test ./...'
   goal-lsp run README.md --improve 'Shorter and plainer' --lines 10-40 | git apply
   goal-lsp run price.go --resume --iterations 10`,
@@ -31,16 +38,16 @@ from the working folder). It can name the file as "$GOAL_FILE".`,
 	flags := c.addRunFlags(cmd)
 
 	cmd.RunE = c.withRunner(func(cmd *cobra.Command, r *runner.Runner, args []string) error {
-		file, saved := runner.WholeProject(workspace.Root(workingFolder(), "")), ""
-		var err error
-		if len(args) > 0 {
-			if file, saved, err = open(args[0]); err != nil {
-				return err
-			}
+		file, saved, err := openSubject(args)
+		if err != nil {
+			return err
 		}
 		req, err := flags.request(file, saved)
 		if err != nil {
 			return err
+		}
+		if flags.detected != "" {
+			c.stderr.Say("The test command is: %s", flags.detected)
 		}
 		return c.perform(cmd.Context(), r, req, flags.write)
 	})
@@ -60,7 +67,7 @@ func (c *cli) addRunFlags(cmd *cobra.Command) *runFlags {
 	flags.StringArrayVar(&f.pursue, "pursue", nil, "work on the objective of this `name` (repeatable)")
 	flags.BoolVar(&f.resume, "resume", false, "go on from the last run's best, with a fresh budget")
 	flags.BoolVar(&f.trust, "trust", false, "run the team objectives' commands without approval, this once")
-	flags.BoolVar(&f.write, "write", false, "save the best text, met or not, merged with any changes made meanwhile")
+	flags.BoolVar(&f.write, "write", false, "save the best change, met or not, merged with any changes made meanwhile")
 	c.addJSONFlag(cmd)
 	return f
 }
@@ -70,6 +77,11 @@ func (f *runFlags) request(file workspace.File, saved string) (req runner.Reques
 	if req.Budget, err = f.budget(); err != nil {
 		return req, err
 	}
+	if req.Edit, req.Allow, err = f.scope(file); err != nil {
+		return req, err
+	}
+	// Whoever asks for a test file's tests to pass does not mean by changing them.
+	req.KeepsTests = f.preset == testsPreset
 	req.OneOff, err = f.objective(file)
 	return req, err
 }

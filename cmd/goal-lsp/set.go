@@ -30,12 +30,17 @@ No model is called and no command runs.`,
 			return err
 		}
 		if objective == nil {
-			return usageError(cmd, `say what "done" means with --objective, --criterion, --check, --improve or --spec`)
+			return usageError(cmd, `say what "done" means with --objective, --criterion, --check, --improve, --spec or --preset`)
 		}
 		budget, err := described.budget()
 		if err != nil {
 			return err
 		}
+		edit, allow, err := described.scope(file)
+		if err != nil {
+			return err
+		}
+		objective.Edit, objective.Allow = append(objective.Edit, edit...), append(objective.Allow, allow...)
 		objective.Budget = budget.Or(objective.Budget)
 		if err := r.Set(file, saved, *objective); err != nil {
 			return err

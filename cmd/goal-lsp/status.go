@@ -20,7 +20,8 @@ func (c *cli) statusCommand() *cobra.Command {
 		Short: "Show which objectives apply to a file, and why",
 		Long: `Show the objectives that apply to FILE, why each does, which of them a run
 only keeps from getting worse, and how the last run went. Without FILE, do so
-for each file in the project that has a personal objective. Nothing is checked.`,
+for each file in the project that has a personal objective, and show the last
+run that had no FILE. Nothing is checked.`,
 		Example: `  goal-lsp status price.go
   goal-lsp status --json`,
 		Args: asInUse,
@@ -49,7 +50,7 @@ func (c *cli) showStatus(r *runner.Runner, file workspace.File, saved string) er
 	}
 	c.stdout.Status(describeStatus(r, status))
 	c.stderr.ObjectiveWarnings(warningsFor(file))
-	c.stderr.Steps(stepsFrom(status, typed(file))...)
+	c.stderr.Steps(stepsFrom(status, file)...)
 	return nil
 }
 
@@ -67,8 +68,17 @@ func (c *cli) showStatuses(r *runner.Runner) error {
 		}
 		statuses = append(statuses, status)
 	}
+	whole := runner.WholeProject(workingRoot())
+	project, err := r.LedgerStatus(whole, "")
+	if err != nil {
+		return err
+	}
 	if c.json {
-		return c.stdout.JSON(map[string]any{"files": statuses})
+		return c.stdout.JSON(map[string]any{"files": statuses, "project": project})
+	}
+	if project.LastRun != nil || len(project.Notes) > 0 {
+		project.File = ""
+		statuses = append(statuses, project)
 	}
 	if len(statuses) == 0 {
 		c.stdout.Say("No file here has a personal objective. `goal-lsp status FILE` shows a file's team objectives.")
@@ -79,6 +89,7 @@ func (c *cli) showStatuses(r *runner.Runner) error {
 		}
 		c.stdout.Status(describeStatus(r, status))
 	}
+	c.stderr.Steps(stepsFrom(project, whole)...)
 	return nil
 }
 
@@ -103,24 +114,28 @@ func warningsFor(file workspace.File) objectives.Mistakes {
 	return objectives.NewCatalog().Warnings(file.FS(), path.Dir(file.Path))
 }
 
-func stepsFrom(s runner.Status, name string) []report.Step {
+func stepsFrom(s runner.Status, file workspace.File) []report.Step {
 	if s.Running() {
-		return []report.Step{step("To stop it", "stop", name)}
+		return []report.Step{stepOn("To stop it", "stop", file)}
 	}
 	var steps []report.Step
 	if s.Offer != nil {
-		steps = append(steps, step(fmt.Sprintf("To save run %d's result", s.Offer.Run), "restore", s.Offer.Run, s.Offer.Iteration, "--write"))
+		steps = append(steps, step(fmt.Sprintf("To save run %d's result", s.Offer.Run), "apply", s.Offer.Run))
 	}
 	switch {
 	case len(s.Mistakes) > 0:
 	case len(s.Unapproved) > 0:
 		steps = append(steps, step("To approve", "trust"))
+	case isProject(file):
+		if s.LastRun != nil && s.LastRun.Outcome != agent.Achieved {
+			steps = append(steps, stepOn("To go on", "run", file, "--resume"))
+		}
 	case len(s.Objectives) == 0:
-		steps = append(steps, step("To set one", "set", name, "--objective", "TEXT"))
+		steps = append(steps, stepOn("To set one", "set", file, "--objective", "TEXT"))
 	case s.Offer != nil && s.Offer.Outcome != agent.Achieved:
-		steps = append(steps, step("To go on", "run", name, "--resume"))
+		steps = append(steps, stepOn("To go on", "run", file, "--resume"))
 	case s.Offer == nil && slices.ContainsFunc(s.Objectives, func(o runner.ObjectiveStatus) bool { return o.Pursued }):
-		steps = append(steps, step("To run", "run", name))
+		steps = append(steps, stepOn("To run", "run", file))
 	}
 	return steps
 }

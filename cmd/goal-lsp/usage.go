@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -54,6 +55,24 @@ func step(purpose string, args ...any) report.Step {
 		words = append(words, word)
 	}
 	return report.Step{Purpose: purpose, Command: strings.Join(words, " ")}
+}
+
+// stepOn is a step whose command takes the file as its argument, or none for the project.
+func stepOn(purpose, command string, file workspace.File, flags ...any) report.Step {
+	args := []any{command}
+	if !isProject(file) {
+		args = append(args, typed(file))
+	}
+	return step(purpose, append(args, flags...)...)
+}
+
+// runNumber reads the argument RUN.
+func runNumber(cmd *cobra.Command, arg string) (int64, error) {
+	run, err := strconv.ParseInt(arg, 10, 64)
+	if err != nil {
+		return 0, usageError(cmd, "RUN is a number, as history lists it")
+	}
+	return run, nil
 }
 
 // typed is the file as the user would name it from the working folder.

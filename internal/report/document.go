@@ -28,6 +28,7 @@ var templateFiles embed.FS
 var templateFunctions = template.FuncMap{
 	"cautions": cautions, "cost": cost, "count": words.Count, "when": when, "steps": steps, "rows": rows, "plots": plots,
 	"fate": fate, "mark": mark, "figure": figure, "outcome": words.Outcome, "places": places,
+	"subject": words.Subject, "isWide": isWide, "shownPatch": shownPatch,
 	"prose": prose, "paragraphs": paragraphs, "diffLines": diffLines, "literal": literal, "fenced": fenced,
 }
 
@@ -78,17 +79,6 @@ func paragraphs(said string) string {
 	return b.String()
 }
 
-type diffLine struct{ Class, Text string }
-
-func diffLines(patch string) []diffLine {
-	classes := map[byte]string{'+': "added", '-': "removed", '@': "hunk"}
-	var lines []diffLine
-	for line := range strings.Lines(hunks(patch)) {
-		lines = append(lines, diffLine{classes[line[0]], visible(line)})
-	}
-	return lines
-}
-
 // markup matches what Markdown, or a forge's dialect of it, would take as more than text anywhere in a line.
 // Its first choice is code that means the same in a table, and cannot run into another backtick.
 var markup = regexp.MustCompile("`[\\w./ =:,-]+`(?: |$)|[\\\\`*_\\[\\]<>|&~$#!@]|://|www\\.")
@@ -107,9 +97,6 @@ func literal(said string) string {
 }
 
 func fenced(language, body string) string {
-	if language == "diff" {
-		body = hunks(body)
-	}
 	fence := text.Fence(body)
 	return fence + language + "\n" + paragraphs(body) + fence
 }

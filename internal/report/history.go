@@ -9,6 +9,7 @@ import (
 
 	"goal-lsp/agent"
 	"goal-lsp/internal/text"
+	"goal-lsp/internal/words"
 	"goal-lsp/objectives"
 )
 
@@ -24,7 +25,7 @@ type ObjectivesOf func(run int64) []objectives.Objective
 func (s *Screen) Runs(runs []agent.Report) {
 	rows := [][]string{{s.faint("RUN"), s.faint("STARTED"), s.faint("OUTCOME"), s.faint("FILE"), s.faint("SPENT")}}
 	for _, r := range runs {
-		rows = append(rows, []string{fmt.Sprint(r.Run), when(r), s.outcome(r), visible(r.File), cost(r)})
+		rows = append(rows, []string{fmt.Sprint(r.Run), when(r), s.outcome(r), visible(words.Subject(r)), cost(r)})
 	}
 	widths := make([]int, len(rows[0]))
 	for _, row := range rows {
@@ -58,6 +59,9 @@ func (s *Screen) History(runs []agent.Report, objectivesOf ObjectivesOf) {
 				s.hang(underReason, s.faint("review: ")+text.OneLine(prose(it.Review), reviewShown))
 			}
 			s.warnings(underReason, w.sentences(it.Flags)...)
+		}
+		if isWide(r) {
+			s.Files("  ", r.Files)
 		}
 		if r.Basis != "" {
 			s.hang("  ", w.sentence(r.Basis)+".")

@@ -7,6 +7,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"goal-lsp/agent"
+	"goal-lsp/internal/text"
 	"goal-lsp/objectives"
 )
 
@@ -78,7 +79,7 @@ func TestNoViewPassesControlSequences(t *testing.T) {
 		"history": func(s *Screen) { s.History([]agent.Report{run}, func(int64) []objectives.Objective { return nil }) },
 		"runs":    func(s *Screen) { s.Runs([]agent.Report{run}) },
 		"status":  func(s *Screen) { s.Status(status) },
-		"diff":    func(s *Screen) { s.Diff(said, "", said) },
+		"diff":    func(s *Screen) { s.Diff(text.Unified(said, "", said)) },
 		"text":    func(s *Screen) { s.Text(said) },
 		"say":     func(s *Screen) { s.Say("%s", said) },
 		"steps":   func(s *Screen) { s.Steps(Step{"To go on", said}) },

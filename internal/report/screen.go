@@ -88,11 +88,11 @@ func (s *Screen) Steps(steps ...Step) {
 	}
 	widest := 0
 	for _, step := range steps {
-		widest = max(widest, len(step.Purpose))
+		widest = max(widest, ansi.StringWidth(visible(step.Purpose)))
 	}
 	s.write("\n")
 	for _, step := range steps {
-		s.write(fmt.Sprintf("%-*s  %s\n", widest+1, step.Purpose+":", s.paint(visible(step.Command), color.FgCyan)))
+		s.write(fmt.Sprintf("%-*s  %s\n", widest+1, visible(step.Purpose)+":", s.paint(visible(step.Command), color.FgCyan)))
 	}
 }
 

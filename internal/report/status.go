@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/fatih/color"
@@ -12,6 +13,7 @@ import (
 
 // A Status is where a file stands.
 type Status struct {
+	// File is empty for the project as a whole.
 	File       string
 	Objectives []Standing
 	Notes      []string
@@ -37,8 +39,8 @@ type Standing struct {
 
 // Status prints which objectives apply to a file and why, and how its last run went.
 func (s *Screen) Status(status Status) {
-	s.write(s.paint(visible(status.File), color.Bold, color.Underline) + "\n")
-	if len(status.Objectives) == 0 {
+	s.write(s.paint(visible(cmp.Or(status.File, "The project (runs with no FILE)")), color.Bold, color.Underline) + "\n")
+	if len(status.Objectives) == 0 && status.File != "" {
 		s.hang("  ", "No objective applies.")
 	}
 	for _, standing := range status.Objectives {
@@ -49,6 +51,9 @@ func (s *Screen) Status(status Status) {
 	}
 	if r := status.LastRun; r != nil {
 		s.hang("  "+s.faint("last: "), dotted(fmt.Sprintf("run %d", r.Run), when(*r), s.outcome(*r), wording(status.LastObjectives).ending(*r)))
+		if isWide(*r) || status.File == "" {
+			s.Files("    ", r.Files)
+		}
 	}
 	s.warnings("  ", status.Obstacles...)
 }

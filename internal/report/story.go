@@ -16,7 +16,7 @@ import (
 // Story prints a run from its start to its outcome, with every candidate's diff.
 func (s *Screen) Story(story runner.Story) {
 	w := wording(story.Objectives)
-	s.hang(s.paint(fmt.Sprintf("run %d", story.Run), color.Bold)+"  ", dotted(visible(story.File), when(story.Report)))
+	s.hang(s.paint(fmt.Sprintf("run %d", story.Run), color.Bold)+"  ", dotted(visible(words.Subject(story.Report)), when(story.Report)))
 	for _, it := range steps(story.Report) {
 		s.write("\n")
 		s.iteration("", it, w)
@@ -27,7 +27,7 @@ func (s *Screen) Story(story runner.Story) {
 			s.hang("  "+s.faint("review: "), prose(it.Review))
 		}
 		s.warnings("  ", w.sentences(it.Flags)...)
-		s.patch(hunks(story.Diffs[it.N]), "    ")
+		s.patch(shownPatch(story.Report, story.Diffs[it.N]), "    ")
 	}
 	story.Warnings = cautions(story.Report)
 	s.Summary(story.Report, story.Objectives)

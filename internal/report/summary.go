@@ -31,6 +31,10 @@ func (s *Screen) Summary(r agent.Report, objs []objectives.Objective) {
 		s.result(r.File, result, w)
 	}
 	s.write("\n")
+	if isWide(r) && len(r.Files) > 0 {
+		s.Files("  ", r.Files)
+		s.write("\n")
+	}
 	if r.Basis != "" {
 		s.hang("  ", w.sentence(r.Basis)+".")
 	}
@@ -99,7 +103,7 @@ func (s *Screen) iteration(indent string, it agent.Iteration, w wording) {
 		author = "by the fixers"
 	}
 	head := fmt.Sprintf("%s%-3s %s ", indent, fmt.Sprintf("#%d", it.N), s.paint(fmt.Sprintf("%-9s", decision), colour))
-	s.hang(head, dotted(words.Tally(it.Criteria), reason, author))
+	s.hang(head, dotted(words.Tally(it.Criteria), reason, author, s.faint(prose(words.Changes(it.Files)))))
 }
 
 func (s *Screen) warnings(indent string, warnings ...string) {

@@ -3,6 +3,7 @@ package runner
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"goal-lsp/internal/store"
 	"goal-lsp/internal/text"
@@ -99,6 +100,20 @@ type FileDiff struct {
 // Patch returns the difference in a form that git apply accepts.
 func (d FileDiff) Patch() string {
 	return tree.Edit{File: d.File, Before: d.Before, After: d.After}.Patch()
+}
+
+// Patch joins differences into one patch that git apply accepts.
+func Patch(diffs []FileDiff) string {
+	// After a header of git's own, which a new or deleted file has, git takes every file to have one.
+	needsHeaders := slices.ContainsFunc(diffs, func(d FileDiff) bool { return d.Before.Deleted != d.After.Deleted })
+	var all strings.Builder
+	for _, d := range diffs {
+		if needsHeaders && d.Before.Deleted == d.After.Deleted {
+			all.WriteString(text.GitHeader(d.File))
+		}
+		all.WriteString(d.Patch())
+	}
+	return all.String()
 }
 
 // Diffs compares the candidate with the user's files as its run began.

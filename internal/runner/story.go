@@ -2,7 +2,6 @@ package runner
 
 import (
 	"slices"
-	"strings"
 
 	"goal-lsp/agent"
 	"goal-lsp/internal/tree"
@@ -47,10 +46,4 @@ func (r *Runner) Story(run int64) (Story, error) {
 	return story, err
 }
 
-func patch(before, after tree.Change) string {
-	var all strings.Builder
-	for _, edit := range tree.Edits(before, after) {
-		all.WriteString(edit.Patch())
-	}
-	return all.String()
-}
+func patch(before, after tree.Change) string { return Patch(diffs(before, after, nil)) }

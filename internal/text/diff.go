@@ -59,11 +59,16 @@ func Unified(name, before, after string) string {
 func WholeFilePatch(name, content string, deletes bool) string {
 	older, newer := patchLabel("a/"+name), patchLabel("b/"+name)
 	// Only git's own header can stand for an empty file, which has no lines to show.
-	header := "diff --git " + strings.TrimSuffix(older, "\t") + " " + strings.TrimSuffix(newer, "\t") + "\n"
+	header := GitHeader(name)
 	if deletes {
 		return header + "deleted file mode 100644\n" + strings.Replace(Unified(name, content, ""), "+++ "+newer, "+++ /dev/null", 1)
 	}
 	return header + "new file mode 100644\n" + strings.Replace(Unified(name, "", content), "--- "+older, "--- /dev/null", 1)
+}
+
+// GitHeader returns the line with which git starts the patch of the named file.
+func GitHeader(name string) string {
+	return "diff --git " + strings.TrimSuffix(patchLabel("a/"+name), "\t") + " " + strings.TrimSuffix(patchLabel("b/"+name), "\t") + "\n"
 }
 
 // patchLabel writes a path as git does, so that patch(1) reads it too.

@@ -62,7 +62,9 @@ var screened = map[string]string{
 func Iteration(it agent.Iteration, objs []objectives.Objective) string {
 	screen, reason, _ := strings.Cut(it.Reason, ": ")
 	said, isScreened := screened[screen]
-	if !isScreened {
+	if screen == "scope" { // Its reason names the file and the cure.
+		return reason
+	} else if !isScreened {
 		return Sentence(it.Reason, objs)
 	}
 	switch {

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"encoding/json"
 	"path"
 	"slices"
@@ -18,10 +19,12 @@ const (
 )
 
 // TestCommand suggests a command that runs the file's tests from the root, or "" if the project shows none
-// or its program is not installed. A source file and its test get the same one.
+// or its program is not installed. A source file and its test get the same one, and the path "." gets the whole project's.
 // It reads a few files and starts no process.
 func (f File) TestCommand() string {
 	switch ext := path.Ext(f.Path); {
+	case f.Path == ".":
+		return f.rootCommand()
 	case ext == ".go":
 		return project{f.Root, "."}.suggest(f.goCommand())
 	case ext == ".py":
@@ -40,6 +43,20 @@ func (f File) TestCommand() string {
 		return f.javaCommand()
 	}
 	return ""
+}
+
+// rootCommand runs all of the tests of the project at the root.
+func (f File) rootCommand() string {
+	switch p := (project{f.Root, "."}); {
+	case p.has("go.mod"):
+		return p.suggest("go test ./...")
+	case p.has("Cargo.toml"):
+		return p.suggest(cargoTest)
+	case p.hasTestScript():
+		return p.suggest(p.packageManagerTest())
+	default:
+		return cmp.Or(p.suggest(p.pythonCommand("")), f.javaCommand())
+	}
 }
 
 // testPath is the file itself if it is a test, else its test, else "".
