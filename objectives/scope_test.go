@@ -120,3 +120,20 @@ func TestCatalog(t *testing.T) {
 	fsys[".goals/b.yaml"] = file("objective: new")
 	equal(t, summary(catalog.InScope(fsys, ".")), ".goals/a.yml=go .goals/b.yaml=new")
 }
+
+func TestEditSurvivesEncoding(t *testing.T) {
+	o, err := Parse("svc/.goals/o.yaml", []byte("objective: x\nedit: [docs, './*.go']\nallow: [tests, config]\n"))
+	equal(t, err, nil)
+	encoded, err := o.MarshalJSON()
+	equal(t, err, nil)
+	for _, data := range [][]byte{encoded, o.YAML()} {
+		again, _ := Parse(o.Path, data)
+		equal(t, again, o)
+	}
+	for file, want := range map[string]bool{"svc/a.go": true, "svc/a/docs/b/c.md": true, "svc/a/b.go": false, "docs/a.md": false, "a.go": false} {
+		equal(t, o.Edits(file), want)
+	}
+	if _, err := Parse("", []byte("objective: x\nedit: ../a")); err == nil {
+		t.Error("a glob may leave the root")
+	}
+}

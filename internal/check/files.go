@@ -1,7 +1,10 @@
 package check
 
 import (
+	"cmp"
 	"context"
+	"path"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -16,8 +19,26 @@ func (s *Session) Files(ctx context.Context, rules scope.Rules) (scope.Files, er
 	if err := s.hold(ctx); err != nil {
 		return nil, err
 	}
-	p := savedProject{s.texts(), sync.OnceValue(s.snapshot.Files)}
-	return &scopedFiles{ctx: context.WithoutCancel(ctx), project: p, rules: rules, scope: scope.New(rules, p), keys: s.Secrets}, nil
+	saved := s.texts()
+	project := savedProject{saved, sync.OnceValue(s.snapshot.Files)}
+	// Each .goals is found through one of its own files, and the root's also if git ignores it.
+	near := slices.DeleteFunc(slices.Clone(project.All()), func(file string) bool { return path.Base(path.Dir(file)) != ".goals" })
+	team := workspace.TeamObjectives(s.Catalog, s.Goals, append(near, rules.File))
+	policy := workspace.File{Root: s.Root, Path: rules.File}.Policy(project, slices.Concat(rules.Pursued, rules.Guards), team)
+	listed := policy.Listed()
+	if rules.File != "" {
+		listed = append(listed, rules.File)
+	}
+	for _, file := range listed {
+		saved.Include(file)
+	}
+	// Any team objective may come to guard a candidate, by a file that this touches.
+	rules.Guards = slices.Concat(rules.Guards, team)
+	f := &scopedFiles{
+		ctx: context.WithoutCancel(ctx), project: project, file: rules.File, scope: scope.New(rules, project), policy: policy, keys: s.Secrets,
+	}
+	f.shown = sync.OnceValue(func() []string { return f.list(listed) })
+	return f, nil
 }
 
 // Saved returns a file's bytes in the session's snapshot, which [Session.Files] must have taken.
@@ -28,7 +49,7 @@ func (s *Session) Saved(file string) tree.File {
 
 func (s *Session) texts() *workspace.Saved {
 	if s.saved == nil {
-		s.saved = &workspace.Saved{Root: s.Root, Snapshot: s.snapshot, Edited: s.edited}
+		s.saved = &workspace.Saved{Root: s.Root, Snapshot: s.snapshot, Edited: s.edited, Copies: s.held.Copies}
 	}
 	return s.saved
 }
@@ -51,42 +72,109 @@ type savedProject struct {
 func (p savedProject) Has(file string) bool { return p.Snapshot.Has(file) }
 func (p savedProject) All() []string        { return p.all() }
 func (p savedProject) Text(file string) string {
-	raw, _ := p.Raw(file)
+	raw, ok := p.Raw(file)
+	if !ok { // A command may run a script that git ignores, or one behind a link.
+		raw, _ = workspace.ReadText(workspace.File{Root: p.Root}.FS(), file)
+	}
 	return text.Clean(raw)
 }
 
+// scopedFiles implements [scope.Files].
 type scopedFiles struct {
+	// ctx is for the questions to git, which outlive the call that made this value.
 	ctx     context.Context
 	project savedProject
-	rules   scope.Rules
+	file    string
 	scope   *scope.Scope
+	policy  *workspace.Policy
 	keys    []string
+	shown   func() []string
+	// sights maps a name to its sight, and obstacles maps it to what on disk is in the way. Both keep the first answer.
+	sights, obstacles sync.Map
 }
 
-func (f *scopedFiles) Files() []string {
-	return slices.DeleteFunc(slices.Clone(f.project.All()), func(file string) bool { _, ok := f.Read(file); return !ok })
+// A sight is whether a name may be shown.
+type sight struct {
+	// file is the name with no links.
+	file string
+	// withheld is why not, in words that follow the name.
+	withheld string
 }
 
-func (f *scopedFiles) Read(file string) (string, bool) {
-	raw, ok := f.project.Raw(file)
-	if !ok || workspace.IsSecret(file, raw) || HoldsKey(raw, f.keys) || scope.IsSettings(file) {
+func once[T any](answers *sync.Map, name string, ask func(string) T) T {
+	answer, known := answers.Load(name)
+	if !known {
+		answer, _ = answers.LoadOrStore(name, ask(name))
+	}
+	return answer.(T)
+}
+
+func (f *scopedFiles) Files() []string { return slices.Clone(f.shown()) }
+
+// list leaves out links, so that no file is listed twice. It has to read every file, since a secret can have any name.
+func (f *scopedFiles) list(listed []string) []string {
+	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(f.project.All(), listed))))
+	var readers sync.WaitGroup
+	for part := range slices.Chunk(all, len(all)/runtime.GOMAXPROCS(0)+1) {
+		readers.Go(func() {
+			for _, name := range part {
+				once(&f.sights, name, f.look)
+			}
+		})
+	}
+	readers.Wait()
+	return slices.DeleteFunc(all, func(name string) bool { return once(&f.sights, name, f.look) != sight{file: name} })
+}
+
+func (f *scopedFiles) Read(name string) (string, bool) {
+	seen := once(&f.sights, name, f.look)
+	if seen.withheld != "" {
 		return "", false
 	}
-	return text.Clean(raw), true
+	raw, ok := f.project.Raw(seen.file)
+	return text.Clean(raw), ok
+}
+
+// look finds no text for a file that git ignores, unless the context has included it.
+func (f *scopedFiles) look(name string) sight {
+	file := name
+	raw, ok := f.project.Raw(name)
+	if !ok {
+		if file, ok = f.project.Resolve(name); ok && file != name {
+			raw, ok = f.project.Raw(file)
+		}
+		ok = ok && file != name
+	}
+	switch {
+	case !ok:
+		return sight{withheld: "is not a text file of at most 1 MiB"}
+	case HoldsKey(raw, f.keys):
+		return sight{withheld: "holds a model key"}
+	case file != name && f.policy.Withholds(name, raw, false) != "":
+		return sight{withheld: "is a link that may not be shown"}
+	}
+	return sight{file: file, withheld: f.policy.Withholds(file, raw, false)}
 }
 
 func (f *scopedFiles) Admit(file string, becomes tree.File) scope.Answer {
-	if file == f.rules.File {
+	if file == f.file && file != "" {
 		return f.scope.Admit(file, becomes)
 	}
 	if answer := scope.RefusePath(file); answer.Refused != "" {
 		return answer
 	}
-	if why := (workspace.File{Root: f.project.Root, Path: file}).Obstacle(f.ctx, f.project.Has(file)); why != "" {
+	if why := once(&f.obstacles, file, f.obstacle); why != "" {
 		return scope.Never(file, why)
 	}
-	if _, ok := f.Read(file); !ok && f.project.Has(file) {
-		return scope.Never(file, "may not be shown")
-	}
 	return f.scope.Admit(file, becomes)
+}
+
+func (f *scopedFiles) obstacle(file string) string {
+	exists := f.project.Has(file)
+	why := workspace.File{Root: f.project.Root, Path: file}.Obstacle(f.ctx, exists)
+	if why == "" && exists {
+		why = once(&f.sights, file, f.look).withheld
+	}
+	raw, _ := f.project.Raw(file)
+	return cmp.Or(why, f.policy.Forbids(file, raw, exists))
 }

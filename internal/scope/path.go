@@ -21,10 +21,13 @@ var (
 	goalsFolder   = lazyregexp.New(`(?:^|/)\.goals(?:/|$)`)
 	agentSettings = lazyregexp.New(`(?:^|/)(?:\.(?:claude|codex|gemini|opencode|cursor|windsurf|continue|roo|kiro|agents|vscode|idea|zed|` +
 		`clinerules|cursorrules|windsurfrules|aider[^/]*|mcp\.json|claude\.json|nvim\.lua|nvimrc|exrc)|opencode\.jsonc?|` +
-		`\.github/(?:copilot-instructions\.md|instructions|hooks|agents|prompts))(?:/|$)|(?:^|/)(?:claude|agents|gemini)(?:\.local|\.override)?\.md$`)
+		`\.github/(?:copilot-instructions\.md|instructions|hooks|agents|prompts))(?:/|$)|^(?:claude|agents|gemini)\.md$`)
 )
 
-// IsSettings reports whether a file holds objectives, or the settings of a coding agent or an editor.
+// agentNotes matches in capitals only, since docs/agents.md is an ordinary page.
+var agentNotes = lazyregexp.New(`(?:^|/)(?:CLAUDE|AGENTS|GEMINI)(?:\.local|\.override)?\.md$`)
+
+// IsSettings reports whether a file holds objectives, or the settings of a coding agent or an editor. Notes for an agent may not count.
 func IsSettings(file string) bool {
 	file = strings.ToLower(file)
 	return goalsFolder.MatchString(file) || agentSettings.MatchString(file)
@@ -40,7 +43,7 @@ func RefusePath(file string) Answer {
 		return Never(file, "belongs to version control")
 	case goalsFolder.MatchString(lower):
 		return Never(file, "is among the objectives")
-	case agentSettings.MatchString(lower):
+	case agentSettings.MatchString(lower), agentNotes.MatchString(file):
 		return Never(file, "holds the settings of a coding agent or an editor")
 	}
 	return Answer{}

@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"goal-lsp/internal/shadow/mirror"
 	"goal-lsp/internal/tree"
@@ -30,6 +32,8 @@ type Held struct {
 	fixed   bool           // the mirror holds the state
 	closed  bool
 	pruning sync.WaitGroup
+	// copy is the mirror for other goroutines, once it holds the state.
+	copy atomic.Pointer[mirror.Mirror]
 }
 
 // Hold does no I/O. The first command takes a mirror and fixes the state: the project as it is then, with base laid over it.
@@ -131,6 +135,7 @@ func (h *Held) reset(ctx context.Context, change tree.Change, reports mirror.Glo
 		return nil, err
 	}
 	h.fixed = true
+	h.copy.Store(h.mirror)
 	h.pruning.Go(func() { _ = mirror.PruneIfDue(ctx, h.config.Cache) }) // housekeeping never fails a check
 	return drifted, nil
 }
@@ -178,6 +183,16 @@ func (h *Held) execute(ctx context.Context, cmd Command) (Outcome, error) {
 // FS is the mirror as the running or the last command has it. It follows no link out of the mirror.
 // It may be called from a command's Output.
 func (h *Held) FS() fs.FS { return folderFS{h, func(m *mirror.Mirror) string { return m.Dir }} }
+
+// Copies names the files that may have a file's held content, for a caller who can tell by reading them.
+// Unlike the other methods, it may be called from any goroutine.
+func (h *Held) Copies(file string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if m := h.copy.Load(); m != nil {
+			m.Copies(file)(yield)
+		}
+	}
+}
 
 // Side is the folder that [SideVariable] named for the last command.
 func (h *Held) Side() fs.FS { return folderFS{h, func(m *mirror.Mirror) string { return m.Side }} }

@@ -1,11 +1,15 @@
 package workspace
 
 import (
+	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"goal-lsp/internal/text"
 	"goal-lsp/objectives"
@@ -26,28 +30,27 @@ type Source struct {
 // context and, if any lists nothing, f's paired file and the named ones. Unsaved buffers win over the disk. All paths
 // are relative to the root.
 //
-// It leaves out f, secrets, what is not text, .git, and whatever lies outside the root. A file that a hidden
-// command names is shown only if a context entry spells out its path.
+// It leaves out f, what is not text, whatever lies outside the root, and what the [Policy] withholds.
 func (f File) Context(objs []objectives.Objective, named []string, buffers map[string]string, maxBytes int) []Source {
 	var sources []Source
-	hidden := f.hiddenFiles(objs)
+	names := f.contextNames(objs, named)
+	places := f.resolveAll(names)
+	policy := f.Policy(newDiskProject(f.Root), objs, TeamObjectives(objectives.NewCatalog(), f.FS(), append([]string{f.Path}, names...)))
+	// This function has no context to end it, and git answers at once.
+	isIgnored := ignored(context.Background(), f.Root, slices.Collect(maps.Values(places)))
 	seen := map[string]bool{f.Path: true}
-	for _, name := range f.contextNames(objs, named) {
-		resolved, err := rootFS(f.Root).resolve(name)
-		if errors.Is(err, fs.ErrNotExist) {
-			resolved, err = name, nil // It may be a buffer that was never saved.
-		}
-		if err != nil || seen[resolved] || inFolder(resolved, isGitFolder) || hidden.has(name) || hidden.has(resolved) {
+	for _, name := range names {
+		resolved, ok := places[name]
+		if !ok || seen[resolved] {
 			continue
 		}
 		seen[resolved] = true
 		raw, isOpen := buffers[resolved]
-		if isOpen {
-			err = text.Validate(raw)
-		} else {
+		err := text.Validate(raw)
+		if !isOpen {
 			raw, err = readText(f.FS(), resolved)
 		}
-		if err != nil || IsSecret(name, "") || IsSecret(resolved, raw) {
+		if err != nil || policy.Withholds(name, raw, false) != "" || policy.Withholds(resolved, raw, slices.Contains(isIgnored, resolved)) != "" {
 			continue
 		}
 		clean := text.Clean(raw)
@@ -61,6 +64,58 @@ func (f File) Context(objs []objectives.Objective, named []string, buffers map[s
 		maxBytes -= len(clean)
 	}
 	return sources
+}
+
+// resolveAll maps each name that stays in the root to its path with no links.
+func (f File) resolveAll(names []string) map[string]string {
+	places := map[string]string{}
+	for _, name := range names {
+		if resolved, err := rootFS(f.Root).resolve(name); err == nil {
+			places[name] = resolved
+		} else if errors.Is(err, fs.ErrNotExist) {
+			places[name] = name // It may be a buffer that was never saved.
+		}
+	}
+	return places
+}
+
+// TeamObjectives returns the objectives of every .goals that applies to any of the files.
+func TeamObjectives(catalog *objectives.Catalog, root fs.FS, files []string) (all []objectives.Objective) {
+	seen := map[string]bool{}
+	for _, file := range files {
+		dir := path.Dir(file)
+		if seen[dir] || !fs.ValidPath(dir) {
+			continue
+		}
+		seen[dir] = true
+		inScope, _ := catalog.InScope(root, dir) // A broken objective is reported where it is used.
+		for _, o := range inScope {
+			if !seen[o.Path] {
+				seen[o.Path], all = true, append(all, o)
+			}
+		}
+	}
+	return all
+}
+
+// A diskProject is the files on disk as a [scope.Project]. It lists them only if it is asked to.
+type diskProject struct {
+	root rootFS
+	all  func() []string
+}
+
+func newDiskProject(root string) diskProject {
+	return diskProject{rootFS(root), sync.OnceValue(func() []string {
+		snapshot, _ := (&Snapshotter{Root: root}).Take(context.Background(), time.Now()) // Only a context's end fails it.
+		return snapshot.Files()
+	})}
+}
+
+func (p diskProject) Has(file string) bool { return isFile(p.root, file) }
+func (p diskProject) All() []string        { return p.all() }
+func (p diskProject) Text(file string) string {
+	raw, _ := readText(p.root, file)
+	return text.Clean(raw)
 }
 
 func (f File) contextNames(objs []objectives.Objective, named []string) []string {
@@ -77,9 +132,7 @@ func (f File) contextNames(objs []objectives.Objective, named []string) []string
 		names = append(names, paired.Path)
 	}
 	for _, name := range named {
-		if name = path.Clean(name); !inFolder(name, isDependencyFolder) {
-			names = append(names, name)
-		}
+		names = append(names, path.Clean(name))
 	}
 	return names
 }

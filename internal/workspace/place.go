@@ -2,8 +2,6 @@ package workspace
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -28,10 +26,11 @@ func readPlain(root, file string) (string, error) {
 		return "", err
 	}
 	raw := string(content)
-	return raw, text.Validate(raw)
+	if err := text.Validate(raw); err != nil {
+		return "", err
+	}
+	return raw, nil
 }
-
-func isUnreadable(err error) bool { return err != nil && !errors.Is(err, fs.ErrNotExist) }
 
 // Obstacle says what on disk keeps a run from writing f, in words that follow the file's name, or returns "".
 // isOwn means that f is in the run's snapshot.
@@ -69,16 +68,20 @@ func (f File) Obstacle(ctx context.Context, isOwn bool) string {
 	return ""
 }
 
-// ignored returns those of the files that git ignores. They need not exist. If git fails on one, that counts too.
+// ignored returns those of the files that git ignores. They need not exist. Without a working git, as for a snapshot, none is.
 func ignored(ctx context.Context, root string, files []string) []string {
 	if len(files) == 0 || !isWorkTree(root) {
 		return nil
 	}
+	if tree, _ := workTree(filepath.Dir(filepath.Join(root, files[0]))); len(files) == 1 && tree != root {
+		inner, _ := below(tree, filepath.Join(root, files[0]))
+		return files[:len(ignored(ctx, tree, []string{inner}))]
+	}
 	// The leading ./ keeps a name from being read as a pattern's magic.
 	asked := repository{root: root, stdin: "./" + strings.Join(files, "\x00./") + "\x00"}
 	found, err := asked.records(ctx, "--no-literal-pathspecs", "check-ignore", "-z", "--stdin")
-	if err != nil && !foundNothing(err) {
-		return files
+	if err != nil && !foundNothing(err) && len(files) > 1 { // Git stops at a file of a submodule, which that repository answers for.
+		return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return len(ignored(ctx, root, []string{file})) == 0 })
 	}
 	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !slices.Contains(found, "./"+file) })
 }

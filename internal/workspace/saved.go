@@ -2,6 +2,10 @@ package workspace
 
 import (
 	"context"
+	"errors"
+	"io/fs"
+	"iter"
+	"path"
 	"strings"
 	"sync"
 
@@ -19,7 +23,10 @@ type Saved struct {
 	// Edited holds the buffers that the snapshot includes.
 	Edited tree.Change
 	// Copies lists files elsewhere that may hold a file's content. It may be nil.
-	Copies func(file string) []string
+	Copies func(file string) iter.Seq[string]
+
+	// plainFolders maps a folder to whether the way to it has no link.
+	plainFolders sync.Map
 
 	mu    sync.Mutex
 	kept  map[string]savedText
@@ -34,19 +41,41 @@ type savedText struct {
 // Raw returns a file's bytes. It is false for a file that is missing, is a link or is not text, and for one whose
 // content is lost: it changed before its first reading, and neither git nor a copy has it.
 func (s *Saved) Raw(file string) (string, bool) {
-	if !s.Snapshot.Has(file) {
-		return "", false
-	}
 	if buffer, ok := s.Edited[file]; ok {
-		return buffer.Content, text.Validate(buffer.Content) == nil
+		return buffer.Content, !buffer.Deleted && text.Validate(buffer.Content) == nil
 	}
 	s.mu.Lock()
 	found, known := s.kept[file]
 	s.mu.Unlock()
-	if !known {
+	if !known && s.Snapshot.Has(file) {
 		found = s.keep(file, s.find(file))
 	}
 	return found.raw, found.ok
+}
+
+// Include adds a file that the snapshot leaves out, such as one that git ignores, as it is on disk now.
+func (s *Saved) Include(file string) {
+	if !s.Snapshot.Has(file) && s.isPlainFolder(path.Dir(file)) {
+		raw, err := readPlain(s.Root, file)
+		s.keep(file, savedText{raw, err == nil})
+	}
+}
+
+// Resolve returns the path that a name has with no links, if that is in the root.
+func (s *Saved) Resolve(name string) (string, bool) {
+	resolved, err := rootFS(s.Root).resolve(name)
+	return resolved, err == nil
+}
+
+// isPlainFolder is true of a folder that is missing, since git may still have its files.
+func (s *Saved) isPlainFolder(dir string) bool {
+	if isPlain, known := s.plainFolders.Load(dir); known {
+		return isPlain == true
+	}
+	resolved, err := rootFS(s.Root).resolve(dir)
+	isPlain := resolved == dir || errors.Is(err, fs.ErrNotExist)
+	s.plainFolders.Store(dir, isPlain)
+	return isPlain
 }
 
 // keep returns the first answer that was kept for the file.
@@ -66,16 +95,19 @@ func (s *Saved) keep(file string, found savedText) savedText {
 }
 
 func (s *Saved) find(file string) savedText {
+	if !s.isPlainFolder(path.Dir(file)) {
+		return savedText{}
+	}
 	id := s.Snapshot.ID(file)
 	raw, err := readPlain(s.Root, file)
 	if err == nil && hasID(raw, id) {
 		return savedText{raw, true}
 	}
-	if isUnreadable(err) {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return savedText{}
 	}
 	if s.Copies != nil {
-		for _, place := range s.Copies(file) {
+		for place := range s.Copies(file) {
 			if raw, err := readPlain(place, "."); err == nil && hasID(raw, id) {
 				return savedText{raw, true}
 			}

@@ -17,6 +17,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
@@ -128,6 +129,22 @@ func (m *Mirror) Fix(ctx context.Context, base tree.Change) (err error) {
 }
 
 func (m *Mirror) asideDir() string { return filepath.Join(m.slot.dir, "aside") }
+
+// Copies names a file's place in the copy and then all that is put aside, since a change may cover the file.
+func (m *Mirror) Copies(file string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		place := filepath.Join(m.Dir, file)
+		if !yield(place) {
+			return
+		}
+		aside, _ := fs.Glob(os.DirFS(m.asideDir()), "*/*") // The only error is a bad pattern.
+		for _, name := range aside {
+			if !yield(filepath.Join(m.asideDir(), name)) {
+				return
+			}
+		}
+	}
+}
 
 // Reset makes the copy hold the fixed state with change laid over it, less the files that match the globs in reports.
 // It returns, sorted, the files that are as the project has them today, because their held content was lost.
