@@ -98,9 +98,11 @@ func TestWhatJudgesIsReadOnly(t *testing.T) {
 
 func TestScriptsThatCommandsExecute(t *testing.T) {
 	p := project{
-		"ci.sh":     "#!/bin/sh\nset -e\nhere=$(dirname \"$0\")\n. \"$here/lib/env.sh\"\n${PYTHON:-python3} \"$here/check.py\"\nmypy app.py\n",
-		"run":       "#!/usr/bin/env bash\ncd web\nexec node x.js \"$@\"\n",
-		"circle.sh": "sh circle.sh \"$1$1\"\nsh circle.sh \"a$1\"\n",
+		"ci.sh":      "#!/bin/sh\nset -e\nhere=$(dirname \"$0\")\n. \"$here/lib/env.sh\"\n${PYTHON:-python3} \"$here/check.py\"\nmypy app.py\n",
+		"lib/env.sh": "assert_equal() { [ \"$1\" = \"$2\" ]; }\n",
+		"calc.sh":    "BASE=10\nadd() { echo $(($1 - $2)); }\n",
+		"run":        "#!/usr/bin/env bash\ncd web\nexec node x.js \"$@\"\n",
+		"circle.sh":  "sh circle.sh \"$1$1\"\nsh circle.sh \"a$1\"\n",
 		"package.json": `{"scripts": {"pretest": "node web/x.js", "test": "eslint app.js && npm run -s deep", "deep": "sh lib/env.sh",
 			"start": "node app.js"}}`,
 		"web/package.json": `{"scripts": {"test": "node x"}}`,
@@ -138,6 +140,7 @@ func TestScriptsThatCommandsExecute(t *testing.T) {
 		"flake8 --config=strict.cfg app.py":                   "strict.cfg",
 		`mypy pkg app.py; npx eslint app.js; node --check app.js; sh -n ci.sh; python -m py_compile app.py; gcc -c app.c`: "",
 		`python "$GOAL_FILE"; python -m doctest app.py; grep -q x in.txt; uv run ruff check app.py; black - < app.py`:     "",
+		". ./calc.sh; . lib/env.sh; assert_equal $(add 1 2) 3":                                                            "lib/env.sh",
 		"if then (": "",
 	} {
 		s := New(Rules{Everything: true, Guards: checking(t, command)}, p)

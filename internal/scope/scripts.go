@@ -6,6 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
+	"goal-lsp/internal/lazyregexp"
 	"goal-lsp/internal/source"
 )
 
@@ -33,10 +36,33 @@ func (f *follower) execute(word string, args []string, sh *shell, isShell bool) 
 
 func (f *follower) source(word string, sh *shell) {
 	for _, file := range f.files(sh.dir, word) {
-		if f.Scripts = append(f.Scripts, file); f.isFirstTime(file, sh.dir) {
+		if !isLibrary(f.project.Text(file)) {
+			f.Scripts = append(f.Scripts, file)
+		}
+		if f.isFirstTime(file, sh.dir) {
 			f.shell(f.project.Text(file), sh)
 		}
 	}
+}
+
+// checkFunction matches the name of a shell function that helps a test.
+var checkFunction = lazyregexp.New(`(?i)^_*(?:assert|expect|check|verify|fail|test|ok$|pass$)`)
+
+// isLibrary reports whether a sourced script only defines things, and no checks. It is then the code under test, as an
+// imported module is. So is one that is still to be written, or that does not parse.
+func isLibrary(script string) bool {
+	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	return err != nil || !slices.ContainsFunc(file.Stmts, func(statement *syntax.Stmt) bool {
+		switch command := statement.Cmd.(type) {
+		case *syntax.FuncDecl:
+			return command.Name == nil || checkFunction.MatchString(command.Name.Value)
+		case *syntax.CallExpr:
+			return len(command.Args) > 0 && !slices.Contains([]string{".", "source", "set"}, command.Args[0].Lit())
+		case *syntax.DeclClause:
+			return false
+		}
+		return true
+	})
 }
 
 func (f *follower) startShell(args []string, sh *shell) {
