@@ -6,6 +6,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"goal-lsp/agent"
 	"goal-lsp/internal/runner"
 	"goal-lsp/internal/text"
 	"goal-lsp/internal/words"
@@ -60,7 +61,7 @@ func (j *job) evaluated(raw string, objs []objectives.Objective, seen runner.Eva
 	clean := text.Clean(raw)
 	j.publishNow(append(j.replaceVerdicts(d, j.verdicts(d, clean, objs, seen)), j.shareVerdicts(d, clean, objs, seen)...)...)
 
-	severity, message := protocol.MessageTypeInfo, words.Tally(seen.Results)
+	severity, message := protocol.MessageTypeInfo, words.Tally(needed(objs, seen.Results))
 	if err != nil {
 		severity, message = protocol.MessageTypeError, err.Error()
 	}
@@ -69,4 +70,13 @@ func (j *job) evaluated(raw string, objs []objectives.Objective, seen runner.Eva
 		j.say(severity, message)
 	}
 	j.announce("goal/evaluated", d, fields{"criteria": append([]objectives.Result{}, seen.Results...), "message": plainLine(message)})
+}
+
+// needed leaves out the unmet criteria of each objective that is met without them.
+func needed(objs []objectives.Objective, results []objectives.Result) []objectives.Result {
+	return slices.DeleteFunc(slices.Clone(results), func(r objectives.Result) bool {
+		return r.Verdict != objectives.Met && slices.ContainsFunc(objs, func(o objectives.Objective) bool {
+			return o.MetByAny && agent.Met(o, results) && slices.ContainsFunc(o.Criteria, func(c objectives.Criterion) bool { return c.ID == r.ID })
+		})
+	})
 }

@@ -76,6 +76,9 @@ func TestAnUndoneFixIsReadyToRunAgain(t *testing.T) {
 	equal(t, "the state", []any{now.Objectives[0].Status, now.CanRun, now.Tally}, []any{"active", true, "not met"})
 	b.replace(broken, fixed)
 	equal(t, "after a redo", b.status().Objectives[0].Status, "done")
+	b.replace("Arithmetic", "Sums")
+	b.replace(fixed, broken)
+	equal(t, "the tally of a text that no run has seen", b.status().Tally, "the fix was undone")
 }
 
 func TestAResultLandsAtAPauseInTheTyping(t *testing.T) {
@@ -151,6 +154,8 @@ func TestAnObjectiveThatIsMetByAnyLeavesNoMark(t *testing.T) {
 	b.replace("Arithmetic", "MIT")
 	b.expectDiagnostics()
 	equal(t, "the tally", b.status().Tally, "met")
+	b.do("goal.evaluate", nil)
+	equal(t, "the check's message", next[fields](b.editor, "goal/evaluated")["message"], any("met"))
 }
 
 func TestWhatIsWrongWithAnObjectiveIsMarkedInItsFile(t *testing.T) {

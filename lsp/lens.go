@@ -122,7 +122,7 @@ func summary(status runner.Status, verdicts []verdict, clean string) string {
 	} else if personal := status.Personal(); personal != nil && personal.Status != runner.Active {
 		parts = append(parts, personal.State)
 	}
-	if run := status.LastRun; run != nil && run.Usage.Calls > 0 {
+	if run := status.LastRun; run != nil && run.Usage.Tokens() > 0 {
 		parts = append(parts, words.Count(run.Usage.Tokens(), "token"))
 	}
 	return strings.Join(parts, " · ")
@@ -144,6 +144,9 @@ func tally(status runner.Status, verdicts []verdict, clean string) string {
 				results = append(results, v.Result)
 			}
 		}
+	}
+	if personal := status.Personal(); stale != "" && personal != nil && personal.Undone {
+		return "the fix was undone"
 	}
 	return words.Tally(results) + stale
 }

@@ -77,6 +77,8 @@ func distance(a, b string) (lines int) {
 	return lines
 }
 
+const undone = "the fix was undone"
+
 // reopenIfUndone makes a done objective active while the text lacks a change that met it. That is not recorded, so a redo closes it again.
 func (r *Runner) reopenIfUndone(file workspace.File, stored *store.Personal, clean string) {
 	if stored == nil || stored.Status != Done || stored.Anchor == clean {
@@ -88,7 +90,7 @@ func (r *Runner) reopenIfUndone(file workspace.File, stored *store.Personal, cle
 	}
 	best, err := r.candidate(run, run.Report.Best)
 	if err == nil && isUndone(run.Original, best.Text, clean) {
-		stored.Status, stored.Reason = Active, "the fix was undone"
+		stored.Status, stored.Reason = Active, undone
 	}
 }
 

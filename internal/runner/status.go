@@ -40,6 +40,8 @@ type ObjectiveStatus struct {
 	IterationsUsed int          `json:"iterations_used"`
 	ActiveMS       int64        `json:"active_ms"`
 	UpdatedAt      time.Time    `json:"updated_at,omitzero"`
+	// Undone means that the objective was done, and that the text no longer has the change which met it.
+	Undone bool `json:"-"`
 	// Pursued tells what a plain run would pursue from what it would guard.
 	Pursued bool `json:"pursued"`
 	// Why says why the objective applies to the file.
@@ -170,7 +172,7 @@ func personalStatus(p *store.Personal) ObjectiveStatus {
 	if s.State = string(p.Status); p.Status == Active {
 		s.State = "ready to run"
 	}
-	s.Pursued, s.Why = p.Status != Done, "you set it on this file"
+	s.Pursued, s.Undone, s.Why = p.Status != Done, p.Reason == undone, "you set it on this file"
 	return s
 }
 

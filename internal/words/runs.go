@@ -88,6 +88,7 @@ var (
 	phrases     = strings.NewReplacer(
 		"passed but blind to this file, which proves nothing", "passed without depending on this file, which proves nothing",
 		"no criterion got better", "nothing got better",
+		" iterations in a row", " attempts in a row", " iteration in a row", " attempt in a row",
 	)
 )
 

@@ -92,6 +92,7 @@ func TestRuns(t *testing.T) {
 		{Outcome(agent.Report{Outcome: agent.Stalled}), "no progress"},
 		{Sentence("exhausted: the time budget (20m0s) ran out", nil), "it used up its 20 min"},
 		{Sentence("the tokens budget (5000) ran out", nil), "it used up its 5,000 tokens"},
+		{Sentence("4 iterations in a row brought no progress", nil), "4 attempts in a row brought no progress"},
 		{Sentence("met at iteration 2", nil), "met at attempt 2"},
 		{Iteration(agent.Iteration{Reason: "elision: write the whole file"}, nil), "it left code out"},
 		{Duration(400 * time.Millisecond), "0.4s"},
