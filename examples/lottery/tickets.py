@@ -1,0 +1,2 @@
+def label(number):
+    return f"No. {number:04}"
