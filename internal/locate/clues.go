@@ -107,7 +107,7 @@ func (t *trail) readFailure(failure Failure) {
 		if finding.Kind == evidence.FailedTest {
 			t.readTest(finding)
 		}
-		t.addTerms(finding.Test.Name, 3)
+		t.addTerms(finding.Test.Name, 4)
 		t.addTerms(finding.Message, 1.5)
 		t.addNames(finding.Message, 0.5)
 	}

@@ -26,7 +26,7 @@ func (t *trail) ranked() []*block {
 			case t.clues.File != "" && f.path != t.clues.File && b.reach == 0:
 				// Beside a file that the user named, shared words alone are too weak a reason.
 			case b.reach > 0 || like > 0:
-				b.score = (math.Sqrt(b.reach) + nearness[f]) * (0.15 + like)
+				b.score = (math.Sqrt(b.reach) + nearness[f]) * (0.15 + like*like)
 			}
 			if b.start == 0 {
 				b.score *= 0.25 + 0.75*b.codeShare()
@@ -96,7 +96,8 @@ func (t *trail) parseUsers() {
 	}
 }
 
-const pairNearness = 0.6
+// These weigh a file that is named like the failing test, one that the test imports, and any other.
+const pairWeight, importWeight, farWeight = 0.9, 0.55, 0.3
 
 // fileNearness weighs each parsed file by its tie to the files that the clues point at.
 func (t *trail) fileNearness() map[*file]float64 {
@@ -108,12 +109,12 @@ func (t *trail) fileNearness() map[*file]float64 {
 	}
 	nearness := map[*file]float64{}
 	for _, f := range t.parsed {
-		nearness[f] = 0.03
+		nearness[f] = farWeight
 		for _, origin := range origins {
 			if isPair(origin, f) {
-				nearness[f] = pairNearness
+				nearness[f] = pairWeight
 			}
-			nearness[f] = max(nearness[f], 0.25*t.nearness(origin, f))
+			nearness[f] = max(nearness[f], farWeight+(importWeight-farWeight)*t.nearness(origin, f))
 		}
 	}
 	return nearness

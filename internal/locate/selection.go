@@ -14,7 +14,7 @@ const (
 	// A file of up to smallFile bytes is shown whole or not at all, and a test file of up to smallTest.
 	smallFile, smallTest = 2000, 700
 	// A block is too weak to show if it scores less than this share of the best one.
-	weakShare = 0.04
+	weakShare = 0.05
 	// gapBytes is the most that the line which stands for a gap takes, before its outline.
 	gapBytes = len("[lines 1000000-1000000 are not shown]\n")
 	// headLines is how far into a file its imports are looked for.

@@ -196,7 +196,11 @@ func isPair(test, code *file) bool {
 		}
 		return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "test" || part == "tests" || part == "spec" }), "")
 	}
-	if !test.isTest() || code.isTest() || code.isData || subject(test) != subject(code) {
+	if !test.isTest() || code.isTest() || code.isData {
+		return false
+	}
+	// An ending may differ, as in test_parse.py and parser.py.
+	if strings.TrimRight(subject(test), "ers") != strings.TrimRight(subject(code), "ers") {
 		return false
 	}
 	// A test that lies among the sources is about the file beside it, and not about one of that name elsewhere.
