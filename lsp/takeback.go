@@ -131,7 +131,10 @@ func (b *buffers) removeNew(p *part) error {
 	if err != nil || current.Deleted {
 		return err
 	}
-	if now := withoutEndings(current.Content); now != "" && now != p.expected {
+	switch now := withoutEndings(current.Content); {
+	case now != "" && p.outcome != landed && !p.accepted:
+		return nil // Something else made the file, and the editor refused the edit.
+	case now != "" && now != p.expected:
 		return runner.ErrChanged
 	}
 	return b.send(b.root, b.newPart(p.document, current, tree.File{Deleted: true}))

@@ -52,10 +52,7 @@ end
 
 local function make_the_tests_pass(editor)
   editor:command("Goal")
-  local label = vim.iter(editor:prompt().labels):find(function(label)
-    return vim.startswith(label, "Make the tests pass")
-  end)
-  editor:answer("Goal", label)
+  editor:answer("Goal", "Make the tests pass")
 end
 
 local function offer_rename(project)
@@ -85,7 +82,7 @@ tests["a rename opens as a list of diffs, lands whole, and can be taken back"] =
   editor:type("a")
   editor:notice("Applied. Unsaved: bill.py, cart.py, money/amount.py. Deleted: total.py.  :wall")
   expect.equal(editor:lua("return { vim.fn.tabpagenr('$'), vim.fn.bufname(), vim.wo.diff }"), { 1, "cart.py", false })
-  editor:await_statusline("Goal 2 of 2 tests pass")
+  editor:await_statusline("Goal 2 tests pass")
   editor:command("wall")
   for name, text in pairs(renamed) do
     expect.equal(project:read(name), text)
@@ -131,15 +128,14 @@ end
 tests["a blocked run can be widened"] = function(project)
   stock(project, { ["total.py"] = "def total(prices):\n    return max(prices)\n" })
   local editor = Editor.open(project, "cart.py")
-  editor:command("Goal set the tests pass")
-  editor:answer("Test command", "python3 -m unittest")
+  editor:lua("require('goal.server').execute(1, 'goal.set', ...)", { criteria = { { run = "python3 -m unittest" } }, run = true })
   project.model:reply("BLOCKED: the fault is in total.py")
   editor:notice(":Goal widen")
   editor:command("Goal widen")
-  expect.contains(project.model:asked().prompt, "total.py")
   project.model:reply(fenced({ ["total.py"] = shop["total.py"] }))
-  editor:event("GoalFinished")
-  editor:command("Goal stop")
+  editor:notice("Met, and ready to review: total.py changed")
+  editor:command("Goal preview")
+  expect.equal(editor:shows("after", "sum"), shop["total.py"])
 end
 
 tests["a fix in two files, from the test, on 80 columns"] = function(project)
@@ -163,6 +159,38 @@ tests["a fix in two files, from the test, on 80 columns"] = function(project)
   terminal:type(":wall\r")
   expect.eventually("both files to be saved", function()
     return project:read("cart.py") == mended["cart.py"] and project:read("bill.py") == mended["bill.py"]
+  end)
+end
+
+tests["Helix takes a rename from its code actions"] = function(project)
+  stock(project, {}, "from money.amount import amount\n")
+  local docs = project.read_file(project.clone .. "/docs/editors.md")
+  project:write("../.config/helix/languages.toml", docs:match("```toml\n(.-)```"))
+  -- Its diagnostic shows that the server is up.
+  project:write(".goals/team.yaml", "files: cart.py\ncriteria: [{forbid: 'import total'}]\n")
+  project.env.PATH = project.clone .. "/bin:" .. project.env.PATH
+  local terminal = Terminal.open(project, { "hx", "--", "cart.py" })
+  terminal:shows("●")
+  terminal:type(" a")
+  terminal:shows("Make the tests pass")
+  terminal:type("\t\t\r")
+  project.model:reply(fenced(renamed) .. "DELETE: total.py\n")
+  terminal:shows("Met, and ready to review: 4 files")
+  terminal:type(" a")
+  terminal:shows("Apply the met version (4 files)")
+  terminal:type("\t\r")
+  terminal:shows("cart.py [+]")
+  terminal:type(":write-all\r")
+  for name, text in pairs(renamed) do
+    expect.shows(function()
+      return project:read(name)
+    end, text)
+    expect.equal(project:read(name), text)
+  end
+  expect.equal(vim.uv.fs_stat(project.root .. "/total.py"), nil)
+  expect.eventually("the delivery to be recorded", function()
+    local status = vim.system({ project.clone .. "/bin/goal-lsp", "status", "cart.py", "--json" }, { cwd = project.root, env = project.env, clear_env = true }):wait()
+    return status.stdout:find('"done"')
   end)
 end
 
