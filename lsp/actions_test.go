@@ -33,8 +33,8 @@ func TestTheMenuFitsTheFile(t *testing.T) {
 	for path, want := range map[string][]string{
 		"calc.py":      {"Make the tests pass" + pythonCheck, "Simplify" + pythonCheck, "Make it faster" + pythonCheck, "Document" + pythonCheck},
 		"test_calc.py": {"Make the tests pass" + pythonCheck, "Add tests" + pythonCheck},
-		"calc.sh":      {"Simplify", "Document"},
-		"README.md":    {"Tighten the prose"},
+		"calc.sh":      {"Make the tests pass (python3 -m unittest discover)", "Simplify", "Document"},
+		"README.md":    {"Make the tests pass (python3 -m unittest discover)", "Tighten the prose"},
 	} {
 		equal(t, path, e.open(path).titles(top), want)
 	}

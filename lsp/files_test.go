@@ -229,7 +229,7 @@ func TestABlockedRunOffersToWiden(t *testing.T) {
 
 func TestTheTestsPassFromAFileThatIsNotAtFault(t *testing.T) {
 	t.Parallel()
-	for file, applied := range map[string]bool{"test_calc.py": true, "other.py": false, "test_other.py": false} {
+	for file, applied := range map[string]bool{"test_calc.py": true, "other.py": false, "test_other.py": false, "README.md": false} {
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()
 			p := newPythonProject(t)
@@ -250,4 +250,24 @@ func TestTheTestsPassFromAFileThatIsNotAtFault(t *testing.T) {
 			equal(t, "the objective", b.status().Objectives[0].Status, "done")
 		})
 	}
+}
+
+func TestAJudgesVerdictOnSeveralFilesIsStaleOnceOneOfThemChanges(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.write("more.sh", "one=2\n")
+	p.model.writes(fenced(map[string]string{"calc.sh": half, "more.sh": "one=1\n"}))
+	b := p.open("calc.sh")
+	b.do("goal.set", fields{"objective": "add adds"})
+	b.do("goal.run", fields{"edit": "more.sh"})
+	b.editor.finished(agent.Achieved, false)
+
+	// The run is in the other file's history too, and can be previewed from there.
+	more := b.editor.open("more.sh")
+	equal(t, "the other file's preview", ask[preview](more, "goal.preview", fields{"run": more.history()[0].Run}).Text, "one=1\n")
+	b.do("goal.apply", nil)
+	b.editor.delivered(true)
+	expectVerdict(b, "[{met false}]")
+	more.replace("one=1", "one=2")
+	expectVerdict(b, "[{met true}]")
 }

@@ -109,6 +109,48 @@ tests["a buffer that cannot be changed leaves no file changed"] = function(proje
   expect.equal(vim.uv.fs_stat(project.root .. "/money"), nil)
 end
 
+---Applies the rename, and types in a file just as the edit arrives.
+local function apply_while_typing(project, name, with_plugin)
+  local editor = offer_rename(project)
+  editor:command("split " .. name)
+  editor:await("return vim.lsp.get_clients({ bufnr = 0 })[1] ~= nil")
+  editor:command("wincmd p")
+  editor:lua(
+    [[
+    local name, with_plugin = ...
+    local handlers = vim.lsp.get_clients()[1].handlers
+    local apply = (with_plugin and handlers or vim.lsp.handlers)["workspace/applyEdit"]
+    handlers["workspace/applyEdit"] = function(...)
+      handlers["workspace/applyEdit"] = apply
+      vim.fn.appendbufline(name, 0, "# typed")
+      return apply(...)
+    end]],
+    name,
+    with_plugin
+  )
+  editor:command("Goal apply")
+  return editor, editor:event("GoalDelivered")
+end
+
+for way, with_plugin in pairs({ ["the plugin's"] = true, ["Neovim's own"] = false }) do
+  tests["a keystroke in another file survives " .. way .. " handling of the edit"] = function(project)
+    local editor, delivered = apply_while_typing(project, "bill.py", with_plugin)
+    expect.equal(delivered.message, "applied")
+    for name, text in pairs(renamed) do
+      expect.equal(editor:text(name), (name == "bill.py" and "# typed\n" or "") .. text)
+    end
+  end
+end
+
+tests["a keystroke in a file that is to be deleted keeps it"] = function(project)
+  local editor, delivered = apply_while_typing(project, "total.py", true)
+  expect.contains(delivered.message, "conflicts")
+  expect.equal(
+    { editor:text("total.py"), editor:text("cart.py") },
+    { "# typed\n" .. shop["total.py"], shop["cart.py"] }
+  )
+end
+
 tests["a list of diffs can be closed from any window, and discarded"] = function(project)
   local editor = offer_rename(project)
   editor:command("Goal preview")
@@ -128,7 +170,10 @@ end
 tests["a blocked run can be widened"] = function(project)
   stock(project, { ["total.py"] = "def total(prices):\n    return max(prices)\n" })
   local editor = Editor.open(project, "cart.py")
-  editor:lua("require('goal.server').execute(1, 'goal.set', ...)", { criteria = { { run = "python3 -m unittest" } }, run = true })
+  editor:lua(
+    "require('goal.server').execute(1, 'goal.set', ...)",
+    { criteria = { { run = "python3 -m unittest" } }, run = true }
+  )
   project.model:reply("BLOCKED: the fault is in total.py")
   editor:notice(":Goal widen")
   editor:command("Goal widen")
@@ -189,7 +234,12 @@ tests["Helix takes a rename from its code actions"] = function(project)
   end
   expect.equal(vim.uv.fs_stat(project.root .. "/total.py"), nil)
   expect.eventually("the delivery to be recorded", function()
-    local status = vim.system({ project.clone .. "/bin/goal-lsp", "status", "cart.py", "--json" }, { cwd = project.root, env = project.env, clear_env = true }):wait()
+    local status = vim
+      .system(
+        { project.clone .. "/bin/goal-lsp", "status", "cart.py", "--json" },
+        { cwd = project.root, env = project.env, clear_env = true }
+      )
+      :wait()
     return status.stdout:find('"done"')
   end)
 end

@@ -16,8 +16,8 @@ end
 ---@return goal.Row
 local function file_row(file)
   local added, removed = 0, 0
-  -- Neovim 0.12 moved vim.diff.
-  local diff = vim.text.diff or vim["diff"]
+  -- Neovim 0.11 has only the older name.
+  local diff = vim.text.diff or vim.diff ---@diagnostic disable-line: deprecated
   local hunks = diff(file.before, file.after, { result_type = "indices" }) --[[@as integer[][] ]]
   for _, hunk in ipairs(hunks) do
     removed, added = removed + hunk[2], added + hunk[4]
