@@ -77,7 +77,7 @@ func TestAnUndoneFixIsReadyToRunAgain(t *testing.T) {
 	b.replace(broken, fixed)
 	equal(t, "after a redo", b.status().Objectives[0].Status, "done")
 	b.replace("Arithmetic", "Sums")
-	b.replace(fixed, broken)
+	b.replace("$1 + $2", "$1 - $2")
 	equal(t, "the tally of a text that no run has seen", b.status().Tally, "the fix was undone")
 }
 
