@@ -49,13 +49,11 @@ func follow(p Project, c Clues) *trail {
 		index: newIndex(p), clues: c, required: map[*file][]span{},
 		names: map[string]float64{}, terms: map[string]float64{}, lookups: map[lookup][]definition{},
 	}
-	near := c.File
-	for _, failure := range c.Failures {
-		for _, finding := range findingsOf(failure) {
-			near = cmp.Or(near, finding.Test.File, finding.File)
-		}
+	if slices.ContainsFunc(c.Words, asksForRename) {
+		t.build(t.origin(), maxRenamedBytes)
+	} else {
+		t.build(t.origin(), maxIndexedBytes)
 	}
-	t.build(near)
 	for _, failure := range c.Failures {
 		t.readFailure(failure)
 	}
@@ -74,6 +72,25 @@ func follow(p Project, c Clues) *trail {
 	}
 	t.spread()
 	return t
+}
+
+// origin returns a path near the fault, from which a project that is too large to index whole is indexed.
+func (t *trail) origin() string {
+	origin := t.clues.File
+	for _, failure := range t.clues.Failures {
+		for _, finding := range findingsOf(failure) {
+			if origin = cmp.Or(origin, finding.Test.File, finding.File); origin != "" {
+				return origin
+			}
+			// A Go suite is an import path, which ends in the package's folder.
+			for _, name := range t.paths {
+				if folder := path.Dir(name) + "/"; len(folder) > len(origin) && strings.HasSuffix("/"+finding.Test.Suite+"/", "/"+folder) {
+					origin = folder
+				}
+			}
+		}
+	}
+	return origin
 }
 
 func findingsOf(failure Failure) []evidence.Finding {
@@ -230,49 +247,6 @@ func (t *trail) filesOfTest(finding evidence.Finding, name string) []*file {
 	return byScore(scores)[:min(len(scores), maxDefiningFiles)]
 }
 
-// readSentence starts at the files that a sentence names, and requires every use of a name that it writes as code.
-func (t *trail) readSentence(sentence string) {
-	for _, f := range t.filesIn(sentence) {
-		t.startAtFile(f, 0.8)
-		sentence = strings.ReplaceAll(sentence, path.Base(f.path), "")
-	}
-	sentence = withoutPaths(sentence)
-	t.addTerms(sentence, 2)
-	isRename := strings.Contains(strings.ToLower(sentence), "renam")
-	for at, name := range identifiers(sentence) {
-		isCode, holders := looksLikeCode(sentence, at, name), t.holding(name)
-		switch {
-		case !isCode && isFiller(strings.ToLower(name)):
-		case isCode && (isRename || len(holders.all) <= namedFiles), isRename && t.isDefined(name):
-			t.names[name] = 1
-			t.requireUses(name, isRename)
-		case isCode:
-			t.names[name] = 1
-		case t.clues.File == "":
-			t.names[name] = max(t.names[name], 0.3)
-		}
-	}
-}
-
-func (t *trail) isDefined(name string) bool { return len(t.definitions(name, nil)) > 0 }
-
-// requireUses requires the lines that hold a name: all of them for a rename, and else the first in each file of code.
-func (t *trail) requireUses(name string, isRename bool) {
-	holders := t.holding(name).all
-	for _, f := range holders[:min(len(holders), maxNamedFiles)] {
-		if !isRename && (f.isData || f.isTest()) {
-			continue
-		}
-		for _, l := range t.parse(f).lines {
-			if holdsName(l.Raw, name) {
-				if t.require(f, span{l.Number, l.Number}); !isRename {
-					break
-				}
-			}
-		}
-	}
-}
-
 func (t *trail) readChange(name string) {
 	f := t.open(name)
 	if f == nil {
@@ -291,29 +265,5 @@ func (t *trail) readChange(name string) {
 	}
 	if len(t.required[f]) == 0 {
 		t.require(f, span{1, 1})
-	}
-}
-
-// withoutPaths drops the paths from a message, since the names of folders say nothing of the fault.
-func withoutPaths(s string) string {
-	return strings.Join(slices.DeleteFunc(strings.Fields(s), func(word string) bool { return strings.Contains(word, "/") }), " ")
-}
-
-func (t *trail) addTerms(s string, weight float64) {
-	for _, name := range identifiers(s) {
-		for _, term := range termsOf(name) {
-			t.terms[term] = max(t.terms[term], weight)
-		}
-	}
-}
-
-// addNames takes the names in a message. Plain words count for less, since most are only English.
-func (t *trail) addNames(s string, weight float64) {
-	for at, name := range identifiers(s) {
-		if looksLikeCode(s, at, name) {
-			t.names[name] = max(t.names[name], weight)
-		} else if t.clues.File == "" && !isFiller(strings.ToLower(name)) {
-			t.names[name] = max(t.names[name], weight/4)
-		}
 	}
 }

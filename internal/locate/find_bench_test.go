@@ -37,12 +37,13 @@ func BenchmarkFind(b *testing.B) {
 		}
 	}
 	for i := range files {
-		text := fmt.Sprintf("package p%d\n\nfunc (s *Store%d) Close() error {\n\treturn s.Close()\n}\n", i/50, i)
+		var text strings.Builder
+		fmt.Fprintf(&text, "package p%d\n\nfunc (s *Store%d) Close() error {\n\treturn s.Close()\n}\n", i/50, i)
 		for n := range 12 {
-			text += fmt.Sprintf("\n// Step%dOf%d adds up the values.\nfunc Step%[1]dOf%[2]d(store *Store%[2]d, values []int) int {\n"+
+			fmt.Fprintf(&text, "\n// Step%dOf%d adds up the values.\nfunc Step%[1]dOf%[2]d(store *Store%[2]d, values []int) int {\n"+
 				"\tdefer store.Close()\n\treturn Step%[1]dOf%[3]d(values) + Step0Of%[4]d(values)\n}\n", n, i, (i*7+n+1)%files, (i+1)%files)
 		}
-		write(fmt.Sprintf("p%d/f%d.go", i/50, i), text)
+		write(fmt.Sprintf("p%d/f%d.go", i/50, i), text.String())
 	}
 	write("p9/a_test.go", "package p9\n\nfunc TestSum(t *testing.T) {\n\tStep3Of470(store, values)\n\tstore.Close()\n}\n")
 	slices.Sort(p.files)

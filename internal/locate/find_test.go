@@ -196,3 +196,38 @@ func TestChangesAreShownFirst(t *testing.T) {
 		}
 	}
 }
+
+func FuzzFindKeepsToItsBudget(f *testing.F) {
+	f.Add("class A:\n  def f(self):\n    '''", "a.py:2 a.ts:1 a.go:9999999999999999999999", "rename `f`", 90)
+	f.Add("import (\n\n}}\nfunc (a) f() {\nit('f', () => {", "File \"a.py\", line 0", "see ../a.go", 2000)
+	f.Fuzz(func(t *testing.T, text, output, sentence string, budget int) {
+		budget %= 1 << 20
+		p := texts{"a.py": text, "a.ts": text, "a.go": text, "a_test.go": text, "a.md": text}
+		clues := locate.Clues{Failures: failedTest("", "f"), Words: []string{sentence}, Changed: []string{"a.md"}, File: "a.ts", Lines: []int{budget}}
+		clues.Failures[0].Output = output
+		if size := len(shownText(locate.Find(p, clues, budget))); size > max(0, budget) {
+			t.Errorf("%d bytes for a budget of %d", size, budget)
+		}
+		if v := locate.Excerpt(p, clues, budget); !v.Whole && len(v.Text) > budget {
+			t.Errorf("an excerpt of %d bytes for a budget of %d", len(v.Text), budget)
+		}
+	})
+}
+
+func TestAProjectTooLargeToIndexIsSearchedFromTheFailure(t *testing.T) {
+	p := texts{
+		"z/cart_test.go": "package z\n\nfunc TestAdds(t *testing.T) {\n\tTotal()\n}\n",
+		"z/sum.go":       "package z\n\nfunc Total() int {\n\treturn 0\n}\n",
+	}
+	filler := strings.Repeat(strings.Repeat("-", 255)+"\n", 4096)
+	for i := range 30 {
+		p[fmt.Sprintf("a/f%d.go", i)] = filler
+	}
+	failures := failedTest("", "TestAdds")
+	failures[0].Evidence.Findings[0].Test.Suite = "shop/z"
+	for _, clues := range []locate.Clues{{Failures: failures}, {Words: []string{"Rename Total to Sum."}}} {
+		if got := shownPaths(locate.Find(p, clues, 24000)); !slices.Equal(got, []string{"z/cart_test.go", "z/sum.go"}) {
+			t.Errorf("%v: shows %v", clues.Words, got)
+		}
+	}
+}

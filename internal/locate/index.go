@@ -13,10 +13,14 @@ import (
 
 // These limits keep the time bounded in a project of any size. A file that a clue names is read whatever they say.
 const (
-	maxIndexedBytes = 48 << 20
+	maxIndexedBytes = 24 << 20
+	// A rename must find every use, however long that takes.
+	maxRenamedBytes = 256 << 20
 	maxCodeFile     = 2 << 20
 	maxDataFile     = 64 << 10
 	maxParsedBytes  = 1500 << 10
+	// longestDefinition is the longest line that may start a definition.
+	longestDefinition = 500
 )
 
 var (
@@ -70,17 +74,20 @@ func load(p Project, name string) *file {
 	if !ok {
 		return nil
 	}
-	return &file{path: name, text: clean, isData: slices.Contains(dataExtensions, path.Ext(name))}
+	// A hidden file holds settings, and one named like README or LICENSE holds prose.
+	base := path.Base(name)
+	isData := slices.Contains(dataExtensions, path.Ext(name)) || base[0] == '.' || base == strings.ToUpper(base) && path.Ext(base) == ""
+	return &file{path: name, text: clean, isData: isData}
 }
 
 // build indexes the files that people wrote, starting with those nearest to a path. It reads ahead while it indexes.
-func (x *index) build(near string) {
+func (x *index) build(near string, maxBytes int) {
 	paths := slices.DeleteFunc(slices.Clone(x.paths), isForeign)
 	slices.SortStableFunc(paths, func(a, b string) int { return cmp.Compare(sharedFolders(b, near), sharedFolders(a, near)) })
 	loaded := make(chan *file, 256)
 	go func() {
 		defer close(loaded)
-		for i, size := 0, 0; i < len(paths) && size < maxIndexedBytes; i++ {
+		for i, size := 0, 0; i < len(paths) && size < maxBytes; i++ {
 			f := load(x.project, paths[i])
 			if f != nil && len(f.text) <= maxCodeFile && (!f.isData || len(f.text) <= maxDataFile) && !f.isGenerated() {
 				size += len(f.text)
@@ -105,7 +112,7 @@ func (x *index) add(f *file) {
 				x.holders[name] = h
 			}
 			h.all = appendOnce(h.all, f)
-			if !f.isData && mayDefine(line, at, previous, name) {
+			if !f.isData && len(line) <= longestDefinition && mayDefine(line, at, previous, name) {
 				h.defining = appendOnce(h.defining, f)
 			}
 			previous = name
@@ -131,7 +138,7 @@ func mayDefine(line string, at int, previous, name string) bool {
 		return true
 	}
 	after := strings.TrimSpace(line[at+len(name):])
-	if after == "" || line[at-1] == '.' || !strings.Contains("(<=:", after[:1]) {
+	if after == "" || line[at-1] == '.' || !strings.ContainsAny(after[:1], "(<=:") {
 		return false
 	}
 	return strings.HasSuffix(after, "{") || strings.HasSuffix(after, "(") || strings.Contains(after, "=>") ||
@@ -150,6 +157,9 @@ func (x *index) rarity(name string) float64 {
 	total := float64(len(x.indexed) + 1)
 	return math.Log(1+total/float64(max(1, len(x.holding(name).all)))) / math.Log(1+total)
 }
+
+// farChance is 1 in a small project, and falls as there are more files that have nothing to do with a given one.
+func (x *index) farChance() float64 { return min(1, 200/float64(len(x.paths)+1)) }
 
 // parse reads the declarations of a file once.
 func (x *index) parse(f *file) *file {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"math"
-	"path"
 	"slices"
 )
 
@@ -14,10 +13,12 @@ const maxUserFiles = 40
 // ranked returns the blocks that may matter, best first. A block scores by how strongly names lead to it,
 // by the words that it shares with the failure, and by how near its file is to the failing test.
 func (t *trail) ranked() []*block {
-	t.parseUsers()
-	likeness, nearness := t.likeness(), t.fileNearness()
+	origins := t.origins()
+	t.parseUsers(origins)
+	likeness := t.likeness()
 	var ranked []*block
 	for _, f := range t.parsed {
+		weight := t.fileWeight(f, origins)
 		for _, b := range f.blocks {
 			like := likeness[b]
 			switch {
@@ -26,7 +27,7 @@ func (t *trail) ranked() []*block {
 			case t.clues.File != "" && f.path != t.clues.File && b.reach == 0:
 				// Beside a file that the user named, shared words alone are too weak a reason.
 			case b.reach > 0 || like > 0:
-				b.score = (math.Sqrt(b.reach) + nearness[f]) * (0.15 + like*like)
+				b.score = (math.Sqrt(b.reach) + weight) * (0.15 + like*like)
 			}
 			if b.start == 0 {
 				b.score *= 0.25 + 0.75*b.codeShare()
@@ -47,7 +48,7 @@ func (t *trail) ranked() []*block {
 func (t *trail) anyCode() (blocks []*block) {
 	files := 0
 	for _, f := range t.indexed {
-		if files < namedFiles && !f.isData && path.Base(f.path)[0] != '.' && t.tryParse(f) {
+		if files < namedFiles && !f.isData && t.tryParse(f) {
 			files++
 			for _, b := range f.blocks {
 				b.score = 1
@@ -70,7 +71,7 @@ func (b *block) codeShare() float64 {
 }
 
 // parseUsers parses the files that share the most rare names with the starts and the messages. Callers are among them.
-func (t *trail) parseUsers() {
+func (t *trail) parseUsers(origins []*file) {
 	names := maps.Clone(t.names)
 	for _, b := range t.starts {
 		for _, l := range b.lines() {
@@ -88,36 +89,47 @@ func (t *trail) parseUsers() {
 			}
 		}
 	}
-	count := 0
-	for _, f := range byScore(scores) {
-		if count < maxUserFiles && !f.isData && !f.isTest() && t.tryParse(f) {
-			count++
+	users := byScore(scores)
+	clear(scores)
+	for place, f := range users[:min(len(users), 10*maxUserFiles)] {
+		if !f.isData && !f.isTest() {
+			scores[f] = t.fileWeight(f, origins) / math.Sqrt(float64(place+1))
 		}
+	}
+	for place, f := range byScore(scores)[:min(len(scores), maxUserFiles)] {
+		// The likeliest few are parsed even when following names has used up the time.
+		if place < 3 {
+			t.parse(f)
+		}
+		t.tryParse(f)
 	}
 }
 
 // These weigh a file that is named like the failing test, one that the test imports, and any other.
 const pairWeight, importWeight, farWeight = 0.9, 0.55, 0.3
 
-// fileNearness weighs each parsed file by its tie to the files that the clues point at.
-func (t *trail) fileNearness() map[*file]float64 {
-	var origins []*file
+// origins lists the first files that the clues point at.
+func (t *trail) origins() (origins []*file) {
 	for _, b := range t.starts {
 		if !slices.Contains(origins, b.file) && len(origins) < namedFiles {
 			origins = append(origins, b.file)
 		}
 	}
-	nearness := map[*file]float64{}
-	for _, f := range t.parsed {
-		nearness[f] = farWeight
-		for _, origin := range origins {
-			if isPair(origin, f) {
-				nearness[f] = pairWeight
-			}
-			nearness[f] = max(nearness[f], farWeight+(importWeight-farWeight)*t.nearness(origin, f))
+	return origins
+}
+
+// fileWeight weighs a file by its tie to the origins.
+func (t *trail) fileWeight(f *file, origins []*file) float64 {
+	weight := farWeight * math.Sqrt(t.farChance())
+	for _, origin := range origins {
+		if isPair(origin, f) {
+			return pairWeight
+		}
+		if near := t.nearness(origin, f); near >= 0.25 {
+			weight = max(weight, farWeight+(importWeight-farWeight)*near)
 		}
 	}
-	return nearness
+	return weight
 }
 
 // likeness scores blocks by the terms that they share with the failure, by BM25. The best block of code gets 1.

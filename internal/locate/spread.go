@@ -16,6 +16,8 @@ const (
 	steps, blocksPerStep, stepShare = 4, 40, 0.6
 	// maxDefiningFiles is how many of the nearest files are searched for the definition of one name.
 	maxDefiningFiles = 8
+	// maxMessageNames is how many of the names in messages and sentences are looked up.
+	maxMessageNames = 40
 	// memberShare is what a method gets of the weight of its type.
 	memberShare = 0.15
 	minReach    = 0.002
@@ -31,7 +33,10 @@ type definition struct {
 // spread passes weight from the starts to the definitions of the names in them, and on from those.
 func (t *trail) spread() {
 	arrived := map[*block]float64{}
-	for _, name := range slices.Sorted(maps.Keys(t.names)) {
+	// A long output holds more names than there is time to look up, so the surest and rarest go first.
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(t.names)), func(name string) bool { return t.holding(name).defining == nil })
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(t.names[b]*t.rarity(b), t.names[a]*t.rarity(a)) })
+	for _, name := range names[:min(len(names), maxMessageNames)] {
 		pass(arrived, t.definitions(name, nil), t.names[name])
 	}
 	for _, b := range t.starts {
@@ -68,7 +73,7 @@ func (t *trail) spreadFrom(b *block, arrived map[*block]float64) {
 	seen := map[use]bool{}
 	for _, l := range b.lines() {
 		for at, name := range identifiers(l.Code) {
-			u := use{name, at > 0 && strings.Contains(".>:", l.Code[at-1:at])}
+			u := use{name, at > 0 && strings.ContainsAny(l.Code[at-1:at], ".>:")}
 			if seen[u] || b.owner != nil && l.Number == b.owner.Header && name == definedName(b.owner) {
 				continue
 			}
@@ -130,9 +135,9 @@ func (t *trail) definitions(name string, from *file) (found []definition) {
 	}
 	holders := t.holding(name).defining
 	scores := map[*file]float64{}
-	// The files were indexed nearest first, so the rest of a long list is far away.
+	// The files were indexed nearest first, so the rest of a long list is far away. A far one must have a rare name.
 	for _, f := range holders[:min(len(holders), 200)] {
-		if near := t.nearness(from, f); near > 0 {
+		if near := t.nearness(from, f); near >= 0.05 || near > 0 && len(holders) <= 2 {
 			scores[f] = near
 		}
 	}
@@ -166,7 +171,7 @@ func (t *trail) nearness(from, to *file) float64 {
 		return 0
 	case from == nil, from == to:
 		return 1
-	case source.LanguageOf(to.path, to.text) != from.language:
+	case path.Ext(to.path) != path.Ext(from.path) && source.LanguageOf(to.path, to.text) != from.language:
 		return 0
 	}
 	folder, module := path.Dir(to.path), withoutExtension(to.path)
@@ -184,7 +189,7 @@ func (t *trail) nearness(from, to *file) float64 {
 	case isBeside:
 		return 0.5
 	}
-	return 0.25
+	return 0.25 * t.farChance()
 }
 
 // isPair reports whether a test file is named after a source file, as cart_test.go and test_cart.py are.
