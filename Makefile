@@ -16,7 +16,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PREFIX ?= $(HOME)/.local
 ARCHIVE = goal-lsp-$(shell go env GOOS)-$(shell go env GOARCH).tar.gz
 
-.PHONY: build install dist tools lint test demo bench bench-quality clean
+.PHONY: build install dist tools lint test demo bench bench-locate bench-quality clean
 
 build:
 	@scripts/require.sh go $(firstword $(CC))
@@ -64,6 +64,9 @@ demo: build
 # DATA is the folder of tasks that docs/benchmarks.md describes.
 bench: tools build
 	$(MAKE) -C bench cost DATA="$(abspath $(DATA))"
+
+bench-locate: tools build
+	$(MAKE) -C bench locate
 
 bench-quality: tools
 	go run ./bench/quality -data "$(DATA)" -results .tools/quality.jsonl $(FLAGS)

@@ -7,7 +7,12 @@ AIDER := 0.86.2
 EFM := v0.0.57
 GOPLS := v0.23.0
 
-.PHONY: cost peers
+# The test runners of the replayed repositories.
+PYTEST := 8.3.5
+VITEST := 3.2.4
+RUNNERS := $(TOOLS)/replay/runners
+
+.PHONY: cost locate peers
 
 cost: peers
 	$(if $(DATA),,$(error give the tasks that docs/benchmarks.md describes, as DATA=FOLDER))
@@ -15,6 +20,17 @@ cost: peers
 	@env time --version >/dev/null || { echo "GNU time is needed; install the time package" >&2; exit 1; }
 	$(MAKE) -C .. build
 	cd .. && go run ./bench/cost -data '$(DATA)' -only '$(ONLY)'
+
+locate: $(PEERS)/aider-$(AIDER).installed $(RUNNERS)/$(PYTEST)-$(VITEST).installed
+	@../scripts/require.sh git
+	cd .. && PATH='$(RUNNERS)/bin:$(RUNNERS)/node_modules/.bin':"$$PATH" go run ./bench/locate $(FLAGS)
+
+$(RUNNERS)/%.installed:
+	@../scripts/require.sh python3 node npm
+	python3 -m venv --clear '$(RUNNERS)'
+	'$(RUNNERS)/bin/pip' install --quiet --disable-pip-version-check pytest==$(PYTEST) markupsafe==3.0.2 trio==0.30.0
+	npm install --prefix '$(RUNNERS)' --ignore-scripts vitest@$(VITEST) vite@6.3.5
+	@touch '$@'
 
 peers: $(PEERS)/aider-$(AIDER).installed $(PEERS)/micro-agent.installed $(PEERS)/go-$(EFM)-$(GOPLS).installed
 
