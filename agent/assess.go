@@ -194,10 +194,10 @@ func (l *loop) confirmLost(ctx context.Context, a *attempt, lost shifts) error {
 func (l *loop) contest(ctx context.Context, a *attempt, c criterion) error {
 	l.stage("comparing")
 	e, won := l.subject(a), false
-	p, err := l.judge.prefer(ctx, c, e, l.best.text(), a.text())
+	p, err := l.judge.prefer(ctx, c, e, l.best.text(), a.text(), l.otherEdits(l.best.change, a.change))
 	if err == nil && p.Better == "B" && p.Kept {
 		var swapped preference
-		swapped, err = l.judge.prefer(ctx, c, e, a.text(), l.best.text())
+		swapped, err = l.judge.prefer(ctx, c, e, a.text(), l.best.text(), l.otherEdits(a.change, l.best.change))
 		if won = swapped.Better == "A" && swapped.Kept; !won {
 			p = preference{Better: "tie", Kept: swapped.Kept, Reason: "not preferred in both orders: " + swapped.Reason}
 		}

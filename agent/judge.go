@@ -11,6 +11,7 @@ import (
 	"goal-lsp/internal/evidence"
 	"goal-lsp/internal/reply"
 	"goal-lsp/internal/text"
+	"goal-lsp/internal/tree"
 	"goal-lsp/objectives"
 )
 
@@ -178,19 +179,20 @@ type preference struct {
 }
 
 // prefer asks which of two texts is better by an `improve` criterion. An unreadable answer prefers neither.
-func (j judge) prefer(ctx context.Context, c criterion, e subject, a, b string) (preference, error) {
+// The edits turn the other files that go with the first text into those that go with the second.
+func (j judge) prefer(ctx context.Context, c criterion, e subject, a, b string, others []tree.Edit) (preference, error) {
 	model, err := j.meter.model.Name(ctx, Judge)
 	if err != nil {
 		return preference{}, err
 	}
 	var p preference
-	asked := e.preferencePrompt(c, a, b, false)
+	asked := e.preferencePrompt(c, a, b, others, false)
 	key := digest(model, asked.System, asked.User, a, b)
 	if saved, found, err := j.cache.Verdict(key); err != nil || found && json.Unmarshal([]byte(saved), &p) == nil {
 		return p, err
 	}
 	for _, again := range []bool{false, true} {
-		response, err := j.meter.ask(ctx, e.preferencePrompt(c, a, b, again))
+		response, err := j.meter.ask(ctx, e.preferencePrompt(c, a, b, others, again))
 		if err != nil {
 			return preference{}, err
 		}

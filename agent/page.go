@@ -71,6 +71,8 @@ type page struct {
 	Asked         []criterion
 	Graded, Again bool
 	A, B          string
+	// AToB is how the other files of the two versions differ.
+	AToB string
 }
 
 // A view is a part of the project that bears on the failures.

@@ -10,6 +10,7 @@ import (
 	"text/template"
 
 	"goal-lsp/internal/text"
+	"goal-lsp/internal/tree"
 	"goal-lsp/objectives"
 )
 
@@ -38,9 +39,12 @@ func (e subject) verdictPrompt(wording string, criteria []criterion, again bool)
 	return prompt
 }
 
-func (e subject) preferencePrompt(c criterion, a, b string, again bool) Prompt {
+func (e subject) preferencePrompt(c criterion, a, b string, others []tree.Edit, again bool) Prompt {
 	page := e.page()
 	page.Asked, page.Again, page.A, page.B = []criterion{c}, again, e.excerpt(a), e.excerpt(b)
+	for _, edit := range others {
+		page.AToB += edit.Patch()
+	}
 	prompt := render(Judge, "prefer", page, 300)
 	prompt.Schema, prompt.Vary = json.RawMessage(preferenceSchema), again
 	return prompt
