@@ -123,6 +123,9 @@ func (l *loop) admit(proposed tree.Change) (change tree.Change, dropped []string
 			delete(change, file)
 		default:
 			answer := l.files.Admit(file, becomes)
+			if other := clash(change, file); other != "" && !becomes.Deleted {
+				answer = scope.Answer{Refused: file + " and " + other + " cannot both be files, since one lies inside the other"}
+			}
 			if answer.Refused != "" {
 				dropped = append(dropped, strings.TrimSuffix(text.OneLine(answer.Refused, 300), "."))
 			} else if becomes != users {
@@ -134,6 +137,16 @@ func (l *loop) admit(proposed tree.Change) (change tree.Change, dropped []string
 		}
 	}
 	return change, dropped
+}
+
+// clash returns a file of the change that lies inside the given one, or has it inside, or "" if there is none.
+func clash(change tree.Change, file string) string {
+	for _, other := range change.Files() {
+		if !change[other].Deleted && (strings.HasPrefix(file, other+"/") || strings.HasPrefix(other, file+"/")) {
+			return other
+		}
+	}
+	return ""
 }
 
 // newTests lists the files of tests that a change adds.
