@@ -23,8 +23,8 @@ func (s *Session) Files(ctx context.Context, rules scope.Rules) (scope.Files, er
 	project := savedProject{saved, sync.OnceValue(s.snapshot.Files)}
 	// Each .goals is found through one of its own files, and the root's also if git ignores it.
 	near := slices.DeleteFunc(slices.Clone(project.All()), func(file string) bool { return path.Base(path.Dir(file)) != ".goals" })
-	team := workspace.TeamObjectives(s.Catalog, s.Goals, append(near, rules.File))
-	policy := workspace.File{Root: s.Root, Path: rules.File}.Policy(project, slices.Concat(rules.Pursued, rules.Guards), team)
+	others := slices.Concat(workspace.TeamObjectives(s.Catalog, s.Goals, append(near, rules.File)), s.Personal)
+	policy := workspace.File{Root: s.Root, Path: rules.File}.Policy(project, slices.Concat(rules.Pursued, rules.Guards), others)
 	listed := policy.Listed()
 	if rules.File != "" {
 		listed = append(listed, rules.File)
@@ -32,8 +32,8 @@ func (s *Session) Files(ctx context.Context, rules scope.Rules) (scope.Files, er
 	for _, file := range listed {
 		saved.Include(file)
 	}
-	// Any team objective may come to guard a candidate, by a file that this touches.
-	rules.Guards = slices.Concat(rules.Guards, team)
+	// Any objective may come to guard a candidate, by a file that this touches.
+	rules.Guards = slices.Concat(rules.Guards, others)
 	f := &scopedFiles{
 		ctx: context.WithoutCancel(ctx), project: project, file: rules.File, scope: scope.New(rules, project), policy: policy, keys: s.Secrets,
 	}

@@ -21,6 +21,8 @@ const fixerTimeout = 2 * time.Minute
 // first needed. A session belongs to one goroutine at a time, and must be closed.
 type Session struct {
 	*Engine
+	// Personal holds the personal objectives of the project's files. [Session.Files] protects what their checks use.
+	Personal []objectives.Objective
 	// Escaped lists the real files that changed while an unconfined command ran.
 	Escaped []string
 	// Drifted lists the files that a command did not see as the snapshot has them.

@@ -29,6 +29,21 @@ func (r *Runner) guardsOf(root, file string) (objs []objectives.Objective, stamp
 	return objs, fmt.Sprintf("%.8x", sha256.Sum256(encoded)), err
 }
 
+// personalBeside returns the personal objectives of the project's other files.
+func (r *Runner) personalBeside(file workspace.File) (objs []objectives.Objective, err error) {
+	others, err := r.store.PersonalUnder(file.Root)
+	for _, other := range slices.DeleteFunc(others, func(other string) bool { return other == file.Path }) {
+		stored, err := r.store.Personal(workspace.File{Root: file.Root, Path: other}.Abs())
+		if err != nil {
+			return nil, err
+		}
+		if stored != nil {
+			objs = append(objs, stored.Objective)
+		}
+	}
+	return objs, err
+}
+
 // guards is the run's [check.Checker.Guarding]. It records which objectives it saw, for the delivery to compare.
 func (run *Run) guards(file string) ([]objectives.Objective, error) {
 	r, root := run.runner, run.record.Root

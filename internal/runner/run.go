@@ -196,6 +196,9 @@ func (run *Run) work(ctx context.Context) (report agent.Report) {
 	objs := slices.Concat(run.record.Pursued, run.record.Guards)
 	var warning string
 	err := checker.Ready(ctx, objs, checker.File)
+	if err == nil {
+		checker.Personal, err = r.personalBeside(req.File)
+	}
 	if err == nil && req.Resume {
 		warning, err = r.resume(ctx, &task, req.File, checker)
 	}
