@@ -149,11 +149,6 @@ func clash(change tree.Change, file string) string {
 	return ""
 }
 
-// newTests lists the files of tests that a change adds.
-func (l *loop) newTests(change tree.Change) []string {
-	return slices.DeleteFunc(l.others(change), func(file string) bool { return !l.files.Admit(file, change[file]).NewTest })
-}
-
 // maxNeeds bounds the files that a run offers to go on with.
 const maxNeeds = 10
 

@@ -4,32 +4,22 @@ import (
 	"context"
 	"slices"
 
+	"goal-lsp/internal/tree"
 	"goal-lsp/internal/verdict"
 	"goal-lsp/objectives"
 )
 
-// checkAttempt runs the checks on an attempt. One that adds tests is checked without them too, since only the tests
-// that the project had can prove it.
-func (l *loop) checkAttempt(ctx context.Context, brief Brief, a *attempt) ([]objectives.Result, error) {
-	tests := l.newTests(a.change)
-	if a.testFlags = nil; len(tests) == 0 || !brief.has(isCommand) {
-		return l.check(ctx, brief, a.change, l.baseline)
-	}
-	without, err := l.check(ctx, brief, a.change.Without(tests...), l.baseline)
-	if err != nil {
-		return nil, err
-	}
-	results, err := l.check(ctx, brief, a.change, l.baseline)
-	if err != nil {
-		return nil, err
-	}
-	for _, c := range brief.where(isCommand) {
-		i := indexOf(results, c.ID)
-		var doubts []string
-		results[i], doubts = verdict.WithNewTests(c.Criterion, find(without, c.ID), results[i], tests)
-		a.testFlags = append(a.testFlags, doubts...)
-	}
-	return results, nil
+// newTests lists the files of tests that a change adds, less those that the scope protects for another reason.
+func (l *loop) newTests(change tree.Change) []string {
+	return slices.DeleteFunc(verdict.NewTests(l.otherEdits(l.start, change)), func(file string) bool { return !l.files.Admit(file, change[file]).NewTest })
+}
+
+// checkAttempt runs the checks on an attempt, with its new tests and without them.
+func (l *loop) checkAttempt(ctx context.Context, brief Brief, a *attempt) (results []objectives.Result, err error) {
+	results, a.testFlags, err = verdict.CheckBothWays(brief.Objectives(), a.change, l.newTests(a.change), func(change tree.Change) ([]objectives.Result, error) {
+		return l.check(ctx, brief, change, l.baseline)
+	})
+	return results, err
 }
 
 // backedByNewTests reports whether the best attempt's new tests make some command worse on the user's own sources.

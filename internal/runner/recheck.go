@@ -12,7 +12,6 @@ import (
 
 	"goal-lsp/agent"
 	"goal-lsp/internal/check"
-	"goal-lsp/internal/source"
 	"goal-lsp/internal/tree"
 	"goal-lsp/internal/verdict"
 	"goal-lsp/objectives"
@@ -134,10 +133,11 @@ func (r *Runner) recheck(ctx context.Context, d *Delivery, c Candidate, current 
 	if c.record.NoFile {
 		file = ""
 	}
+	edits := tree.Edits(users, merged)
 	before, err := checker.Check(ctx, file, objs, users, nil)
 	var after []objectives.Result
 	if err == nil {
-		after, err = d.checkWithNewTests(c, objs, merged, func(change tree.Change) ([]objectives.Result, error) {
+		after, d.Notes, err = verdict.CheckBothWays(objs, merged, verdict.NewTests(edits), func(change tree.Change) ([]objectives.Result, error) {
 			return checker.Check(ctx, file, objs, change, before)
 		})
 	}
@@ -151,34 +151,8 @@ func (r *Runner) recheck(ctx context.Context, d *Delivery, c Candidate, current 
 		return cmp.Or(context.Cause(ctx), err)
 	}
 	d.takeResults(today, after, around(checker, savedLike(current, merged)), c)
-	edits := tree.Edits(users, merged)
 	d.needless = len(edits) > 0
 	return d.compare(today, before, after, verdict.Between(checker.File, edits))
-}
-
-// checkWithNewTests checks a change as a run does: if it adds files of tests, then without them too.
-func (d *Delivery) checkWithNewTests(c Candidate, objs []objectives.Objective, change tree.Change, check func(tree.Change) ([]objectives.Result, error)) ([]objectives.Result, error) {
-	tests := slices.DeleteFunc(c.Others.Files(), func(file string) bool {
-		return !c.OthersBefore[file].Deleted || c.Others[file].Deleted || !source.IsTestFile(file)
-	})
-	if len(tests) == 0 {
-		return check(change)
-	}
-	without, err := check(change.Then(c.OthersBefore.Only(tests...)))
-	if err != nil {
-		return nil, err
-	}
-	results, err := check(change)
-	for _, o := range objs {
-		for _, criterion := range o.Criteria {
-			if i := slices.IndexFunc(results, func(r objectives.Result) bool { return r.ID == criterion.ID }); i >= 0 && criterion.Kind.IsCommand() {
-				var doubts []string
-				results[i], doubts = verdict.WithNewTests(criterion, resultOf(without, criterion.ID), results[i], tests)
-				d.Notes = append(d.Notes, doubts...)
-			}
-		}
-	}
-	return results, err
 }
 
 func (r *Runner) requireUnmoved(ctx context.Context, k *check.Checker) error {

@@ -6,8 +6,58 @@ import (
 	"strings"
 
 	"goal-lsp/internal/evidence"
+	"goal-lsp/internal/scope"
+	"goal-lsp/internal/tree"
 	"goal-lsp/objectives"
 )
+
+// NewTests lists the files of tests that the edits add. A test that has only moved is still the project's own.
+func NewTests(edits []tree.Edit) []string {
+	moves, isOld := tree.Moves(edits), map[string]bool{}
+	for _, e := range edits {
+		if to := moves[e.File]; to != "" {
+			isOld[to] = scope.IsTest(e.File, e.Before.Content)
+		}
+	}
+	var tests []string
+	for _, e := range edits {
+		if e.Before.Deleted && !isOld[e.File] && scope.IsTest(e.File, e.After.Content) {
+			tests = append(tests, e.File)
+		}
+	}
+	return tests
+}
+
+// CheckBothWays checks a change against the objectives. If it adds files of tests, it is checked without them too,
+// since only the tests that the project had can prove it.
+func CheckBothWays(objs []objectives.Objective, change tree.Change, tests []string, check func(tree.Change) ([]objectives.Result, error)) (results []objectives.Result, doubts []string, err error) {
+	var commands []objectives.Criterion
+	for _, o := range objs {
+		commands = append(commands, slices.DeleteFunc(slices.Clone(o.Criteria), func(c objectives.Criterion) bool { return !c.Kind.IsCommand() })...)
+	}
+	var without []objectives.Result
+	if len(tests) > 0 && len(commands) > 0 {
+		removed := tree.Change{}
+		for _, file := range tests {
+			removed[file] = tree.File{Deleted: true}
+		}
+		if without, err = check(change.Then(removed)); err != nil {
+			return nil, nil, err
+		}
+	}
+	if results, err = check(change); err != nil {
+		return nil, nil, err
+	}
+	for _, c := range commands {
+		isOwn := func(r objectives.Result) bool { return r.ID == c.ID }
+		if i, j := slices.IndexFunc(without, isOwn), slices.IndexFunc(results, isOwn); i >= 0 && j >= 0 {
+			var own []string
+			results[j], own = WithNewTests(c, without[i], results[j], tests)
+			doubts = append(doubts, own...)
+		}
+	}
+	return results, doubts, nil
+}
 
 // WithNewTests gives a command's result for a change that adds files of tests, from its results without those files and
 // with them. It must pass both ways, and the result is that of the project's own tests. The exception is a criterion
@@ -25,7 +75,7 @@ func WithNewTests(c objectives.Criterion, without, with objectives.Result, tests
 		return without, doubts
 	case passesWith && asksForNewTests(c, without, tests):
 		return with, []string{c.ID + " passes only with tests that the model wrote."}
-	case passesWithout, !passesWith && (with.Unbuilt && !without.Unbuilt || asksForNewTests(c, without, tests)):
+	case passesWithout, !passesWith && (with.Unbuilt && !without.Unbuilt || FailsAnew(without, with) || asksForNewTests(c, without, tests)):
 		return with, nil
 	case passesWith:
 		without.Reason += ". The project's own tests must pass without the new test files too"
