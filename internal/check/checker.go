@@ -39,7 +39,7 @@ type Checker struct {
 	Header string
 
 	// The latest trials of the user's project and of a candidate answer for the other files that the candidate touches.
-	usersTrial, candidateTrial *Trial
+	usersTrials, candidateTrials []*Trial
 }
 
 // Check implements [agent.Project]. With no start, a command whose program is missing is an error.
@@ -83,7 +83,8 @@ func (k *Checker) check(ctx context.Context, file string, objs []objectives.Obje
 	for _, q := range asked {
 		switch c := q.Criterion; {
 		case becomes.Deleted && (Inspects(c.Kind) || RunsPerFile(c.Text) || RunsPerFolder(c.Text) && !trial.hasFolder(path.Dir(subject))):
-			results = append(results, objectives.Result{ID: c.ID, Kind: c.Kind, Optional: c.Optional, Verdict: objectives.Met, Reason: "there is no such file"})
+			// A file that is yet to be added has run no tests, and so has none to lose.
+			results = append(results, objectives.Result{ID: c.ID, Kind: c.Kind, Optional: c.Optional, Verdict: objectives.Met, Blind: isUsers, Reason: "there is no such file"})
 		case Inspects(c.Kind):
 			q.Text = becomes.Content
 			results = append(results, k.Inspect(q))
@@ -107,15 +108,18 @@ func (k *Checker) check(ctx context.Context, file string, objs []objectives.Obje
 
 // trial starts a new one for the run's own objectives, since a repeat must really run. Another file's join it.
 func (k *Checker) trial(change tree.Change, asked []Question, isUsers, joins bool) *Trial {
-	latest := &k.candidateTrial
+	latest := &k.candidateTrials
 	if isUsers {
-		latest = &k.usersTrial
+		latest = &k.usersTrials
 	}
-	if !joins || *latest == nil || !maps.Equal((*latest).change, change) {
-		*latest = k.Try(change, nil)
+	i := slices.IndexFunc(*latest, func(t *Trial) bool { return maps.Equal(t.change, change) })
+	if !joins || i < 0 {
+		// The one before stays, since a candidate is checked both with its new tests and without them.
+		*latest, i = append([]*Trial{k.Try(change, nil)}, (*latest)[:min(len(*latest), 1)]...), 0
 	}
-	(*latest).questions = append((*latest).questions, asked...)
-	return *latest
+	trial := (*latest)[i]
+	trial.questions = append(trial.questions, asked...)
+	return trial
 }
 
 // firstOwn cuts a long list of findings short, and keeps those in the checked file ahead of the others.

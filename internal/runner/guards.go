@@ -70,31 +70,35 @@ func (r *Runner) guardsMoved(c Candidate) (bool, error) {
 // recheckGuards holds a merged change to today's objectives of each other file that it touches.
 func (r *Runner) recheckGuards(ctx context.Context, d *Delivery, k *check.Checker, users, merged tree.Change, t terms) error {
 	edits := tree.Edits(users, merged)
-	for _, edit := range edits {
-		if edit.File == k.File {
-			continue
-		}
-		objs, _, err := r.guardsOf(k.Root, edit.File)
+	others := tree.Edits(users, merged.Without(k.File))
+	guards, err := verdict.Guards(others, func(file string) ([]objectives.Objective, error) {
+		objs, _, err := r.guardsOf(k.Root, file)
 		if err == nil && !t.trusted {
 			err = r.requireTrust(k.Root, objs)
 		}
-		var before, after []objectives.Result
-		if err == nil {
-			before, err = k.Check(ctx, edit.File, objs, users, nil)
-		}
-		if err == nil {
-			after, err = k.Check(ctx, edit.File, objs, merged, before)
-		}
+		return objs, err
+	})
+	if err != nil {
+		return err
+	}
+	for _, g := range guards {
+		before, err := k.Check(ctx, g.File, g.Objectives, users, nil)
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(objs, isJudged) {
+		after, doubts, err := g.Check(merged, verdict.NewTests(others), func(change tree.Change) ([]objectives.Result, error) {
+			return k.Check(ctx, g.Later, g.Objectives, change, before)
+		})
+		if err != nil {
+			return err
+		}
+		if d.Notes = append(d.Notes, doubts...); slices.ContainsFunc(g.Objectives, isJudged) {
 			d.Unjudged = d.notJudgedAgain()
 		}
-		for _, q := range check.Questions(objs, edit.File) {
+		for _, q := range check.Questions(g.Objectives, g.Later) {
 			c := *q.Criterion
-			compared := verdict.Compare(c, resultOf(before, c.ID), resultOf(after, c.ID), verdict.Between(edit.File, edits))
-			switch said := c.ID + " on " + edit.File + " " + compared.String(); {
+			compared := verdict.Compare(c, resultOf(before, c.ID), resultOf(after, c.ID), verdict.Between(g.Later, edits))
+			switch said := c.ID + " on " + g.Later + " " + compared.String(); {
 			case compared.Answer == verdict.Worse && !d.discarded:
 				return unfit(d.where + ", " + said)
 			case compared.Answer == verdict.Worse, compared.Answer.IsUnclear():
