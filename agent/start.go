@@ -127,7 +127,7 @@ func (l *loop) tryFixers(ctx context.Context) error {
 	if err != nil || maps.Equal(fixed, l.best.change) {
 		return err
 	}
-	a := l.give(l.next(), fixed)
+	a, isResumed := l.give(l.next(), fixed), l.changed(l.best)
 	a.Fixer = true
 	a.Flags, a.screenFlags = l.best.screenFlags, l.best.screenFlags // A fixer clears no flag of a resumed text.
 	if err = l.assess(ctx, a); !a.checked {
@@ -138,7 +138,10 @@ func (l *loop) tryFixers(ctx context.Context) error {
 		l.best = a
 	}
 	if len(a.shifts.regressions()) == 0 {
-		l.base, l.origin = a, fixed
+		// What an earlier run wrote is no part of the origin, or later candidates would shed its flags.
+		if l.base = a; !isResumed {
+			l.origin = fixed
+		}
 	}
 	return cmp.Or(l.record(a), err)
 }
