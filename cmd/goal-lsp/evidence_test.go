@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"io"
 	"maps"
 	"os"
 	"os/exec"
@@ -24,7 +25,7 @@ func TestEvidence(t *testing.T) {
 		t.Fatal(err)
 	}
 	all := maps.Clone(commands)
-	maps.Copy(all, map[string]command{"project": startProject, "objective": writeObjective, "put": put, "commit": commitAll, "ends": ends})
+	maps.Copy(all, map[string]command{"project": startProject, "objective": writeObjective, "put": put, "commit": commitAll, "ends": ends, "prompts": allPrompts})
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/evidence", Cmds: all, RequireExplicitExec: true, ContinueOnError: true,
 		Setup: func(env *testscript.Env) error {
@@ -82,4 +83,14 @@ func ends(ts *testscript.TestScript, _ bool, args []string) {
 	if failure, ok := errors.AsType[*exec.ExitError](err); !ok || failure.ExitCode() != 1 {
 		ts.Check(err)
 	}
+}
+
+// prompts puts on stdout all that any model was sent since the last use of this command.
+func allPrompts(ts *testscript.TestScript, _ bool, _ []string) {
+	server := modelOf(ts).server
+	for _, request := range server.Requests() {
+		_, err := io.WriteString(ts.Stdout(), request.System+"\n"+request.User+"\n")
+		ts.Check(err)
+	}
+	server.Forget()
 }
