@@ -118,6 +118,10 @@ func TestARenameIsOfferedAndLandsAsOneEdit(t *testing.T) {
 		next[fields](b.editor, "goal/evaluated")
 		expectVerdict(b, "[{met false}]")
 
+		equal(t, "the objective", b.status().Objectives[0].Status, "done")
+		b.editor.open("bill.sh").replace(renamed["bill.sh"], shop["bill.sh"])
+		equal(t, "the objective after an undo in another file", b.status().Objectives[0].Status, "active")
+
 		b.do("goal.restore", fields{"run": 1, "iteration": 0})
 		b.editor.delivered(true)
 		for file, content := range shop {

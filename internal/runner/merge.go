@@ -1,12 +1,8 @@
 package runner
 
 import (
-	"slices"
-
-	"goal-lsp/internal/store"
 	"goal-lsp/internal/text"
 	"goal-lsp/internal/tree"
-	"goal-lsp/internal/workspace"
 )
 
 // merge returns the user's clean files with the candidate in them, and with only the user's own edits kept: another
@@ -75,45 +71,4 @@ func distance(a, b string) (lines int) {
 		lines += h.End - h.Start + len(h.New)
 	}
 	return lines
-}
-
-const undone = "the fix was undone"
-
-// reopenIfUndone makes a done objective active while the text lacks a change that met it. That is not recorded, so a redo closes it again.
-func (r *Runner) reopenIfUndone(file workspace.File, stored *store.Personal, clean string) {
-	if stored == nil || stored.Status != Done || stored.Anchor == clean {
-		return
-	}
-	run, _ := r.store.LastMet(file.Abs()) // Without the run, the objective stays as it is recorded.
-	if run == nil || !run.PursuesStored() {
-		return
-	}
-	best, err := r.candidate(run, run.Report.Best)
-	if err == nil && isUndone(run.Original, best.Text, clean) {
-		stored.Status, stored.Reason = Active, undone
-	}
-}
-
-// isUndone reports whether some place that the fix changed is again as it was, whatever has been typed around it.
-func isUndone(original, fixed, now string) bool {
-	sinceOriginal, sinceFix := text.Diff(original, now), text.Diff(fixed, now)
-	shift := 0
-	for _, h := range text.Diff(original, fixed) {
-		// Both diffs must agree, since either may put a change at another of several equal lines.
-		if !changes(sinceOriginal, h.Start, h.End) && changes(sinceFix, h.Start+shift, h.Start+shift+len(h.New)) {
-			return true
-		}
-		shift += len(h.New) - (h.End - h.Start)
-	}
-	return false
-}
-
-// changes reports whether a diff changes any of those lines or, if there are none, puts lines in at that place.
-func changes(diff []text.Hunk, start, end int) bool {
-	return slices.ContainsFunc(diff, func(h text.Hunk) bool {
-		if start == end {
-			return h.Start <= start && start <= h.End && len(h.New) > h.End-h.Start
-		}
-		return h.Start < end && start < h.End
-	})
 }
