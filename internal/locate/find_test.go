@@ -219,9 +219,9 @@ func TestAProjectTooLargeToIndexIsSearchedFromTheFailure(t *testing.T) {
 		"z/cart_test.go": "package z\n\nfunc TestAdds(t *testing.T) {\n\tTotal()\n}\n",
 		"z/sum.go":       "package z\n\nfunc Total() int {\n\treturn 0\n}\n",
 	}
-	filler := strings.Repeat(strings.Repeat("-", 255)+"\n", 4096)
+	locate.LimitIndex(t, 2000)
 	for i := range 30 {
-		p[fmt.Sprintf("a/f%d.go", i)] = filler
+		p[fmt.Sprintf("a/f%d.go", i)] = padding("a", 5)
 	}
 	failures := failedTest("", "TestAdds")
 	failures[0].Evidence.Findings[0].Test.Suite = "shop/z"

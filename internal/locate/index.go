@@ -13,7 +13,6 @@ import (
 
 // These limits keep the time bounded in a project of any size. A file that a clue names is read whatever they say.
 const (
-	maxIndexedBytes = 24 << 20
 	// A rename must find every use, however long that takes.
 	maxRenamedBytes = 256 << 20
 	maxCodeFile     = 2 << 20
@@ -22,6 +21,9 @@ const (
 	// longestDefinition is the longest line that may start a definition.
 	longestDefinition = 500
 )
+
+// maxIndexedBytes is how much of a project is searched for names. Tests lower it.
+var maxIndexedBytes = 24 << 20
 
 var (
 	foreignFolders = []string{"node_modules", "vendor", "third_party", "site-packages", "dist", ".venv", "venv", "__pycache__", ".yarn"}
