@@ -113,11 +113,12 @@ func (e subject) page() page {
 	for _, edit := range e.others {
 		p.Diff += edit.Patch()
 		p.Context = slices.DeleteFunc(slices.Clone(p.Context), func(s Source) bool { return s.Path == edit.File })
-		if edit.After.Deleted {
+		switch {
+		case edit.After.Deleted:
 			p.Deleted = append(p.Deleted, edit.File)
-		} else if len(edit.After.Content) > wholeFileBytes {
+		case len(edit.After.Content) > wholeFileBytes:
 			p.Changed = append(p.Changed, Source{edit.File + ".diff", edit.Patch()})
-		} else {
+		default:
 			p.Changed = append(p.Changed, Source{edit.File, edit.After.Content})
 		}
 	}
