@@ -126,7 +126,8 @@ func (c *cli) prepareRestore(r *runner.Runner, candidate runner.Candidate, write
 		if now != after {
 			diffs = append(diffs, runner.FileDiff{File: name, Change: tree.Edit{Before: now, After: after}.Kind(), Before: now, After: after})
 		}
-		if write && now != after {
+		// Restoring the run's start brings back a file that is still as the run found it.
+		if write && now != after && candidate.OthersBefore[name].Content != text.Clean(now.Content) {
 			if restored.Backup, err = backUp(r, file, now.Content); err != nil {
 				return nil, nil, err
 			}

@@ -197,7 +197,7 @@ func (k *Checker) Context(objs []objectives.Objective, results []objectives.Resu
 		buffers[name] = buffer.Content
 	}
 	var sources []agent.Source
-	for _, source := range (workspace.File{Root: k.Root, Path: k.File}).Context(objs, named, buffers, contextBytes) {
+	for _, source := range (workspace.File{Root: k.Root, Path: k.File}).Context(objs, named, buffers, contextBytes, k.Personal...) {
 		if !edited[source.Path].Deleted && !HoldsKey(source.Text, k.Secrets) {
 			sources = append(sources, agent.Source(source))
 		}
@@ -231,15 +231,9 @@ func (k *Checker) saved(file string) tree.File {
 
 // dress gives each text of a change its file's line endings and BOM. File is always part of the result.
 func (k *Checker) dress(change tree.Change) tree.Change {
-	dressed := tree.Change{}
-	if k.File != "" {
+	dressed := change.SavedLike(k.saved)
+	if _, changed := dressed[k.File]; !changed && k.File != "" {
 		dressed[k.File] = tree.File{Content: k.Saved}
-	}
-	for file, becomes := range change {
-		if !becomes.Deleted {
-			becomes.Content = text.SavedLike(k.saved(file).Content, becomes.Content)
-		}
-		dressed[file] = becomes
 	}
 	return dressed
 }

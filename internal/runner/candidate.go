@@ -159,12 +159,5 @@ func cleaned(raw tree.Change) tree.Change {
 
 // savedLike gives each clean text the line endings and BOM that its file has.
 func savedLike(current, clean tree.Change) tree.Change {
-	dressed := tree.Change{}
-	for file, becomes := range clean {
-		if !becomes.Deleted {
-			becomes.Content = text.SavedLike(current[file].Content, becomes.Content)
-		}
-		dressed[file] = becomes
-	}
-	return dressed
+	return clean.SavedLike(func(file string) tree.File { return current[file] })
 }

@@ -101,8 +101,11 @@ func (r *Runner) Restore(ctx context.Context, c Candidate, to Destination) (Deli
 	}
 	_, moved, movedErr := r.projectMoved(ctx, c)
 	current, err := read(to, c)
+	if users := cleaned(current)[c.File.Path].Content; c.record.NoFile && users != c.Text {
+		d.Text, moved = users, true // The run never changed the test that it was started from.
+	}
 	if err == nil {
-		err = write(ctx, r.recorded(to, c), current, c.after())
+		err = write(ctx, r.recorded(to, c), current, c.with(d.Text, c.Others))
 	}
 	if err != nil {
 		return Delivery{}, err

@@ -5,6 +5,8 @@ package tree
 import (
 	"maps"
 	"slices"
+
+	"goal-lsp/internal/text"
 )
 
 // A Change maps paths to what they become. The files that it does not name stay as they are.
@@ -40,4 +42,26 @@ func (c Change) Only(files ...string) Change {
 	part := c.Then(nil)
 	maps.DeleteFunc(part, func(file string, _ File) bool { return !slices.Contains(files, file) })
 	return part
+}
+
+// SavedLike gives each clean text of the change the line endings and BOM that its file has now. A file that moves keeps its own.
+func (c Change) SavedLike(current func(file string) File) Change {
+	models, edits := map[string]string{}, []Edit{}
+	for _, file := range c.Files() {
+		now := current(file)
+		if models[file] = now.Content; now.Deleted != c[file].Deleted {
+			edits = append(edits, Edit{file, File{text.Clean(now.Content), now.Deleted}, c[file]})
+		}
+	}
+	for from, to := range Moves(edits) {
+		models[to] = models[from]
+	}
+	dressed := Change{}
+	for file, becomes := range c {
+		if !becomes.Deleted {
+			becomes.Content = text.SavedLike(models[file], becomes.Content)
+		}
+		dressed[file] = becomes
+	}
+	return dressed
 }

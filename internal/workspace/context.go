@@ -30,12 +30,14 @@ type Source struct {
 // context and, if any lists nothing, f's paired file and the named ones. Unsaved buffers win over the disk. All paths
 // are relative to the root.
 //
-// It leaves out f, what is not text, whatever lies outside the root, and what the [Policy] withholds.
-func (f File) Context(objs []objectives.Objective, named []string, buffers map[string]string, maxBytes int) []Source {
+// It leaves out f, what is not text, whatever lies outside the root, and what the [Policy] withholds. That heeds
+// the team's objectives, and the personal ones that are given.
+func (f File) Context(objs []objectives.Objective, named []string, buffers map[string]string, maxBytes int, personal ...objectives.Objective) []Source {
 	var sources []Source
 	names := f.contextNames(objs, named)
 	places := f.resolveAll(names)
-	policy := f.Policy(newDiskProject(f.Root), objs, TeamObjectives(objectives.NewCatalog(), f.FS(), append([]string{f.Path}, names...)))
+	team := TeamObjectives(objectives.NewCatalog(), f.FS(), append([]string{f.Path}, names...))
+	policy := f.Policy(newDiskProject(f.Root), objs, slices.Concat(team, personal))
 	// This function has no context to end it, and git answers at once.
 	isIgnored := ignored(context.Background(), f.Root, slices.Collect(maps.Values(places)))
 	seen := map[string]bool{f.Path: true}
