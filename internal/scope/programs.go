@@ -47,6 +47,8 @@ func (f *follower) call(words []string, sh *shell) {
 	f.noteFlags(splitFlags(args), sh)
 	f.noteSuite(program, splitFlags(args), sh)
 	switch start := program + " " + strings.Join(args[:min(1, len(args))], ""); {
+	case taskFiles[program] != nil:
+		f.tasks(program, sh)
 	case len(args) == 0 && !makes.MatchString(program), checksSyntax.MatchString(start):
 	case program == "cd", program == "pushd":
 		sh.dir = f.place(sh.dir, args[len(args)-1])
