@@ -33,7 +33,7 @@ func (f *follower) tasks(runner string, sh *shell) {
 	for _, name := range taskFiles[runner] {
 		for _, file := range f.files(sh.dir, name) {
 			for line := range strings.Lines(f.project.Text(file)) {
-				for command := range strings.Lines(taskNoise.Replace(line[len(taskPrefix.FindString(line)):])) {
+				for command := range strings.Lines(taskNoise.Replace(line[len(taskPrefix.FindStringSubmatch(line)[0]):])) {
 					f.shell(command, sh.child())
 				}
 			}
