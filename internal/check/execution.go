@@ -52,20 +52,20 @@ func (t *Trial) execute(ctx context.Context, q Question) (execution, error) {
 		return t.execute(ctx, q)
 	}
 
-	s.readReports(reader, e.Outcome.Reports)
-	if e.noReport = c.Report != "" && len(e.Outcome.Reports) == 0; e.noReport {
+	s.readReports(reader, e.Reports)
+	if e.noReport = c.Report != "" && len(e.Reports) == 0; e.noReport {
 		reader.MissingReport(c.Report)
 	}
-	e.Reading = reader.Finish(e.ExitCode, e.Outcome.TimedOut)
+	e.Reading = reader.Finish(e.ExitCode, e.TimedOut)
 	if e.ExitCode == 0 && c.Report != "" && !e.noReport {
 		alone := findings.NewReader(findings.Command{Resolve: about.Resolve})
-		s.readReports(alone, e.Outcome.Reports)
+		s.readReports(alone, e.Reports)
 		e.reported = alone.Finish(1, false)
 	}
 	if e.ExitCode != 0 && e.Complete && steps.leftSomeOut(e.Evidence, about.Folder, s.held.Side()) {
 		e.Complete, e.Gap = false, "it stops at the first step that fails; give each step a criterion of its own"
 	}
-	e.Evidence.Mentions, e.Evidence.Rewritten = e.Files, s.own(e.Outcome.Rewritten)
+	e.Mentions, e.Evidence.Rewritten = e.Files, s.own(e.Outcome.Rewritten)
 	return e, nil
 }
 

@@ -49,7 +49,7 @@ func (e execution) result(c objectives.Criterion) objectives.Result {
 	seen := e.Evidence
 	r := objectives.Result{
 		ID: c.ID, Kind: c.Kind, Optional: c.Optional, Verdict: objectives.Unmet,
-		Output: e.Output, TimedOut: e.Outcome.TimedOut, Findings: []objectives.Finding{}, Evidence: &seen,
+		Output: e.Output, TimedOut: e.TimedOut, Findings: []objectives.Finding{}, Evidence: &seen,
 	}
 	r.Tests = countTests(seen)
 	switch {
