@@ -74,8 +74,9 @@ func (e *pendingEdit) strayed() (typed sighting, garbled string, found bool) {
 			continue
 		}
 		// The edit makes the same of every keystroke in a line that it replaces, and the last has them all.
+		// A line that the edit itself makes of the user's is a step of the edit, and no keystroke.
 		for _, next := range later[:min(j, keystrokesInFlight)] {
-			if e.isTyping(typed.text, next) && withoutEndings(applyEdits(next.text, e.edits)) == made {
+			if e.isTyping(typed.text+"\n"+made, next) && withoutEndings(applyEdits(next.text, e.edits)) == made {
 				typed = next
 			}
 		}

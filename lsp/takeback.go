@@ -122,7 +122,12 @@ func (b *buffers) overwrite(sent *part) error {
 	p := b.newPart(sent.document, sent.from, sent.from)
 	end := protocol.Position{Line: uint32(max(len(text.Lines(sent.from.Content)), len(text.Lines(sent.to.Content))) + 1)}
 	p.edits = []protocol.TextEdit{{Range: protocol.Range{End: end}, NewText: sent.from.Content}}
-	return b.send(b.root, p)
+	err := b.send(b.root, p)
+	// If the editor never came to the file, it has loaded it only now, and reports no change.
+	if now := b.snapshot(sent.document); now.open && withoutEndings(now.text) == p.expected {
+		return nil
+	}
+	return err
 }
 
 // removeNew deletes a file that the edit made, unless the user has typed in it.

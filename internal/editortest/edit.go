@@ -112,8 +112,8 @@ func (e *Editor) makeChange(change DocumentChange) error {
 		}
 		return os.Remove(parsed.Path)
 	}
-	b := e.buffers[uri]
-	if b == nil {
+	b, wasOpen := e.buffers[uri]
+	if !wasOpen {
 		if b, err = e.load(uri); err != nil {
 			return err
 		}
@@ -121,7 +121,7 @@ func (e *Editor) makeChange(change DocumentChange) error {
 	edits := slices.Clone(change.Edits)
 	for i, edit := range edits {
 		// The server cannot know where a buffer ends that it is not told of.
-		if end := PositionAt(b.text, len(b.text)); b.isUnreported() && edit.Range.End.Line > end.Line {
+		if end := PositionAt(b.text, len(b.text)); (!wasOpen || b.isUnreported()) && edit.Range.End.Line > end.Line {
 			edits[i].Range.End = end
 		}
 	}
