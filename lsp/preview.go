@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 
+	"goal-lsp/internal/runner"
 	"goal-lsp/internal/text"
 	"goal-lsp/internal/tree"
 )
@@ -50,15 +51,17 @@ func (s *server) preview(c call, args candidateArguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	after, conflict, diff, files := text.Clean(now.text), false, "", []fileDiffAnswer{}
-	for _, d := range diffs {
+	after, conflict, files := text.Clean(now.text), false, []fileDiffAnswer{}
+	for i := range diffs {
+		d := &diffs[i]
 		d.Before.Content, d.After.Content = text.Clean(d.Before.Content), text.Clean(d.After.Content)
 		files = append(files, fileDiffAnswer{view.describe(d.File, d.Change), d.Before.Content, d.After.Content, d.Conflict})
-		conflict, diff = conflict || d.Conflict, diff+d.Patch()
+		conflict = conflict || d.Conflict
 		if d.File == own {
 			after = d.After.Content
 		}
 	}
+	diff := runner.Patch(diffs)
 	if !s.editor.plugin {
 		name := fmt.Sprintf("%s.run-%d.%d.diff", path.Base(own), candidate.Run, candidate.Iteration)
 		if _, err := s.scratch(name, diff); err != nil {
