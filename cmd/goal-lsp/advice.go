@@ -3,6 +3,7 @@ package main
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"goal-lsp/agent"
 	"goal-lsp/internal/report"
@@ -95,17 +96,31 @@ func undelivered(c runner.Candidate) []report.Step {
 	return []report.Step{step("To print the best", "restore", c.Run, c.Iteration), step(replace, "restore", c.Run, c.Iteration, "--write")}
 }
 
-// undoing gives the command that takes a delivery back, if some iteration has the files as its run found them.
+// undoing gives the command that takes a delivery back, if the ledger's iterations have the files as its run found them.
 func undoing(r *runner.Runner, c runner.Candidate) []report.Step {
 	if c.Original == "" && len(c.Others) == 0 {
 		return nil
 	}
 	before := withOwn(c, c.Original, c.OthersBefore)
-	start, found, _ := findInLedger(r, c.File, func(files tree.Change) bool { return maps.Equal(files, before) })
-	if !found {
-		return nil
+	left, commands := before.Then(nil), []string{}
+	// A resumed run starts from an earlier one's best, so each of the two may have to take back some of the files.
+	for len(left) > 0 {
+		start, found, _ := findInLedger(r, c.File, func(files tree.Change) bool {
+			return maps.Equal(files, before.Only(files.Files()...)) && maps.Equal(files.Only(left.Files()...), left)
+		})
+		if !found && len(commands) == 0 {
+			start, _ = r.Candidate(c.Run, new(0))
+		} else if !found {
+			return nil
+		}
+		for file, restored := range withOwn(start, start.Text, start.Others) {
+			if restored == before[file] {
+				delete(left, file)
+			}
+		}
+		commands = append(commands, step("", "restore", start.Run, start.Iteration, "--write").Command)
 	}
-	return []report.Step{step("To undo it", "restore", start.Run, start.Iteration, "--write")}
+	return []report.Step{{Purpose: "To undo it", Command: strings.Join(commands, " && ")}}
 }
 
 // widening goes on with the files that a run was kept from.
@@ -116,7 +131,11 @@ func widening(req runner.Request, needs []string) report.Step {
 		name := typed(workspace.File{Root: req.File.Root, Path: file})
 		names, flags = append(names, name), append(flags, "--edit", name)
 	}
-	return resumption("To let it change "+words.Names(names), req, flags...)
+	next := resumption("To let it change "+words.Names(names), req, flags...)
+	if req.Header != "" && !exists(req.File) { // Only `new` knows the heading that the unsaved file must keep.
+		next.Command = "the same command, with --resume" + strings.TrimPrefix(step("", flags...).Command, "goal-lsp")
+	}
+	return next
 }
 
 func resumption(purpose string, req runner.Request, flags ...any) report.Step {

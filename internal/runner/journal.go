@@ -117,7 +117,7 @@ func (r *Runner) finishWritesIn(root string) error {
 		return err
 	}
 	for _, w := range writes {
-		delivered, outcome := finishWrite(w)
+		delivered, outcome := finishWrite(w, r.wayOut(w))
 		said := fmt.Sprintf("Saving run %d to %s was cut short. %s", w.Run, root, outcome)
 		if err := r.store.EndInterruptedWrite(w, delivered, said); err != nil {
 			return err
@@ -131,8 +131,20 @@ func (r *Runner) finishWritesIn(root string) error {
 	return nil
 }
 
+// wayOut says how to get all or none of a write that is half done.
+func (r *Runner) wayOut(w store.Write) string {
+	all := fmt.Sprintf("`goal-lsp restore %d %d --write` saves all of it", w.Run, w.Iteration)
+	if record, _ := r.store.Run(w.Run); record != nil && record.Offered && record.Report.Shown() == w.Iteration {
+		all = fmt.Sprintf("`goal-lsp apply %d` merges the rest with your changes", w.Run)
+	}
+	if w.Iteration == 0 {
+		return all + "."
+	}
+	return fmt.Sprintf("%s, and `goal-lsp restore %d 0 --write` takes it back.", all, w.Run)
+}
+
 // finishWrite completes a write if every file still holds its old or its new text, and says what became of it.
-func finishWrite(w store.Write) (delivered bool, outcome string) {
+func finishWrite(w store.Write, next string) (delivered bool, outcome string) {
 	disk, from := Disk{File: workspace.File{Root: w.Root}}, w.Old.Then(nil)
 	var done, waiting, changed []string
 	for _, file := range writingOrder(w.New) {
@@ -145,7 +157,6 @@ func finishWrite(w store.Write) (delivered bool, outcome string) {
 			changed = append(changed, file)
 		}
 	}
-	next := fmt.Sprintf("`goal-lsp restore %d %d --write` saves all of it, and `goal-lsp restore %[1]d 0 --write` takes it back.", w.Run, w.Iteration)
 	if len(changed) > 0 {
 		outcome = "Nothing more was written, since this has changed meanwhile: " + listOf(changed) + "."
 		if len(done) > 0 {
