@@ -37,13 +37,18 @@ var stages = []stage{
 	{"judging after a kept iteration", "judge", 2, 1},
 }
 
-func TestKillAtEachStage(t *testing.T) {
-	binary := filepath.Join(t.TempDir(), "goal-lsp")
+func build(t *testing.T) (binary string) {
+	binary = filepath.Join(t.TempDir(), "goal-lsp")
 	build := exec.Command("go", "build", "-o", binary, "goal-lsp/cmd/goal-lsp")
 	build.Env = developerEnv
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
+	return binary
+}
+
+func TestKillAtEachStage(t *testing.T) {
+	binary := build(t)
 	for _, stage := range stages {
 		for _, victim := range []string{"run", "serve"} {
 			t.Run(victim+"/"+stage.name, func(t *testing.T) {
@@ -60,9 +65,14 @@ func TestKillAtEachStage(t *testing.T) {
 	}
 }
 
-type crash struct {
+// A shell runs the binary in a project.
+type shell struct {
 	*project
-	binary   string
+	binary string
+}
+
+type crash struct {
+	shell
 	stage    stage
 	confined bool
 	// reached is closed once the run is held at the stage, and abandoned once the call, or every process of the check, has ended.
@@ -71,7 +81,7 @@ type crash struct {
 }
 
 func newCrash(t *testing.T, binary string, stage stage, confined bool) *crash {
-	c := &crash{binary: binary, stage: stage, confined: confined, reached: make(chan struct{}), abandoned: make(chan struct{})}
+	c := &crash{shell: shell{binary: binary}, stage: stage, confined: confined, reached: make(chan struct{}), abandoned: make(chan struct{})}
 	c.project = newProject(t, func(request modeltest.Request) modeltest.Response {
 		if request.Model == stage.role && strings.Contains(shown(request), fmt.Sprint("stamp=", stage.stamp)) && !c.held.Swap(true) {
 			close(c.reached)
@@ -158,7 +168,7 @@ func (c *crash) kill(victim string) {
 	equal(c.t, "the process's end", fmt.Sprint(wait()), "signal: killed")
 }
 
-func (c *crash) command(args ...string) *exec.Cmd {
+func (c shell) command(args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(c.t.Context(), c.binary, args...)
 	cmd.Dir = c.root
 	cmd.Env = append(os.Environ(),
@@ -168,7 +178,7 @@ func (c *crash) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
-func (c *crash) succeed(args ...string) []byte {
+func (c shell) succeed(args ...string) []byte {
 	c.t.Helper()
 	var stderr strings.Builder
 	cmd := c.command(args...)

@@ -21,26 +21,34 @@ var (
 )
 
 func TestSimulation(t *testing.T) {
+	simulate(t, func(t *testing.T, seed int, count func(string)) {
+		s := newSimulation(t, histories.Example(seed))
+		t.Cleanup(func() {
+			s.journalMu.Lock()
+			defer s.journalMu.Unlock()
+			for _, event := range s.journal {
+				count(event)
+			}
+		})
+		s.play()
+	})
+}
+
+// simulate plays a history for each seed, and logs how often each event was counted.
+func simulate(t *testing.T, play func(t *testing.T, seed int, count func(event string))) {
 	var mu sync.Mutex
 	total := map[string]int{}
+	count := func(event string) {
+		mu.Lock()
+		defer mu.Unlock()
+		total[event]++
+	}
 	// Histories overlap, since each spends most of its time waiting. With t.Parallel all would stay in memory to the end.
 	var playing errgroup.Group
 	playing.SetLimit(6)
 	for seed := *firstSeed; seed < *firstSeed+*historyCount; seed++ {
 		playing.Go(func() error {
-			t.Run(strconv.Itoa(seed), func(t *testing.T) {
-				s := newSimulation(t, histories.Example(seed))
-				t.Cleanup(func() {
-					mu.Lock()
-					defer mu.Unlock()
-					s.journalMu.Lock()
-					defer s.journalMu.Unlock()
-					for _, event := range s.journal {
-						total[event]++
-					}
-				})
-				s.play()
-			})
+			t.Run(strconv.Itoa(seed), func(t *testing.T) { play(t, seed, count) })
 			return nil
 		})
 	}
