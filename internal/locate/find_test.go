@@ -119,10 +119,11 @@ func TestMoreIsFalseOnlyWhenAllIsShown(t *testing.T) {
 }
 
 func TestARenameShowsOrNamesEveryUse(t *testing.T) {
+	notes := strings.Repeat("# "+strings.Repeat("-", 70)+"\n", 20)
 	for _, sentence := range []string{"Rename `levy` to `charge`.", "rename levy to charge"} {
 		p := texts{"tax.py": "def levy(n):\n    return n\n", "other.py": "levying = 1\n", "README.md": "Call levy.\n"}
 		for i := range 20 {
-			p[fmt.Sprintf("use%d.py", i)] = padding("a", 50) + "first = levy(1)\n" + padding("b", 50) + "second = levy(2)\n"
+			p[fmt.Sprintf("use%d.py", i)] = notes + "first = levy(1)\n" + notes + "second = levy(2)\n"
 		}
 		found := locate.Find(p, locate.Clues{Words: []string{sentence}}, 24000)
 		if text := shownText(found); len(found.Views) != 22 || strings.Count(text, "levy(") != 41 || strings.Contains(text, "levying") {
@@ -136,9 +137,9 @@ func TestARenameShowsOrNamesEveryUse(t *testing.T) {
 
 func largeProject() (texts, locate.Clues) {
 	return texts{
-		"big.py": "import math\n\n" + padding("a", 500) + "def levy(n):\n    return halve(n)\n\n\n" + padding("b", 500) +
+		"big.py": "import math\n\n" + padding("a", 110) + "def levy(n):\n    return halve(n)\n\n\n" + padding("b", 80) +
 			"def halve(n):\n    return n / 3",
-		"test_big.py": padding("test_other", 200) + "def test_levy():\n    assert levy(2) == 1\n",
+		"test_big.py": padding("test_other", 20) + "def test_levy():\n    assert levy(2) == 1\n",
 	}, locate.Clues{Failures: failedTest("test_big.py", "test_levy")}
 }
 
@@ -175,8 +176,8 @@ func TestExcerpt(t *testing.T) {
 			t.Fatalf("want a short excerpt with %q, got:\n%s", want, v.Text)
 		}
 	}
-	if v = locate.Excerpt(p, locate.Clues{File: "big.py", Lines: []int{1004}}, 8000); v.Whole || !strings.Contains(v.Text, "x * 200\n") {
-		t.Errorf("line 1004 is not in an excerpt:\n%.500s", v.Text)
+	if v = locate.Excerpt(p, locate.Clues{File: "big.py", Lines: []int{504}}, 8000); v.Whole || !strings.Contains(v.Text, "x * 100\n") {
+		t.Errorf("line 504 is not in an excerpt:\n%.500s", v.Text)
 	}
 	if v = locate.Excerpt(p, locate.Clues{File: "big.py"}, 8000); !v.Whole || v.Text != p["big.py"] {
 		t.Error("with no clue the file is not whole")
@@ -185,8 +186,8 @@ func TestExcerpt(t *testing.T) {
 
 func TestChangesAreShownFirst(t *testing.T) {
 	p, clues := largeProject()
-	before := texts{"far.py": padding("c", 400)}
-	p["far.py"] = strings.NewReplacer("x * 7\n", "x * 7\n    one()\n    two()\n", "x * 390\n", "changed\n").Replace(before["far.py"])
+	before := texts{"far.py": padding("c", 60)}
+	p["far.py"] = strings.NewReplacer("x * 7\n", "x * 7\n    one()\n    two()\n", "x * 55\n", "changed\n").Replace(before["far.py"])
 	p["new.txt"], p["empty.py"] = "fresh\n", ""
 	clues.Changed, clues.Before = []string{"far.py", "new.txt", "empty.py"}, func(file string) string { return before[file] }
 	found := locate.Find(p, clues, 2000)
