@@ -1,93 +1,38 @@
-import * as path from "node:path";
 import * as vscode from "vscode";
-import { confirm } from "./messages";
-import type { Target } from "./protocol";
+import type { Diffs } from "./diffs";
+import { confirm, count, offer, reporting } from "./messages";
+import type { FileDiff, Preview, Target } from "./protocol";
 import type { Server } from "./server";
-import { allTabs } from "./tabs";
+import { fileName, isSameFile, isWide } from "./sides";
 
-/** The diff of a pending text has Apply and Discard in its title; that of a past change has neither. */
-const pending = "goal-candidate";
-const past = "goal-change";
-const isOurs = ({ scheme }: vscode.Uri) => scheme === pending || scheme === past;
+/** Applies or discards candidates. */
+export class Candidates {
+  /** The files of each change that is on its way, by the URI of its document. */
+  private readonly applying = new Map<string, FileDiff[]>();
 
-/** Names a read-only document: one of the texts that goal.preview gives for a candidate. */
-interface Side extends Target {
-  text: "text" | "original" | "candidate";
-}
-
-/** The file, and the candidate if any, that an editor's document stands for. */
-export function targetOf(document: vscode.Uri): Target | undefined {
-  if (isOurs(document)) {
-    const { uri, run, iteration }: Side = JSON.parse(document.query);
-    return { uri, run, iteration };
-  }
-  return document.scheme === "file" ? { uri: document.toString() } : undefined;
-}
-
-export function fileName(uri: string): string {
-  return path.posix.basename(vscode.Uri.parse(uri).path);
-}
-
-/** Shows candidates in the diff editor, and applies or discards them. */
-export class Candidates implements vscode.TextDocumentContentProvider {
-  private readonly changes = new vscode.EventEmitter<vscode.Uri>();
-  readonly onDidChange = this.changes.event;
-
-  constructor(private readonly server: Server) {}
+  constructor(
+    private readonly server: Server,
+    private readonly diffs: Diffs,
+  ) {}
 
   register(): vscode.Disposable {
-    return vscode.Disposable.from(
-      vscode.workspace.registerTextDocumentContentProvider(pending, this),
-      vscode.workspace.registerTextDocumentContentProvider(past, this),
-      // A preview is the candidate merged with the buffer, so it follows the typing.
-      vscode.workspace.onDidChangeTextDocument(({ document }) => {
-        for (const { uri } of vscode.workspace.textDocuments) {
-          if (uri.scheme === pending && targetOf(uri)?.uri === document.uri.toString()) {
-            this.changes.fire(uri);
-          }
-        }
-      }),
-      this.server.onNotice((notice) => {
-        if (notice.method === "goal/delivered" && notice.applied) {
-          void closeDiffs(notice.uri);
-        } else if (notice.method === "goal/finished") {
-          // The user may be reading an attempt of this run, which stays worth applying until a result has landed.
-          void closeDiffs(notice.uri, notice.applied ? undefined : notice.report.run);
-        }
-      }),
-    );
+    return this.server.onNotice((notice) => {
+      const files = this.applying.get(notice.uri);
+      if (notice.method === "goal/delivered" && files) {
+        this.applying.delete(notice.uri);
+        void reporting(() => notice.applied && settle(notice.uri, files));
+      }
+    });
   }
 
-  async provideTextDocumentContent(document: vscode.Uri): Promise<string> {
-    const { text, ...target }: Side = JSON.parse(document.query);
-    return (await this.server.send("goal.preview", target))[text];
-  }
-
-  async preview(target: Target): Promise<void> {
-    const { run, iteration, conflict, diff } = await this.server.send("goal.preview", target);
-    const file = vscode.Uri.parse(target.uri);
-    const side = (text: Side["text"]) =>
-      file.with({
-        scheme: text === "text" ? pending : past,
-        query: JSON.stringify({ uri: target.uri, run, iteration, text } satisfies Side),
-      });
-    // Once the buffer has the candidate, what is left to see is the change that it made.
-    const [left, right, remark] =
-      diff === ""
-        ? [side("original"), side("candidate"), " (in the file)"]
-        : [file, side("text"), conflict ? " (conflicts)" : ""];
-    const title = `${fileName(target.uri)} ↔ run ${run}, attempt ${iteration}${remark}`;
-    await vscode.commands.executeCommand("vscode.diff", left, right, title);
-  }
-
-  async apply(target: Target): Promise<void> {
-    const { run, iteration, conflict } = await this.server.send("goal.preview", target);
-    const question = `Replace all of ${fileName(target.uri)} with attempt ${iteration} of run ${run}?`;
-    const detail = "It conflicts with what has changed since that run began. One undo brings your text back.";
-    if (!conflict || (await confirm(question, detail, "Replace"))) {
+  async apply({ uri, ...named }: Target): Promise<void> {
+    const preview = await this.server.send("goal.preview", { uri, run: named.run, iteration: named.iteration });
+    const { run, iteration, conflict, files } = preview;
+    if (!conflict || (await confirmReplacing(uri, preview))) {
       // The edit goes to the file's own tab, which must outlive the diff for the undo to be there.
-      await vscode.window.showTextDocument(vscode.Uri.parse(target.uri), { preview: false });
-      await this.server.send(conflict ? "goal.restore" : "goal.apply", { uri: target.uri, run, iteration });
+      await show(uri);
+      this.applying.set(uri, files);
+      await this.server.send(conflict ? "goal.restore" : "goal.apply", { uri, run, iteration });
     }
   }
 
@@ -97,16 +42,41 @@ export class Candidates implements vscode.TextDocumentContentProvider {
     if (offer && (run ?? offer.run) === offer.run && (iteration ?? offer.iteration) === offer.iteration) {
       await this.server.send("goal.discard", { uri, run });
     }
-    await vscode.window.showTextDocument(vscode.Uri.parse(uri), { preview: false });
-    await closeDiffs(uri);
+    await show(uri);
+    await this.diffs.close((shown) => shown.uri === uri);
   }
 }
 
-/** Closes a file's diffs, apart from those of the run to spare. */
-function closeDiffs(uri: string, spared?: number): Thenable<boolean> {
-  const isOutdated = ({ input }: vscode.Tab) => {
-    const shown = input instanceof vscode.TabInputTextDiff && isOurs(input.modified) && targetOf(input.modified);
-    return shown && shown.uri === uri && shown.run !== spared;
-  };
-  return vscode.window.tabGroups.close(allTabs().filter(isOutdated), true);
+function confirmReplacing(uri: string, { run, iteration, files }: Preview): Promise<boolean> {
+  const undo = "One undo brings your text back.";
+  if (!isWide(files, uri)) {
+    const question = `Replace all of ${fileName(uri)} with attempt ${iteration} of run ${run}?`;
+    return confirm(question, `It conflicts with what has changed since that run began. ${undo}`, "Replace");
+  }
+  const conflicts = files.filter(({ conflict }) => conflict).map(({ file }) => file);
+  const question = `Replace all of ${count(files.length, "file")} with attempt ${iteration} of run ${run}?`;
+  const cause = `It conflicts with what has changed in ${conflicts.join(", ")} since that run began.`;
+  return confirm(question, `${cause} Each file gets the attempt's whole text. ${undo}`, "Replace");
+}
+
+/** Leaves the editor ready for an undo, and the disk whole, once a change has landed. */
+async function settle(document: string, files: FileDiff[]): Promise<void> {
+  const written = files.filter(({ change }) => change !== "deleted");
+  // Undo acts on the file in front, so that must be one that has changed.
+  if (written[0] && !written.some(({ uri }) => isSameFile(uri, document))) {
+    await show(written[0].uri);
+  }
+  // VS Code creates and deletes on the disk, but edits in buffers. Its own refactorings save by this setting too.
+  if (files.length > 1 && vscode.workspace.getConfiguration("files.refactoring").get("autoSave")) {
+    for (const { file, uri } of written) {
+      const buffer = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
+      if (buffer.isDirty && !(await buffer.save())) {
+        void offer("warning", `the change is applied, but ${file} could not be saved.`);
+      }
+    }
+  }
+}
+
+function show(uri: string): Thenable<unknown> {
+  return vscode.window.showTextDocument(vscode.Uri.parse(uri), { preview: false });
 }

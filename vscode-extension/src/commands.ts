@@ -1,20 +1,27 @@
 import * as vscode from "vscode";
 import { askApproval, sendApproved } from "./approval";
-import { type Candidates, fileName, targetOf } from "./candidates";
+import type { Candidates } from "./candidates";
 import type { CurrentFile } from "./current";
+import type { Diffs } from "./diffs";
 import { offer, reporting } from "./messages";
 import { atSelection, promptForObjective } from "./prompt";
 import type { Argument, Target } from "./protocol";
 import { showReport } from "./report";
 import type { Server } from "./server";
 import { share } from "./share";
+import { fileName, targetOf } from "./sides";
 import type { Row } from "./view";
 
 /** A command comes with nothing from the palette, a URI from an editor's menu, a row from the view, or a target. */
 type Origin = undefined | vscode.Uri | Row | Target;
 
 /** Registers the commands on a file. The client library registers the server's own ids, hence `goal.ui`. */
-export function registerFileCommands(server: Server, current: CurrentFile, candidates: Candidates): vscode.Disposable {
+export function registerFileCommands(
+  server: Server,
+  current: CurrentFile,
+  diffs: Diffs,
+  candidates: Candidates,
+): vscode.Disposable {
   const commands: Record<string, (target: Target) => unknown> = {
     "goal.prompt": ({ uri }) => promptForObjective(server, uri),
     "goal.ui.run": ({ uri, pursue }) => sendApproved(server, "goal.run", { uri, pursue }),
@@ -25,14 +32,18 @@ export function registerFileCommands(server: Server, current: CurrentFile, candi
     "goal.ui.note": ({ uri }) => note(server, uri),
     "goal.ui.share": ({ uri }) => share(server, uri),
     "goal.ui.trust": ({ uri }) => approve(server, uri),
-    "goal.ui.preview": (target) => candidates.preview(target),
+    "goal.ui.preview": (target) => diffs.open(target),
     "goal.ui.apply": (target) => candidates.apply(target),
     "goal.ui.discard": (target) => candidates.discard(target),
+    "goal.ui.applyAll": (target) => candidates.apply(target),
+    "goal.ui.discardAll": (target) => candidates.discard(target),
     "goal.ui.report": (target) => showReport(server, target),
   };
   return vscode.Disposable.from(
     ...Object.entries(commands).map(([id, command]) =>
-      vscode.commands.registerCommand(id, (origin: Origin) => reporting(() => command(resolve(origin, current)))),
+      vscode.commands.registerCommand(id, (origin: Origin) =>
+        reporting(() => command(resolve(origin, current, diffs))),
+      ),
     ),
   );
 }
@@ -61,7 +72,7 @@ export function onServerCommand(server: Server, command: string, argument: Argum
   });
 }
 
-function resolve(origin: Origin, current: CurrentFile): Target {
+function resolve(origin: Origin, current: CurrentFile, diffs: Diffs): Target {
   if (origin && "uri" in origin) {
     return origin;
   }
@@ -69,7 +80,7 @@ function resolve(origin: Origin, current: CurrentFile): Target {
   if (document?.scheme === "untitled") {
     throw new Error("save the file first: an objective belongs to a file on disk");
   }
-  const target = (origin && "target" in origin && origin.target) || (document && targetOf(document));
+  const target = (origin instanceof vscode.Uri ? targetOf(origin) : origin?.target) ?? diffs.activeTarget();
   if (target) {
     return target;
   }

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { targetOf } from "./candidates";
+import type { Diffs } from "./diffs";
 import { messageOf } from "./messages";
 import { isRunning, type Report, type Status } from "./protocol";
 import type { Server } from "./server";
@@ -15,7 +15,10 @@ export class CurrentFile {
   private loading = false;
   private outdated = false;
 
-  constructor(private readonly server: Server) {}
+  constructor(
+    private readonly server: Server,
+    private readonly diffs: Diffs,
+  ) {}
 
   register(): vscode.Disposable {
     this.follow();
@@ -29,9 +32,8 @@ export class CurrentFile {
 
   /** A report, the log or the settings in front leave the last file current. */
   private follow(): void {
-    const editor = vscode.window.activeTextEditor;
     const anyOpen = vscode.window.tabGroups.all.some((group) => group.tabs.length > 0);
-    const uri = (editor && targetOf(editor.document.uri)?.uri) ?? (anyOpen ? this.uri : undefined);
+    const uri = this.diffs.activeTarget()?.uri ?? (anyOpen ? this.uri : undefined);
     if (uri !== this.uri) {
       this.uri = uri;
       void this.refresh();

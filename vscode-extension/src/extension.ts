@@ -2,11 +2,13 @@ import * as vscode from "vscode";
 import { Candidates } from "./candidates";
 import { onServerCommand, registerFileCommands } from "./commands";
 import { CurrentFile } from "./current";
+import { Diffs } from "./diffs";
 import { reporting } from "./messages";
 import { setUpModel } from "./model";
 import { announce } from "./outcome";
 import { Server } from "./server";
 import { Settings } from "./settings";
+import { Sides } from "./sides";
 import { registerStatusBar } from "./statusBar";
 import { keepRunningFilesOpen } from "./tabs";
 import { registerView } from "./view";
@@ -19,12 +21,15 @@ export function activate(context: vscode.ExtensionContext): void {
   started = server;
   void server.restart();
 
-  const current = new CurrentFile(server);
-  const candidates = new Candidates(server);
+  const diffs = new Diffs(server, context.workspaceState);
+  const current = new CurrentFile(server, diffs);
+  const candidates = new Candidates(server, diffs);
   context.subscriptions.push(
     registerView(current),
     registerStatusBar(current),
-    registerFileCommands(server, current, candidates),
+    registerFileCommands(server, current, diffs, candidates),
+    new Sides(server).register(),
+    diffs.register(),
     candidates.register(),
     current.register(),
     keepRunningFilesOpen(server),

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import { sendApproved } from "./approval";
-import { fileName } from "./candidates";
 import { isRunning, type Status } from "./protocol";
 import type { Server } from "./server";
+import { fileName } from "./sides";
 
 /** The argument of goal.prompt, and with a preset that of goal.set. */
 export interface Draft {

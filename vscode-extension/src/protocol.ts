@@ -22,6 +22,20 @@ export interface Result {
   stale?: boolean;
 }
 
+export interface FileChange {
+  /** Relative to the root. */
+  file: string;
+  change: "added" | "modified" | "deleted";
+}
+
+/** A file of a change with its texts, of which a missing one is "". */
+export interface FileDiff extends FileChange {
+  uri: string;
+  before: string;
+  after: string;
+  conflict: boolean;
+}
+
 export interface Iteration {
   n: number;
   decision: "kept" | "discarded";
@@ -29,6 +43,8 @@ export interface Iteration {
   review: string;
   flags: string[];
   has_text: boolean;
+  /** Absent where only the run's own file is concerned. */
+  files?: FileChange[];
 }
 
 export interface Report {
@@ -38,6 +54,10 @@ export interface Report {
   detail: string;
   notes: string[];
   iterations: Iteration[];
+  /** Those of the attempt that the run shows. */
+  files: FileChange[];
+  /** The files outside its scope that an unmet run was blocked by or tried to change. */
+  needs: string[];
   usage: { calls: number; prompt_tokens: number; completion_tokens: number };
   duration_ms: number;
   problem?: "no_model" | "bad_key" | "unreachable" | "unavailable" | "timeout";
@@ -117,10 +137,14 @@ export interface Preview {
   conflict: boolean;
   /** The buffer as applying would leave it or, on a conflict, the candidate alone. */
   text: string;
-  /** From the buffer to `text`; empty when they are equal. */
+  /** Of every file; empty when none would change. */
   diff: string;
   original: string;
   candidate: string;
+  /** What applying would do to the files as they are now. */
+  files: FileDiff[];
+  /** What the candidate did to the files as its run began. */
+  changes: FileDiff[];
 }
 
 /** What every command takes: a file and, for some, one of its runs, candidates or objectives. */
@@ -130,6 +154,8 @@ export interface Target {
   iteration?: number;
   /** The name of an objective, for goal.run. */
   pursue?: string;
+  /** The file that a multi-file diff starts with. */
+  first?: string;
 }
 
 export type Argument = { uri: string } & object;
@@ -145,7 +171,7 @@ interface Answers {
 
 export type Answer<Command extends string> = Command extends keyof Answers ? Answers[Command] : unknown;
 
-export type NextStep = "preview" | "apply" | "show_change" | "resume" | "retry" | "set_up_model" | "report";
+export type NextStep = "preview" | "apply" | "show_change" | "widen" | "resume" | "retry" | "set_up_model" | "report";
 
 export interface Finished {
   uri: string;
@@ -158,7 +184,7 @@ export interface Finished {
 export type Notice =
   | { method: "goal/progress" | "goal/iteration" | "goal/evaluated" | "goal/changed"; uri: string }
   | ({ method: "goal/finished" } & Finished)
-  | { method: "goal/delivered"; uri: string; applied: boolean };
+  | { method: "goal/delivered"; uri: string; run: number; applied: boolean };
 
 export const noticeMethods: Notice["method"][] = [
   "goal/progress",

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import { fileName } from "./candidates";
 import type { Target } from "./protocol";
 import type { Server } from "./server";
+import { fileName } from "./sides";
 
 let panel: vscode.WebviewPanel | undefined;
 

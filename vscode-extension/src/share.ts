@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import { fileName } from "./candidates";
 import { count, messageOf } from "./messages";
 import type { SharePlan } from "./protocol";
 import type { Server } from "./server";
+import { fileName } from "./sides";
 
 /** Asks the server what sharing would write, and writes nothing. */
 type Plan = (choice: { name?: string; files?: string[] }) => Promise<SharePlan>;

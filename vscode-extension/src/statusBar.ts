@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import { fileName } from "./candidates";
 import type { CurrentFile } from "./current";
 import { type Criterion, isRunning, type Status } from "./protocol";
+import { fileName } from "./sides";
 
 /** The current file's stage and tally. A click opens the Goals view. */
 export function registerStatusBar(current: CurrentFile): vscode.Disposable {

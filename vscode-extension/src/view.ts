@@ -1,11 +1,12 @@
 import * as path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import { fileName } from "./candidates";
 import type { CurrentFile, Standing } from "./current";
 import { count } from "./messages";
+import { widenTitle } from "./outcome";
 import type {
   Criterion,
+  FileChange,
   Finding,
   Iteration,
   Mistake,
@@ -17,6 +18,7 @@ import type {
   Verdict,
 } from "./protocol";
 import { isRunning } from "./protocol";
+import { fileName } from "./sides";
 
 /** A row of the Goals view. Its texts are plain strings, never Markdown: models and repositories write them. */
 export interface Row extends vscode.TreeItem {
@@ -54,6 +56,12 @@ const outcomeIcons: Record<Outcome, vscode.ThemeIcon> = {
   failed: icon("error", failed),
 };
 
+const changeIcons: Record<FileChange["change"], vscode.ThemeIcon> = {
+  added: icon("diff-added", passed),
+  modified: icon("diff-modified"),
+  deleted: icon("diff-removed", failed),
+};
+
 /** The Goals view: the current file's offer, objectives, notes and runs. */
 export function registerView(current: CurrentFile): vscode.Disposable {
   let rows: Row[] = [];
@@ -86,7 +94,7 @@ function treeItem(row: Row): vscode.TreeItem {
 
 function rowsOf({ uri, status, runs }: Extract<Standing, { status: Status }>): Row[] {
   const rows = [
-    ...attentionRows(uri, status),
+    ...attentionRows(uri, status, runs),
     ...status.objectives.map((objective) => objectiveRow(uri, status, objective)),
     ...status.notes.map((note, i) => ({
       id: `note ${i}`,
@@ -99,11 +107,12 @@ function rowsOf({ uri, status, runs }: Extract<Standing, { status: Status }>): R
     const command = { title: "Set an objective", command: "goal.prompt" };
     rows.push({ id: "set", label: "Set an objective…", iconPath: icon("add"), command });
   }
-  return [...rows, ...runs.map((report, i) => runRow(uri, report, i === 0))];
+  return [...rows, ...runs.map((report, i) => runRow(uri, status, report, i === 0))];
 }
 
 /** What waits for the user. */
-function attentionRows(uri: string, { broken, unapproved, offer, last_run: last, objectives }: Status): Row[] {
+function attentionRows(uri: string, status: Status, runs: Report[]): Row[] {
+  const { broken, unapproved, offer, last_run: last, objectives } = status;
   const rows = broken.map(mistakeRow);
   if (unapproved.length > 0) {
     rows.push({
@@ -115,17 +124,29 @@ function attentionRows(uri: string, { broken, unapproved, offer, last_run: last,
   }
   if (offer) {
     const what = offer.last ? "the last attempt" : offer.outcome === "met" ? "the met version" : "the best so far";
+    const target = { uri, run: offer.run, iteration: offer.iteration };
+    const attempt = runs.find(({ run }) => run === offer.run)?.iterations.find(({ n }) => n === offer.iteration);
     rows.push({
-      ...candidate({ uri, run: offer.run, iteration: offer.iteration }),
+      ...candidate(target),
       id: "offer",
       label: "Ready to review",
       description: what,
       tooltip: `Run ${offer.run}, attempt ${offer.iteration}`,
       iconPath: icon("diff", "charts.blue"),
       contextValue: "offer",
+      children: fileRows("offer", status, attempt?.files, target),
     });
   }
   // A reload takes the run's notification with it, so the cause and the way on are here too.
+  if (objectives.length > 0 && last?.needs.length) {
+    rows.push({
+      id: "widen",
+      label: widenTitle(last.needs),
+      tooltip: lines(`Run ${last.run} goes on, and may also change:`, ...last.needs),
+      iconPath: icon("unlock", doubtful),
+      command: { title: "Widen", command: "goal.resume", arguments: [{ uri, edit: last.needs }] },
+    });
+  }
   if (objectives.length > 0 && (last?.outcome === "cancelled" || last?.outcome === "interrupted")) {
     rows.push({
       id: "resume",
@@ -203,7 +224,7 @@ function open(file: vscode.Uri, line: number, column = 0): vscode.Command {
   return { title: "Open", command: "vscode.open", arguments: [file, { selection: new vscode.Range(at, at) }] };
 }
 
-function runRow(uri: string, report: Report, newest: boolean): Row {
+function runRow(uri: string, status: Status, report: Report, newest: boolean): Row {
   const { run, outcome, title, usage, iterations } = report;
   const tokens = usage.prompt_tokens + usage.completion_tokens;
   const spent = `${count(usage.calls, "call")}, ${count(tokens, "token")}, ${(report.duration_ms / 1000).toFixed(1)} s`;
@@ -216,19 +237,38 @@ function runRow(uri: string, report: Report, newest: boolean): Row {
     contextValue: "run",
     target: { uri, run },
     folded: !newest,
-    children: iterations.map((iteration) => iterationRow({ uri, run }, iteration)),
+    children: iterations.map((iteration) => iterationRow({ uri, run }, status, iteration)),
   };
 }
 
-function iterationRow(run: Target, { n, decision, summary, review, flags, has_text: hasText }: Iteration): Row {
+function iterationRow(run: Target, status: Status, iteration: Iteration): Row {
+  const { n, decision, summary, review, flags, files, has_text: hasText } = iteration;
+  const id = `iteration ${run.run} ${n}`;
+  const target = hasText ? { ...run, iteration: n } : undefined;
   return {
-    ...(hasText && { ...candidate({ ...run, iteration: n }), contextValue: "iteration" }),
-    id: `iteration ${run.run} ${n}`,
+    ...(target && { ...candidate(target), contextValue: "iteration" }),
+    id,
     label: `Attempt ${n}`,
     description: [decision, summary].filter(Boolean).join(" · "),
     tooltip: lines(summary, ...flags, review && `Review: ${review}`),
     iconPath: decision === "kept" ? icon("check", passed) : icon("close"),
+    folded: decision !== "kept",
+    children: fileRows(id, status, files, target),
   };
+}
+
+/** Lists an attempt's files, unless it changed the current file alone. */
+function fileRows(parent: string, status: Status, files: FileChange[] = [], target?: Target): Row[] {
+  if (files.every(({ file }) => file === status.file)) {
+    return [];
+  }
+  return files.map(({ file, change }) => ({
+    ...(target && candidate({ ...target, first: file })),
+    id: `${parent} ${file}`,
+    label: file,
+    description: change,
+    iconPath: changeIcons[change],
+  }));
 }
 
 function candidate(target: Target): Partial<Row> {
