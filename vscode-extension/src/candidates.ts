@@ -1,15 +1,12 @@
 import * as vscode from "vscode";
 import type { Diffs } from "./diffs";
 import { confirm, count, offer, reporting } from "./messages";
-import type { FileDiff, Preview, Target } from "./protocol";
+import type { ChangedFile, Preview, Target } from "./protocol";
 import type { Server } from "./server";
 import { fileName, isSameFile, isWide } from "./sides";
 
 /** Applies or discards candidates. */
 export class Candidates {
-  /** The files of each change that is on its way, by the URI of its document. */
-  private readonly applying = new Map<string, FileDiff[]>();
-
   constructor(
     private readonly server: Server,
     private readonly diffs: Diffs,
@@ -17,21 +14,18 @@ export class Candidates {
 
   register(): vscode.Disposable {
     return this.server.onNotice((notice) => {
-      const files = this.applying.get(notice.uri);
-      if (notice.method === "goal/delivered" && files) {
-        this.applying.delete(notice.uri);
-        void reporting(() => notice.applied && settle(notice.uri, files));
+      if (notice.method === "goal/delivered" && notice.applied) {
+        void reporting(() => settle(notice.uri, notice.files ?? []));
       }
     });
   }
 
   async apply({ uri, ...named }: Target): Promise<void> {
     const preview = await this.server.send("goal.preview", { uri, run: named.run, iteration: named.iteration });
-    const { run, iteration, conflict, files } = preview;
+    const { run, iteration, conflict } = preview;
     if (!conflict || (await confirmReplacing(uri, preview))) {
       // The edit goes to the file's own tab, which must outlive the diff for the undo to be there.
       await show(uri);
-      this.applying.set(uri, files);
       await this.server.send(conflict ? "goal.restore" : "goal.apply", { uri, run, iteration });
     }
   }
@@ -60,7 +54,7 @@ function confirmReplacing(uri: string, { run, iteration, files }: Preview): Prom
 }
 
 /** Leaves the editor ready for an undo, and the disk whole, once a change has landed. */
-async function settle(document: string, files: FileDiff[]): Promise<void> {
+async function settle(document: string, files: ChangedFile[]): Promise<void> {
   const written = files.filter(({ change }) => change !== "deleted");
   // Undo acts on the file in front, so that must be one that has changed.
   if (written[0] && !written.some(({ uri }) => isSameFile(uri, document))) {

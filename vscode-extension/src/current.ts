@@ -62,7 +62,8 @@ export class CurrentFile {
   private async load(uri: string): Promise<Standing> {
     try {
       const status = await this.server.send("goal.status", { uri });
-      return { uri, status, runs: status.last_run ? await this.server.send("goal.history", { uri }) : [] };
+      // A file with no run of its own may have been changed by another file's.
+      return { uri, status, runs: await this.server.send("goal.history", { uri }) };
     } catch (error) {
       return { uri, error: messageOf(error) };
     }

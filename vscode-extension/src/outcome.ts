@@ -5,7 +5,7 @@ import { fileName } from "./sides";
 
 /** Says how a run ended, with a button for each step that the server suggests. */
 export function announce({ uri, message, next, report }: Finished): Promise<void> {
-  const { run, outcome, files, needs } = report;
+  const { run, outcome, files, needs = [] } = report;
   const command = (id: string) => () => vscode.commands.executeCommand(`goal.ui.${id}`, { uri, run });
   const goOn = () => vscode.commands.executeCommand("goal.resume", { uri });
   const widen = () => vscode.commands.executeCommand("goal.resume", { uri, edit: needs });

@@ -28,9 +28,12 @@ export interface FileChange {
   change: "added" | "modified" | "deleted";
 }
 
-/** A file of a change with its texts, of which a missing one is "". */
-export interface FileDiff extends FileChange {
+export interface ChangedFile extends FileChange {
   uri: string;
+}
+
+/** A file of a change with its texts, of which a missing one is "". */
+export interface FileDiff extends ChangedFile {
   before: string;
   after: string;
   conflict: boolean;
@@ -57,7 +60,7 @@ export interface Report {
   /** Those of the attempt that the run shows. */
   files: FileChange[];
   /** The files outside its scope that an unmet run was blocked by or tried to change. */
-  needs: string[];
+  needs?: string[];
   usage: { calls: number; prompt_tokens: number; completion_tokens: number };
   duration_ms: number;
   problem?: "no_model" | "bad_key" | "unreachable" | "unavailable" | "timeout";
@@ -184,7 +187,7 @@ export interface Finished {
 export type Notice =
   | { method: "goal/progress" | "goal/iteration" | "goal/evaluated" | "goal/changed"; uri: string }
   | ({ method: "goal/finished" } & Finished)
-  | { method: "goal/delivered"; uri: string; run: number; applied: boolean };
+  | { method: "goal/delivered"; uri: string; run: number; applied: boolean; files: ChangedFile[] | null };
 
 export const noticeMethods: Notice["method"][] = [
   "goal/progress",

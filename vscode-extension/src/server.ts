@@ -3,8 +3,10 @@ import { homedir } from "node:os";
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import {
+  type ApplyWorkspaceEditParams,
   CodeActionRequest,
   type Command,
+  CreateFile,
   ExecuteCommandRequest,
   type InitializeParams,
   LanguageClient,
@@ -32,6 +34,16 @@ function withoutPersonalId(diagnostic: vscode.Diagnostic): vscode.Diagnostic {
     diagnostic.code = undefined;
   }
   return diagnostic;
+}
+
+/**
+ * VS Code makes one undo step of adjacent text edits, which it can take back even in a file that is no longer loaded.
+ * A creation among them would split that step, and leave the new file behind.
+ */
+function withCreationsFirst({ edit, ...params }: ApplyWorkspaceEditParams): ApplyWorkspaceEditParams {
+  const changes = edit.documentChanges;
+  const documentChanges = changes && [...changes.filter(CreateFile.is), ...changes.filter((it) => !CreateFile.is(it))];
+  return { ...params, edit: { ...edit, documentChanges } };
 }
 
 /** The goal-lsp process, across restarts. */
@@ -148,6 +160,10 @@ export class Server {
         outputChannel: this.log,
         middleware: {
           executeCommand: (command, [argument]) => this.onCommand(command, argument),
+          workspace: {
+            handleApplyEdit: (params, next) =>
+              next(withCreationsFirst(params), new vscode.CancellationTokenSource().token),
+          },
           handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(withoutPersonalId)),
         },
       },

@@ -138,7 +138,7 @@ function attentionRows(uri: string, status: Status, runs: Report[]): Row[] {
     });
   }
   // A reload takes the run's notification with it, so the cause and the way on are here too.
-  if (objectives.length > 0 && last?.needs.length) {
+  if (objectives.length > 0 && last?.needs?.length) {
     rows.push({
       id: "widen",
       label: widenTitle(last.needs),

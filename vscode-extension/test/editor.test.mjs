@@ -2,4 +2,5 @@
 // GOAL_SCREENSHOTS names a folder for pictures of the way.
 await import("./firstUse.mjs");
 await import("./everyday.mjs");
+await import("./severalFiles.mjs");
 await import("./settings.mjs");

@@ -54,7 +54,7 @@ export class ScriptedModel {
       response.writeHead(200, { "content-type": "text/event-stream" });
       response.end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
     };
-    if (prompt.startsWith("You edit one file")) {
+    if (prompt.startsWith("You edit ")) {
       const call = { prompt, say, reply: (code) => say(`\`\`\`\n${code}\`\`\``) };
       this.waiting.push(call);
       response.on("close", () => {
