@@ -89,8 +89,8 @@ func TestARenameIsOfferedAndLandsAsOneEdit(t *testing.T) {
 		p, b := offerRename(t, options)
 		expectVerdict(b, "[{unmet false}]")
 		shown := ask[struct {
-			Text, Diff string
-			Files      []struct{ File, URI, Change, Before, After string }
+			Text, Diff     string
+			Files, Changes []struct{ File, URI, Change, Before, After string }
 		}](b, "goal.preview", nil)
 		var changes []string
 		for _, f := range shown.Files {
@@ -108,6 +108,7 @@ func TestARenameIsOfferedAndLandsAsOneEdit(t *testing.T) {
 		b.choose("Apply the met version (4 files)", top)
 		equal(t, "the delivered files", len(b.editor.delivered(true).Files), 4)
 		equal(t, "the number of edits", len(b.editor.Messages("workspace/applyEdit")), 1)
+		equal(t, "the changes since the run began", shown.Changes, shown.Files)
 		for file, content := range renamed {
 			equal(t, file, b.editor.open(file).Text(), content)
 			equal(t, file+" on disk", p.read(file), shop[file])

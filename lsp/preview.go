@@ -51,7 +51,10 @@ func (s *server) preview(c call, args candidateArguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	after, conflict, files := text.Clean(now.text), false, []fileDiffAnswer{}
+	after, conflict, files, changes := text.Clean(now.text), false, []fileDiffAnswer{}, []fileDiffAnswer{}
+	for _, d := range candidate.Diffs() {
+		changes = append(changes, fileDiffAnswer{view.describe(d.File, d.Change), d.Before.Content, d.After.Content, false})
+	}
 	for i := range diffs {
 		d := &diffs[i]
 		d.Before.Content, d.After.Content = text.Clean(d.Before.Content), text.Clean(d.After.Content)
@@ -73,7 +76,7 @@ func (s *server) preview(c call, args candidateArguments) (any, error) {
 		original, proposed = candidate.OthersBefore[own].Content, candidate.Others[own].Content
 	}
 	return fields{
-		"run": candidate.Run, "iteration": candidate.Iteration, "conflict": conflict, "files": files,
+		"run": candidate.Run, "iteration": candidate.Iteration, "conflict": conflict, "files": files, "changes": changes,
 		"text": after, "diff": diff, "original": original, "candidate": proposed,
 	}, nil
 }
