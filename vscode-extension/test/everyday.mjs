@@ -27,7 +27,7 @@ const isKept = (name) => tabOf(name).locator(".monaco-icon-label:not(.italic)").
 
 step("a run keeps its preview tab when another file is clicked", async () => {
   writeObjective("a", "start\n", "criteria: [{match: done}]");
-  await code.command("File: Save All Files");
+  await code.saveAll();
   await code.command("View: Close All Editors");
   await code.clickFile("a.txt");
   await tabOf("a.txt").locator(".italic").waitFor();

@@ -70,7 +70,7 @@ function diffLists(...expected) {
 /** Presses undo once, when the saves have let VS Code unload files. It may ask before it reaches the others. */
 async function undoTo(text) {
   const agree = code.dialog("across all files").getByRole("button", { name: /^Undo in \d Files/ });
-  await until("every file is saved", async () => (await code.page.locator(".tab.dirty").count()) === 0);
+  await code.isSaved();
   await code.keyboard.press("Control+z");
   await until("the undo is done", async () =>
     (await agree.isVisible()) ? agree.click() : (await code.text()) === text,
@@ -79,7 +79,7 @@ async function undoTo(text) {
 
 step("from a file that is not at fault, Make the tests pass finds two that are, and offers them", async () => {
   writeFiles(project, shop);
-  await code.command("File: Save All Files");
+  await code.saveAll();
   await code.command("View: Close All Editors");
   await code.openFile("cart.py");
   await code.showGoals();
@@ -114,7 +114,7 @@ step("Apply all changes and saves files that were not open, and one undo takes b
   await code.row(/Run \d+.*met/).waitFor();
   await picture("twelve-applied");
   await undoTo(shop["discount.py"]);
-  await code.command("File: Save All Files");
+  await code.saveAll();
   await diskHas(shop);
 });
 
@@ -140,6 +140,7 @@ step("a conflict in one file is named, and nothing is replaced until the user ag
   await diskHas(shop);
   await code.dialog().getByRole("button", { name: "Replace" }).click();
   await diskHas(mended);
+  await code.isSaved();
 
   await openAttemptOfCart();
   await code.tab("attempt 1, applied").waitFor();
@@ -158,7 +159,7 @@ step("from a test file, a fix to its own source lands unasked, and Show change s
   await diffLists("cart.py");
   await added(/sum\(prices/).waitFor();
   await picture("twelve-show-change");
-  await code.command("File: Save All Files");
+  await code.saveAll();
   await diskHas({ "cart.py": shop["cart.py"] });
 });
 
@@ -228,6 +229,6 @@ step("the rename lands whole, and one undo brings the deleted file back and remo
   await undoTo(shop["receipt.py"]);
   await diskHas({ "tax.py": mended["tax.py"], "vat.py": null });
   await picture("twelve-rename-undone");
-  await code.command("File: Save All Files");
+  await code.saveAll();
   await diskHas(unnamed);
 });

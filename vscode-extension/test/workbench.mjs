@@ -126,6 +126,15 @@ export class Workbench {
     });
   }
 
+  async saveAll() {
+    await this.command("File: Save All Files");
+    await this.isSaved();
+  }
+
+  async isSaved() {
+    await this.page.locator(".tab.dirty").first().waitFor({ state: "detached" });
+  }
+
   async showGoals() {
     await this.status().click();
   }
