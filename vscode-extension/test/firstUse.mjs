@@ -156,6 +156,8 @@ step("a candidate that conflicts replaces the text only once the user agrees", a
     await code.keyboard.press(keys);
   }
   await code.hasText(fixed.replace("return 1", "return 10") + typed);
+  // The typing redraws the view, and VS Code forgets the row of a click that comes during a redraw.
+  await code.row(/unittest.*stale/).waitFor();
   await code.rowButton(/Attempt 1.*discarded/, "Apply");
   await code.dialog("Replace all of factorial.py").getByRole("button", { name: "Replace" }).click();
   await code.hasText(wrong);
