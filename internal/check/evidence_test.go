@@ -26,6 +26,8 @@ func TestAFailureThatLeavesStepsOutIsIncomplete(t *testing.T) {
 		"s=0; sh lint || s=1; true; exit $s":     true,
 		"sh plain.sh":                            true,
 		"sh tests.sh":                            true,
+		"false && echo ok || echo bad; sh lint":  true,
+		"false && echo $(sh lint); sh lint":      false,
 		"sh lint && true":                        false,
 		"true && sh lint && true":                false,
 		"(sh lint && true)":                      false,

@@ -57,7 +57,7 @@ func readScript(text string) script {
 		case *syntax.ForClause, *syntax.WhileClause:
 			loops = true
 		case *syntax.BinaryCmd:
-			s.stopsEarly = s.stopsEarly || node.Op == syntax.AndStmt && !slices.Contains(chain, node) && doesWork(node.X)
+			s.stopsEarly = s.stopsEarly || node.Op == syntax.AndStmt && !slices.Contains(chain, node) && doesWork(node.X) && !onlyPrints(node.Y)
 		case *syntax.CallExpr:
 			words := literals(node)
 			s.note(words, node.Pos().Offset() == file.Pos().Offset())
@@ -115,6 +115,12 @@ func doesWork(statement *syntax.Stmt) (found bool) {
 		return !found
 	})
 	return found
+}
+
+// onlyPrints reports whether nothing is lost if the statement does not run, as in `check && echo ok || echo not ok`.
+func onlyPrints(statement *syntax.Stmt) bool {
+	call, ok := statement.Cmd.(*syntax.CallExpr)
+	return ok && len(call.Args) > 0 && slices.Contains([]string{"echo", "printf"}, literals(call)[0]) && len(statement.Redirs) == 0 && !doesWork(statement)
 }
 
 // literals returns a command's words without their quotes, and "" for each that needs expanding.
