@@ -37,6 +37,7 @@ tools:
 	@scripts/install-env.sh .tools/code-server code-server=4.114
 	@scripts/install-env.sh .tools/pytest pytest
 	@scripts/install-env.sh .tools/builders $(BUILDERS) flit-core
+	@scripts/install-agents.sh .tools/agents
 	@mkdir -p .tools/bin
 	@ln -sf $(BUILDERS:%=../builders/bin/%) .tools/bin/
 	@ln -sf $(PROGRAMS:%=../env/bin/%) .tools/bin/

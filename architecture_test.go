@@ -31,7 +31,7 @@ var layers = [][]string{
 	{"internal/text", "internal/lazyregexp"},
 }
 
-var notProduct = []string{"bench", "examples", "internal/modeltest", "internal/editortest"}
+var notProduct = []string{"bench", "examples", "internal/modeltest", "internal/editortest", "internal/agenttest"}
 
 func within(pkg string, roots ...string) bool {
 	return slices.ContainsFunc(roots, func(root string) bool { return pkg == root || strings.HasPrefix(pkg, root+"/") })
