@@ -60,7 +60,7 @@ type Report struct {
 	DurationMS int64               `json:"duration_ms"`
 	Warnings   []string            `json:"warnings"`
 	// Problem names a cause of failure that a client can help with: "no_model", "bad_key", "unreachable",
-	// "unavailable" or "timeout".
+	// "unavailable" or "timeout"; and of a coding agent, "no_agent", "logged_out" or "out_of_quota".
 	Problem string `json:"problem,omitempty"`
 }
 
@@ -131,10 +131,15 @@ type Progress struct {
 	Tokens int `json:"tokens,omitempty"`
 	// Waiting means that the model has sent nothing for a few seconds.
 	Waiting bool `json:"waiting,omitempty"`
+	// Activity is what a coding agent is doing, in one short line such as "editing calc.py".
+	Activity string `json:"activity,omitempty"`
 }
 
 func (p Progress) String() string {
 	stage := fmt.Sprintf("%d/%d %s", p.Iteration, p.Iterations, p.Stage)
+	if p.Activity != "" {
+		stage += " · " + p.Activity
+	}
 	if p.Tokens > 0 {
 		stage += " · " + count(p.Tokens, "token")
 	}

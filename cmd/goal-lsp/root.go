@@ -49,6 +49,8 @@ Exit codes: 0 met or success, 1 not met, 2 bad usage or input, 3 failed,
 	flags := root.PersistentFlags()
 	flags.StringVar(&c.flags.Model, "model", "", "`name` of the model (GOAL_MODEL)")
 	flags.StringVar(&c.flags.BaseURL, "base-url", "", "`URL` of an OpenAI-compatible API (OPENAI_BASE_URL)")
+	flags.StringVar(&c.flags.Agent.Name, "agent", "", "`name` of a coding agent, in place of a model (GOAL_AGENT)")
+	flags.StringVar(&c.flags.Agent.Command, "agent-command", "", "shell `command` that starts any other coding agent")
 	flags.StringVar(&c.flags.Reviewer.Model, "review-model", "", "`name` of the reviewer's model (GOAL_REVIEW_MODEL)")
 	flags.StringVar(&c.flags.Judge.Model, "judge-model", "", "`name` of the judge's model (GOAL_JUDGE_MODEL)")
 	flags.DurationVar(&c.flags.RequestTimeout, "request-timeout", 0, "`time` that the model's server may stay silent (GOAL_REQUEST_TIMEOUT)")

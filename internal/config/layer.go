@@ -30,6 +30,7 @@ type Endpoint struct {
 type Layer struct {
 	Endpoint
 	Generator, Reviewer, Judge Endpoint
+	Agent                      Agent
 
 	Review, Apply  string
 	RequestTimeout time.Duration
@@ -38,6 +39,8 @@ type Layer struct {
 		Confine, Network *bool
 		Exclude          []string
 	}
+
+	isEnvironment bool
 }
 
 // endpoints maps the prefix of each endpoint's keys to the endpoint.
@@ -58,6 +61,9 @@ func (l *Layer) validate() error {
 		if err := endpoint.validate(); err != nil {
 			return fmt.Errorf("%s%w", prefix, err)
 		}
+	}
+	if err := l.Agent.validate(); err != nil {
+		return err
 	}
 	if !slices.Contains([]string{"", "auto", "always", "never"}, l.Review) {
 		return fmt.Errorf("review must be auto, always or never, not %q", l.Review)

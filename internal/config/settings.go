@@ -22,6 +22,8 @@ const inMemory = ":memory:"
 // Settings are all the sources, merged, with defaults.
 type Settings struct {
 	Generator, Reviewer, Judge Model
+	// Agent, if it is set, generates in place of the Generator.
+	Agent Agent
 
 	Review string // auto, always or never
 	Apply  string // proven, met or never
@@ -60,6 +62,7 @@ func Load(stronger ...Layer) (Settings, error) {
 		settings.overlay(layer)
 	}
 	settings.Generator, settings.Reviewer, settings.Judge = resolveModels(weakestFirst, environment.BaseURL)
+	settings.Agent = resolveAgent(weakestFirst)
 	return settings, nil
 }
 
@@ -97,9 +100,15 @@ func readEnvironment() (Layer, error) {
 		Endpoint: Endpoint{Model: getenv("GOAL_MODEL"), BaseURL: getenv("OPENAI_BASE_URL")},
 		Reviewer: Endpoint{Model: getenv("GOAL_REVIEW_MODEL")},
 		Judge:    Endpoint{Model: getenv("GOAL_JUDGE_MODEL")},
+
+		isEnvironment: true,
 	}
 	if err := layer.validate(); err != nil {
 		return Layer{}, fmt.Errorf("OPENAI_BASE_URL: %w", err)
+	}
+	layer.Agent.Name = getenv("GOAL_AGENT")
+	if err := layer.Agent.validate(); err != nil {
+		return Layer{}, fmt.Errorf("GOAL_AGENT: %w", err)
 	}
 	if value := getenv("GOAL_REQUEST_TIMEOUT"); value != "" {
 		timeout, err := time.ParseDuration(value)

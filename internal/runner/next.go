@@ -22,8 +22,10 @@ const (
 func (res Result) Next() []Step {
 	report, steps := res.Report, []Step{}
 	switch report.Problem {
-	case "no_model", "bad_key":
+	case "no_model", "bad_key", "no_agent":
 		steps = append(steps, StepSetUpModel)
+	case "logged_out", "out_of_quota":
+		steps = append(steps, StepSetUpModel, StepRetry)
 	case "unreachable", "timeout":
 		steps = append(steps, StepRetry, StepSetUpModel)
 	case "unavailable":
