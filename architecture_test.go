@@ -17,7 +17,7 @@ import (
 var layers = [][]string{
 	{"cmd/goal-lsp"},
 	{"lsp"},
-	{"internal/report"},
+	{"internal/report", "internal/hook"},
 	{"internal/runner"},
 	{"internal/survey"},
 	{"internal/check", "internal/llm"},
@@ -27,7 +27,7 @@ var layers = [][]string{
 	{"agent"},
 	{"internal/generate"},
 	{"internal/verdict"},
-	{"internal/reply", "internal/locate", "internal/scope"},
+	{"internal/reply", "internal/locate", "internal/scope", "internal/screen"},
 	{"objectives"},
 	{"internal/evidence", "internal/tree", "internal/source"},
 	{"internal/text", "internal/lazyregexp"},

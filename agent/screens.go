@@ -3,8 +3,8 @@ package agent
 import (
 	"slices"
 
-	"goal-lsp/agent/internal/screen"
 	"goal-lsp/internal/scope"
+	"goal-lsp/internal/screen"
 	"goal-lsp/internal/tree"
 )
 
