@@ -65,7 +65,7 @@ func (t *Trial) execute(ctx context.Context, q Question) (execution, error) {
 	if e.ExitCode != 0 && e.Complete && steps.leftSomeOut(e.Evidence, about.Folder, s.held.Side()) {
 		e.Complete, e.Gap = false, "it stops at the first step that fails; give each step a criterion of its own"
 	}
-	e.Mentions, e.Evidence.Rewritten = e.Files, s.own(e.Outcome.Rewritten)
+	e.Mentions, e.Evidence.Rewritten = e.Files, s.own(e.Rewritten)
 	return e, nil
 }
 
