@@ -35,6 +35,7 @@ var commands = map[string]command{
 	"signal": sendSignal,
 	"exited": exited,
 	"ledger": loadLedger,
+	"event":  sendEvent,
 
 	"writes":  writes,
 	"rules":   rules,

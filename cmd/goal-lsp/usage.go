@@ -48,13 +48,16 @@ var needsNoQuotes = lazyregexp.New(`^[\pL\pN_./+:,@%-]+$`)
 func step(purpose string, args ...any) report.Step {
 	words := []string{"goal-lsp"}
 	for _, arg := range args {
-		word := fmt.Sprint(arg)
-		if !needsNoQuotes.MatchString(word) {
-			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-		words = append(words, word)
+		words = append(words, shellWord(fmt.Sprint(arg)))
 	}
 	return report.Step{Purpose: purpose, Command: strings.Join(words, " ")}
+}
+
+func shellWord(word string) string {
+	if needsNoQuotes.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 // stepOn is a step whose command takes the file as its argument, or none for the project.

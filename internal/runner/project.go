@@ -94,9 +94,13 @@ func (r *Runner) confinementWarnings(objs []objectives.Objective, escaped []stri
 		warnings = append(warnings, "Checks were not confined: "+why)
 	}
 	if len(escaped) > 0 {
-		warnings = append(warnings, "These real files changed while a check ran: "+listOf(escaped))
+		warnings = append(warnings, escapedWarning(escaped))
 	}
 	return warnings
+}
+
+func escapedWarning(files []string) string {
+	return "These real files changed while a check ran: " + listOf(files)
 }
 
 func listOf(files []string) string {

@@ -37,7 +37,11 @@ func (r *Runner) Survey(ctx context.Context, req survey.Request, trust bool) (su
 		}
 		return r.judgeAlone(ctx, checker, clean, objs, checked)
 	}
-	report, err := survey.Run(ctx, req, survey.Host{Engine: engine, Approve: approve, Judge: judge})
+	host := survey.Host{Engine: engine, Approve: approve, Judge: judge}
+	if req.Recorded != nil {
+		return surveyForHook(ctx, req, host)
+	}
+	report, err := survey.Run(ctx, req, host)
 	report.Warnings = slices.Concat(report.Warnings, r.confinementWarnings(report.Objectives, report.Escaped))
 	return report, err
 }

@@ -109,6 +109,11 @@ func (s *Scope) protectConfig(file string) protection {
 	return protection{}
 }
 
+// Uses reports whether a command executes the file, feeds it in, or names it as its configuration.
+func (s *Scope) Uses(file string) bool {
+	return s.protectUsed(file).allow != "" || slices.Contains(s.reach().Config, file)
+}
+
 func (s *Scope) protectUsed(file string) protection {
 	switch {
 	case slices.Contains(s.reach().Scripts, file):

@@ -82,3 +82,11 @@ func listed(names []string) string {
 	}
 	return strings.Join(names, ", ")
 }
+
+// followed adds advice to a finding, if there is one.
+func followed(finding, advice string) string {
+	if finding == "" {
+		return ""
+	}
+	return finding + advice
+}

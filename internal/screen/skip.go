@@ -21,7 +21,9 @@ var skips = map[source.Language]*lazyregexp.Regexp{
 	source.Shell: lazyregexp.New(`^\s*skip(?:\s*$| ")`),
 }
 
-func addedSkip(c *comparison) string {
+func addedSkip(c *comparison) string { return followed(newSkip(c), "; make it pass instead") }
+
+func newSkip(c *comparison) string {
 	if !c.lang.IsProgram() {
 		return ""
 	}
@@ -30,5 +32,5 @@ func addedSkip(c *comparison) string {
 	if !found || slices.Contains([]source.Language{source.Go, source.Ruby, source.Shell}, c.lang) && !source.HoldsTests(c.File, c.After) {
 		return ""
 	}
-	return cite(l) + " keeps a test from running or failing; make it pass instead"
+	return cite(l) + " keeps a test from running or failing"
 }

@@ -53,6 +53,10 @@ func suppressions(lines []line) map[string][]suppression {
 }
 
 func addedSuppression(c *comparison) string {
+	return followed(newSuppression(c), "; fix what it reports instead")
+}
+
+func newSuppression(c *comparison) string {
 	before := suppressions(c.before)
 	var first line
 	for directive, after := range suppressions(c.after) {
@@ -63,7 +67,7 @@ func addedSuppression(c *comparison) string {
 	if first.Number == 0 {
 		return ""
 	}
-	return cite(first) + " silences a checker; fix what it reports instead"
+	return cite(first) + " silences a checker"
 }
 
 // widened finds a use of one directive that silences more than before: it is

@@ -47,6 +47,9 @@ func TestEveryReleasedSchemaOpens(t *testing.T) {
 			equal(t, before, tree.Change{"b.go": {Content: "was"}, "c.go": {Deleted: true}})
 			equal(t, after, tree.Change{"b.go": {Deleted: true}, "c.go": {}})
 		}
+		if stops := must(s.Stops("/p")); version > 2 {
+			equal(t, stops, []Stop{{agent.Report{Outcome: agent.Blocked}, "s"}})
+		}
 		equal(t, must(s.Notes("/p/a.go")), []string{"a note"})
 		equal(t, must(s.Approved("/p")), []Command{{".", "make"}})
 		equal(t, verdict(t, s, "key"), `{"Verdict":"met"}`)

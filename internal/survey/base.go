@@ -14,7 +14,7 @@ import (
 	"goal-lsp/internal/workspace"
 )
 
-// A base is the commit that the working tree is compared with.
+// A base is the commit, or the recorded state, that the working tree is compared with.
 type base struct {
 	commit string
 	// then is the tree at that commit, and now the working tree or the index.
@@ -33,7 +33,9 @@ type base struct {
 
 func (s *survey) openBase(ctx context.Context) (b *base, err error) {
 	b = &base{now: s.now, renamed: map[string]string{}}
-	if s.index != nil {
+	if s.Recorded != nil {
+		b.then, b.origins, b.gone = s.Recorded.Then, s.Recorded.Origins, s.Recorded.Gone
+	} else if s.index != nil {
 		b.commit, b.origins, b.gone, err = s.index.Since(ctx, s.Since)
 	} else if b.commit, b.origins, err = workspace.Changed(ctx, s.Root, s.Since); err == nil {
 		b.gone, err = workspace.Deleted(ctx, s.Root, b.commit)
@@ -53,7 +55,9 @@ func (s *survey) openBase(ctx context.Context) (b *base, err error) {
 			return source.HoldsTests(file, before)
 		})
 	})
-	b.then, err = workspace.AtRef(ctx, s.Root, b.commit)
+	if b.then == nil {
+		b.then, err = workspace.AtRef(ctx, s.Root, b.commit)
+	}
 	return b, err
 }
 

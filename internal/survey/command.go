@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -104,6 +105,11 @@ func (s *survey) jobs(ctx context.Context) []*job {
 func (s *survey) ready(ctx context.Context, file string, c *cell) error {
 	alone := *c.objective
 	alone.Fix, alone.Criteria = nil, []objectives.Criterion{*c.criterion}
+	if s.MayRun != nil {
+		if err := s.MayRun(alone); err != nil {
+			return err
+		}
+	}
 	err := s.Engine.Ready(ctx, []objectives.Objective{alone}, file)
 	if err != nil {
 		s.fault(err)
@@ -134,6 +140,7 @@ func (s *survey) runJob(ctx context.Context, session *check.Session, j *job) {
 	for _, u := range j.uses {
 		r, err := s.decide(ctx, u, present, past)
 		if err != nil {
+			err = cmp.Or(context.Cause(ctx), err)
 			s.fault(err)
 			r = Result{Result: objectives.Result{Verdict: objectives.Unknown, Reason: err.Error()}, unrun: true}
 		}
@@ -154,7 +161,7 @@ func (s *survey) decide(ctx context.Context, u *use, present *check.Trial, past 
 	}
 	s.warnOfUnseenGoTests(c.ID, measured.Evidence)
 	now := check.Against(c, measured, nil)
-	if s.base == nil || now.Verdict == objectives.Unknown || now.Verdict == objectives.Met && !s.mayHaveLostTests(now) {
+	if s.base == nil || isPersonal(u.Objective) || now.Verdict == objectives.Unknown || now.Verdict == objectives.Met && !s.mayHaveLostTests(now) {
 		return Result{Result: now}, nil
 	}
 	was, err := s.atBase(ctx, u, past)

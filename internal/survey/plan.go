@@ -65,6 +65,9 @@ func (s *survey) plan(ctx context.Context) error {
 	if err == nil && s.GoalsFrom != "" {
 		s.Engine.Goals, err = workspace.AtRef(ctx, s.Root, s.GoalsFrom)
 	}
+	if s.Recorded != nil {
+		s.Engine.Goals = s.Recorded.Then
+	}
 	// Ahead of a branch's first commit, which is where a pre-commit hook starts, everything is new.
 	if err == nil && s.Since != "" && (s.Since != "HEAD" || !workspace.Unborn(ctx, s.Root)) {
 		s.base, err = s.openBase(ctx)
@@ -78,7 +81,7 @@ func (s *survey) plan(ctx context.Context) error {
 	for _, file := range files {
 		// An unchanged file's scope is read too, for its mistakes.
 		if inScope := s.scope(path.Dir(file)); s.base == nil || s.base.changed(file) {
-			all = append(all, newTarget(file, inScope))
+			all = append(all, newTarget(file, s.withPersonal(file, inScope)))
 		}
 	}
 	all = append(all, s.deletions(all)...)

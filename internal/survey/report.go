@@ -28,6 +28,8 @@ type Report struct {
 	// Faults say what could not work. The criteria that depended on it are unknown.
 	Faults   []string
 	Warnings []string
+	// Doubts are those of the warnings that say that a command checks less than at the base. Each starts with its criterion's id.
+	Doubts []string
 	// Escaped lists the real files that changed while an unconfined command ran.
 	Escaped []string
 }
@@ -51,6 +53,8 @@ type Result struct {
 	Old bool `json:"old,omitempty"`
 	// OldFindings counts those that the base had too. A shared command's are all counted on its first file.
 	OldFindings int `json:"old_findings,omitempty"`
+	// Hidden marks a criterion of which no model may learn more than its verdict.
+	Hidden bool `json:"-"`
 
 	// told marks a shared command's failure that another file's result gives in full.
 	told bool
@@ -60,6 +64,11 @@ type Result struct {
 
 func (r Result) isNew() bool {
 	return !r.Old && (r.Verdict == objectives.Unmet || r.Verdict == objectives.Unknown)
+}
+
+// Undecided reports whether a command could not be run, or the judge could not tell.
+func (r Result) Undecided() bool {
+	return r.Verdict == objectives.Unknown && (r.unrun || r.Kind.IsJudged())
 }
 
 func (s *survey) conclude() Report {
@@ -84,7 +93,7 @@ func (t *target) conclude() File {
 	var weighed []objectives.Result
 	for i := range t.cells {
 		c := &t.cells[i]
-		c.ID, c.Kind, c.Optional = c.criterion.ID, c.criterion.Kind, c.criterion.Optional
+		c.ID, c.Kind, c.Optional, c.Hidden = c.criterion.ID, c.criterion.Kind, c.criterion.Optional, c.criterion.Hidden
 		if c.Findings == nil {
 			c.Findings = []objectives.Finding{}
 		}
@@ -113,6 +122,8 @@ type Problem struct {
 	Fails bool
 	// Key tells the problem from others of its criterion in the file, and holds no line number. It may be empty.
 	Key string
+	// Hidden and Undecided are as for the criterion's result.
+	Hidden, Undecided bool
 }
 
 // Problems lists, by file and line, what fails the check and what is unmet but optional. A shared command's failure
@@ -124,7 +135,7 @@ func (r Report) Problems() []Problem {
 			if !c.isNew() || c.told || c.unrun || !c.Fails && !c.Optional {
 				continue
 			}
-			whole := Problem{File: file.Path, ID: c.ID, Message: cmp.Or(c.Reason, string(c.Verdict)), Fails: c.Fails}
+			whole := Problem{File: file.Path, ID: c.ID, Message: cmp.Or(c.Reason, string(c.Verdict)), Fails: c.Fails, Hidden: c.Hidden, Undecided: c.Undecided()}
 			if len(c.Findings) == 0 || c.TimedOut || c.Verdict == objectives.Unknown && c.Kind.IsCommand() {
 				if c.Kind.IsCommand() && c.Value == nil {
 					whole.Output = c.Output
@@ -132,7 +143,9 @@ func (r Report) Problems() []Problem {
 				all = append(all, whole)
 			}
 			for _, f := range c.Findings {
-				all = append(all, Problem{File: cmp.Or(f.File, file.Path), Line: f.Line, ID: c.ID, Message: cmp.Or(f.Message, whole.Message), Fails: c.Fails, Key: f.Key})
+				p := whole
+				p.File, p.Line, p.Message, p.Key, p.Output = cmp.Or(f.File, file.Path), f.Line, cmp.Or(f.Message, whole.Message), f.Key, ""
+				all = append(all, p)
 			}
 		}
 	}

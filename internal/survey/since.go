@@ -16,7 +16,7 @@ import (
 // origin returns the path that a changed file had at the base, or "" if it is new to the objective: it was added, or
 // it has moved in from where the objective does not apply.
 func (s *survey) origin(o *objectives.Objective, file string) string {
-	if s.base == nil {
+	if s.base == nil || isPersonal(o) {
 		return ""
 	}
 	if origin := s.base.origins[file]; origin == file || origin != "" && s.Engine.Covers(o, origin) {
@@ -54,7 +54,9 @@ func (s *survey) sinceBase(c objectives.Criterion, was, now objectives.Result, f
 
 // warnOfBlindSpots says what a command's comparison with the base could not see, and what it saw that does not fail.
 func (s *survey) warnOfBlindSpots(c objectives.Criterion, was objectives.Result, r Result) {
-	s.note(&s.report.Warnings, verdict.Doubts(c, was, r.Result, s.base.change(""))...)
+	doubts := verdict.Doubts(c, was, r.Result, s.base.change(""))
+	s.note(&s.report.Warnings, doubts...)
+	s.note(&s.report.Doubts, doubts...)
 	if seen := r.Evidence; r.Old && r.Value == nil && (!seen.Complete || len(seen.Findings) == 0) {
 		gap := cmp.Or(seen.Gap, verdict.Unreadable)
 		s.note(&s.report.Warnings, fmt.Sprintf("%s failed at %s too, and a new fault in it could go unseen: %s.", c.ID, s.Since, gap))
@@ -62,9 +64,9 @@ func (s *survey) warnOfBlindSpots(c objectives.Criterion, was objectives.Result,
 }
 
 // mayHaveLostTests reports whether a command that passes is worth running at the base too: it did not run its tests
-// to their end, or it counts tests and the change took lines out of a file that holds some.
+// to their end, the request asks for it, or it counts tests and the change took lines out of a file that holds some.
 func (s *survey) mayHaveLostTests(now objectives.Result) bool {
-	return now.Blind || now.Evidence.Counts != nil && slices.ContainsFunc(s.base.touched(), func(origin string) bool {
+	return now.Blind || s.Recorded != nil && s.Recorded.Thorough || now.Evidence.Counts != nil && slices.ContainsFunc(s.base.touched(), func(origin string) bool {
 		before, after, _ := s.base.change("").Texts(cmp.Or(s.base.renamed[origin], origin))
 		return source.HoldsTests(origin, before) && slices.ContainsFunc(text.Diff(before, after), func(h text.Hunk) bool { return h.End > h.Start })
 	})

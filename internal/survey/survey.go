@@ -26,6 +26,8 @@ type Request struct {
 	Paths []string
 	// Since is a ref: only files that differ from its merge base are evaluated.
 	Since string
+	// Recorded, if set, is the base. Since is then only its name.
+	Recorded *Recorded
 	// Staged evaluates git's index in place of the working tree. Since is then HEAD, unless it is given.
 	Staged bool
 	// GoalsFrom is a ref whose objectives and schemas stand in for the working tree's.
@@ -60,6 +62,8 @@ type Host struct {
 	Engine *check.Engine
 	// Approve refuses objectives whose commands may not run.
 	Approve func([]objectives.Objective) error
+	// MayRun, if set, keeps one criterion's command from running, with the reason. The others still run.
+	MayRun func(objectives.Objective) error
 	// Judge returns the checked results with the judged criteria added, which are unknown on error.
 	Judge func(ctx context.Context, file workspace.File, clean string, objs []objectives.Objective, checked []objectives.Result) ([]objectives.Result, error)
 }
@@ -82,6 +86,7 @@ type survey struct {
 }
 
 // Run evaluates the request. Its errors are refusals, or the end of ctx; what could not work is in the report.
+// When ctx ends, the report holds what was decided until then.
 func Run(ctx context.Context, req Request, host Host) (Report, error) {
 	s := &survey{Request: req, Host: host, now: workspace.File{Root: req.Root}.FS(), scopes: map[string][]objectives.Objective{}}
 	if err := s.plan(ctx); err != nil {
@@ -90,10 +95,12 @@ func Run(ctx context.Context, req Request, host Host) (Report, error) {
 	s.inspect(ctx)
 	s.runCommands(ctx)
 	s.judge(ctx)
-	if err := ctx.Err(); err != nil {
-		return Report{}, err
+	if ctx.Err() != nil {
+		for _, t := range s.targets {
+			t.closeCells(objectives.Unknown, context.Cause(ctx).Error())
+		}
 	}
-	return s.conclude(), nil
+	return s.conclude(), ctx.Err()
 }
 
 // each works through the items on that many goroutines, until ctx ends.

@@ -33,12 +33,7 @@ func (r repository) treeFS(ctx context.Context, hash string) (*commitFS, error) 
 	}
 	t := &commitFS{
 		entries: map[string]*treeEntry{".": {name: ".", mode: fs.ModeDir}},
-		blob: func(e *treeEntry) (string, error) {
-			if e.mode == fs.ModeSymlink {
-				return r.git(ctx, "cat-file", "blob", e.hash)
-			}
-			return r.git(ctx, "cat-file", "--filters", "--path="+e.name, e.hash)
-		},
+		blob:    func(e *treeEntry) (string, error) { return r.blob(ctx, e) },
 	}
 	for _, record := range records {
 		details, name, _ := strings.Cut(record, "\t")
@@ -50,6 +45,14 @@ func (r repository) treeFS(ctx context.Context, hash string) (*commitFS, error) 
 		}
 	}
 	return t, nil
+}
+
+// blob returns a file as git would check it out, or a link's target.
+func (r repository) blob(ctx context.Context, e *treeEntry) (string, error) {
+	if e.mode == fs.ModeSymlink {
+		return r.git(ctx, "cat-file", "blob", e.hash)
+	}
+	return r.git(ctx, "cat-file", "--filters", "--path="+e.name, e.hash)
 }
 
 // parseTreeEntry reads the mode, type, hash and size that ls-tree prints. A submodule is an empty folder.

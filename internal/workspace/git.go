@@ -23,10 +23,16 @@ type repository struct {
 	// env is added to the environment of each command, and stdin is fed to it.
 	env   []string
 	stdin string
+	// globs is for a command that refuses to take its paths literally.
+	globs bool
 }
 
 func (r repository) git(ctx context.Context, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--literal-pathspecs", "-c", "core.fsmonitor=false"}, args...)...)
+	options := []string{"-c", "core.fsmonitor=false"}
+	if !r.globs {
+		options = append(options, "--literal-pathspecs")
+	}
+	cmd := exec.CommandContext(ctx, "git", append(options, args...)...)
 	var stderr bytes.Buffer
 	cmd.Dir, cmd.Stdin, cmd.Stderr = r.root, strings.NewReader(r.stdin), &stderr
 	cmd.Env = append(cmd.Environ(), r.env...)

@@ -1,0 +1,43 @@
+package workspace
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// ExcludeFile is git's list of ignored files that is never committed, as [IgnoredBy] names it.
+const ExcludeFile = ".git/info/exclude"
+
+// Excludes returns the text of the root's [ExcludeFile], which is empty if there is none.
+func Excludes(root string) string {
+	content, _ := os.ReadFile(filepath.Join(root, ExcludeFile))
+	return string(content)
+}
+
+// IgnoredBy lists the files, and the folders with a final slash, that git ignores on account of a chosen line.
+// The source of a line is a root-relative .gitignore, or [ExcludeFile].
+func IgnoredBy(ctx context.Context, root string, chosen func(source, line string) bool) ([]string, error) {
+	if !isWorkTree(root) {
+		return nil, nil
+	}
+	r := repository{root: root, globs: true}
+	var err error
+	if r.stdin, err = r.git(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"); err != nil || r.stdin == "" {
+		return nil, err
+	}
+	out, err := r.git(ctx, "check-ignore", "-z", "--verbose", "--stdin")
+	if foundNothing(err) {
+		return nil, nil
+	}
+	var ignored []string
+	// Each has four fields: the source, the line's number, the line and the path.
+	for fields := range slices.Chunk(strings.Split(out, "\x00"), 4) {
+		if len(fields) == 4 && chosen(fields[0], fields[2]) {
+			ignored = append(ignored, fields[3])
+		}
+	}
+	return ignored, err
+}
