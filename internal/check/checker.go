@@ -188,8 +188,12 @@ func (k *Checker) Context(objs []objectives.Objective, results []objectives.Resu
 			}
 		}
 	}
-	edited := k.edited
-	if k.held == nil && k.Edited != nil {
+	var edited tree.Change
+	if k.pin != nil {
+		edited = k.pin.edited
+	} else if k.state != nil {
+		edited = k.edited
+	} else if k.Edited != nil {
 		edited = k.Edited()
 	}
 	buffers := map[string]string{}

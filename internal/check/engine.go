@@ -34,6 +34,8 @@ type Engine struct {
 
 	// schemas maps a schema's path to a function that compiles it once, and scopes maps a folder to its objectives.
 	schemas, scopes sync.Map
+	// pin is nil unless [Engine.Pin] made the engine.
+	pin *pin
 }
 
 // New returns an engine for the files on disk.
@@ -125,16 +127,14 @@ func Questions(objs []objectives.Objective, file string) []Question {
 
 // Covers reports whether a team objective applies to the file, and no nearer one of its name hides it.
 func (e *Engine) Covers(o *objectives.Objective, file string) bool {
-	if !o.Matches(file) {
-		return false
-	}
-	dir := path.Dir(file)
-	inScope, known := e.scopes.Load(dir)
-	if !known {
-		inScope, _ = e.Catalog.InScope(e.Goals, dir)
-		e.scopes.Store(dir, inScope)
-	}
-	return slices.ContainsFunc(inScope.([]objectives.Objective), func(nearest objectives.Objective) bool { return nearest.Path == o.Path })
+	return o.Matches(file) && slices.ContainsFunc(e.inScope(path.Dir(file)), func(nearest objectives.Objective) bool { return nearest.Path == o.Path })
+}
+
+// inScope returns the team objectives that apply in a folder.
+func (e *Engine) inScope(dir string) []objectives.Objective {
+	return once(&e.scopes, dir, func(dir string) []objectives.Objective {
+		return workspace.TeamObjectives(e.Catalog, e.Goals, []string{dir + "/"})
+	})
 }
 
 // HoldsKey reports whether the text contains one of the model keys. Short ones are placeholders for local servers.

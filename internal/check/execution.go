@@ -27,9 +27,11 @@ type execution struct {
 // execute runs a question's command once, and reads its output as it streams and its reports afterwards.
 func (t *Trial) execute(ctx context.Context, q Question) (execution, error) {
 	s, c := t.session, q.Criterion
-	if err := s.hold(ctx); err != nil {
+	done, err := s.reserve(ctx)
+	if err != nil {
 		return execution{}, err
 	}
+	defer done()
 	steps := readScript(c.Text)
 	about := findings.Command{Script: c.Text, Folder: folder{s.held, path.Join(q.Objective.Dir(), steps.dir)}, Resolve: t.resolver(q, steps)}
 	e := execution{matches: t.matchers(q)}
@@ -42,7 +44,6 @@ func (t *Trial) execute(ctx context.Context, q Question) (execution, error) {
 	cmd := command(q.Objective, c.Text, q.File)
 	cmd.Script, cmd.Timeout, cmd.Output = steps.marked, c.Timeout, relativeWriter{io.MultiWriter(listeners...), s.Root}
 	cmd.Reports, cmd.AskPytest = t.reportGlobs(q), c.Report == "" && !s.pytestRefuses
-	var err error
 	if e.Outcome, err = s.run(ctx, t.change, cmd); err != nil {
 		return e, err
 	}

@@ -3,7 +3,6 @@ package check
 import (
 	"cmp"
 	"context"
-	"path"
 	"runtime"
 	"slices"
 	"sync"
@@ -19,11 +18,9 @@ func (s *Session) Files(ctx context.Context, rules scope.Rules) (scope.Files, er
 	if err := s.hold(ctx); err != nil {
 		return nil, err
 	}
-	saved := s.texts()
-	project := savedProject{saved, sync.OnceValue(s.snapshot.Files)}
-	// Each .goals is found through one of its own files, and the root's also if git ignores it.
-	near := slices.DeleteFunc(slices.Clone(project.All()), func(file string) bool { return path.Base(path.Dir(file)) != ".goals" })
-	others := slices.Concat(workspace.TeamObjectives(s.Catalog, s.Goals, append(near, rules.File)), s.Personal)
+	saved := s.savedTexts()
+	project := savedProject{saved, s.all}
+	others := slices.Concat(s.teamFor(rules.File), s.Personal)
 	policy := workspace.File{Root: s.Root, Path: rules.File}.Policy(project, slices.Concat(rules.Pursued, rules.Guards), others)
 	listed := policy.Listed()
 	if rules.File != "" {
@@ -43,13 +40,16 @@ func (s *Session) Files(ctx context.Context, rules scope.Rules) (scope.Files, er
 
 // Saved returns a file's bytes in the session's snapshot, which [Session.Files] must have taken.
 func (s *Session) Saved(file string) tree.File {
-	raw, ok := s.texts().Raw(file)
+	if !s.hasState() {
+		return tree.File{Deleted: true}
+	}
+	raw, ok := s.savedTexts().Raw(file)
 	return tree.File{Content: raw, Deleted: !ok}
 }
 
-func (s *Session) texts() *workspace.Saved {
+func (s *Session) savedTexts() *workspace.Saved {
 	if s.saved == nil {
-		s.saved = &workspace.Saved{Root: s.Root, Snapshot: s.snapshot, Edited: s.edited, Copies: s.held.Copies}
+		s.saved = s.texts.Fork()
 	}
 	return s.saved
 }

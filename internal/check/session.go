@@ -3,7 +3,6 @@ package check
 import (
 	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -28,15 +27,15 @@ type Session struct {
 	// Drifted lists the files that a command did not see as the snapshot has them.
 	Drifted []string
 
-	snapshot tree.Snapshot
-	edited   tree.Change
+	// state is nil until a snapshot is needed.
+	*state
+	// held is the session's own mirror or, on a pinned engine, that of borrowed while a command runs.
 	held     *shadow.Held
-	// saved gives the snapshot's texts. It is nil until something asks for them.
+	borrowed *pinnedMirror
+	// saved gives the snapshot's texts, and those that this session includes. It is nil until something asks for them.
 	saved *workspace.Saved
 	// pytestRefuses means that the project has turned off the plugin which writes pytest's report.
 	pytestRefuses bool
-	// byName lists the snapshot's files by their base name. It is made at its first use.
-	byName map[string][]string
 }
 
 // Open starts a session. It does no I/O.
@@ -50,34 +49,72 @@ func (s *Session) Close() {
 }
 
 // Held returns the session's snapshot, unless nothing has needed one.
-func (s *Session) Held() (tree.Snapshot, bool) { return s.snapshot, s.held != nil }
+func (s *Session) Held() (tree.Snapshot, bool) {
+	if s.state == nil {
+		return tree.Snapshot{}, false
+	}
+	return s.snapshot, true
+}
 
-func (s *Session) hold(ctx context.Context) (err error) {
-	if s.held != nil {
+// hasState reports whether the session has a snapshot. That of a pinned engine costs nothing, and is taken here.
+func (s *Session) hasState() bool {
+	if s.state == nil && s.pin != nil {
+		s.state = s.pin.state
+	}
+	return s.state != nil
+}
+
+func (s *Session) hold(ctx context.Context) error {
+	if s.hasState() {
 		return nil
 	}
-	if s.snapshot, s.edited, err = s.Snapshot(ctx); err == nil {
-		s.held = s.Shadow.Hold(s.edited)
+	snapshot, edited, err := s.Snapshot(ctx)
+	if err == nil {
+		s.held = s.Shadow.Hold(edited)
+		s.state = s.newState(snapshot, edited, s.held.Copies)
 	}
 	return err
 }
 
-func (s *Session) run(ctx context.Context, change tree.Change, command shadow.Command) (shadow.Outcome, error) {
-	if err := s.hold(ctx); err != nil {
-		return shadow.Outcome{}, err
+// reserve gives the session a mirror until done is called, so that what a command leaves there can be read. Calls may nest.
+func (s *Session) reserve(ctx context.Context) (done func(), err error) {
+	if err := s.hold(ctx); err != nil || s.borrowed != nil {
+		return func() {}, err
+	}
+	if s.pin != nil {
+		if s.borrowed, err = s.pin.borrow(ctx, s.Shadow); err != nil {
+			return nil, err
+		}
+		s.held = s.borrowed.Held
+		return func() {
+			s.pin.giveBack(s.borrowed)
+			s.held, s.borrowed = nil, nil
+		}, nil
 	}
 	// The snapshot must be the state that the mirror gets, however long the wait for one was.
-	if err := s.held.Reserve(ctx, func() (_ tree.Change, err error) {
+	return func() {}, s.held.Reserve(ctx, func() (tree.Change, error) {
 		if s.saved != nil {
 			return s.edited, s.noteDrift(ctx)
 		}
-		s.byName = nil
-		s.snapshot, s.edited, err = s.Snapshot(ctx)
-		return s.edited, err
-	}); err != nil {
-		return shadow.Outcome{}, err
+		snapshot, edited, err := s.Snapshot(ctx)
+		if err == nil {
+			s.state = s.newState(snapshot, edited, s.held.Copies)
+		}
+		return edited, err
+	})
+}
+
+func (s *Session) run(ctx context.Context, change tree.Change, command shadow.Command) (outcome shadow.Outcome, err error) {
+	done, err := s.reserve(ctx)
+	if err != nil {
+		return outcome, err
 	}
-	outcome, err := s.held.Run(ctx, change, command)
+	defer done()
+	if s.pin != nil {
+		outcome, err = s.pin.run(ctx, s.borrowed, change, command)
+	} else {
+		outcome, err = s.held.Run(ctx, change, command)
+	}
 	s.Escaped, s.Drifted = append(s.Escaped, outcome.Escaped...), append(s.Drifted, s.own(outcome.Drifted)...)
 	outcome.Output = relative(outcome.Output, s.Root)
 	return outcome, err
@@ -88,15 +125,7 @@ func (s *Session) own(files []string) []string {
 	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !s.snapshot.Has(file) })
 }
 
-func (s *Session) named(base string) []string {
-	if s.byName == nil {
-		s.byName = map[string][]string{}
-		for _, file := range s.snapshot.Files() {
-			s.byName[path.Base(file)] = append(s.byName[path.Base(file)], file)
-		}
-	}
-	return s.byName[base]
-}
+func (s *Session) named(base string) []string { return s.byName()[base] }
 
 // command gives the script the GOAL_ variables that it names, and no others, so that equal commands have equal environments.
 func command(o *objectives.Objective, script, file string) shadow.Command {

@@ -61,5 +61,6 @@ func (t *Trial) has(file string) bool {
 
 // hasFolder reports whether any of the project's own files lies right in the folder once the change is made.
 func (t *Trial) hasFolder(dir string) bool {
-	return slices.ContainsFunc(t.session.snapshot.With(t.change).Files(), func(file string) bool { return path.Dir(file) == dir })
+	isThere := func(file string) bool { return path.Dir(file) == dir && t.has(file) }
+	return slices.ContainsFunc(t.session.byFolder()[dir], isThere) || slices.ContainsFunc(t.change.Files(), isThere)
 }

@@ -38,38 +38,38 @@ func (s *survey) runCommands(ctx context.Context) {
 			checks = append(checks, j)
 		}
 	}
-	s.Engine.Shadow = s.Engine.Shadow.WithMirrors(s.Jobs)
-	s.runJobs(ctx, Running, s.Jobs, checks)
-	// Timings taken side by side would disturb each other.
-	s.runJobs(ctx, Measuring, 1, measures)
-}
-
-// runJobs gives each command that runs beside another a session, and so a mirror, of its own. A session is closed as soon
-// as no job is left for it, since a job that has begun may be waiting for its mirror.
-func (s *survey) runJobs(ctx context.Context, stage Stage, atOnce int, jobs []*job) {
-	var mu sync.Mutex
-	var idle []*check.Session
-	left := len(jobs)
-	keepIdle := func(n int) {
-		for ; len(idle) > n; idle = idle[1:] {
-			s.note(&s.report.Escaped, idle[0].Escaped...)
-			idle[0].Close()
+	if len(checks)+len(measures) == 0 {
+		return
+	}
+	engine, release, err := s.Engine.Pin(ctx, s.Jobs)
+	if err != nil {
+		for _, j := range slices.Concat(checks, measures) {
+			for _, u := range j.uses {
+				shareOut(u, s.unrun(ctx, err))
+			}
+		}
+		return
+	}
+	defer release()
+	run := func(j *job) {
+		session := engine.Open()
+		defer session.Close()
+		s.runJob(ctx, session, j)
+		s.note(&s.report.Escaped, session.Escaped...)
+		for _, file := range session.Drifted {
+			s.note(&s.report.Warnings, file+" changed during the check, and not every command saw the same text.")
 		}
 	}
-	each(ctx, s, stage, atOnce, jobs, func(j *job) {
-		session := s.Engine.Open()
-		mu.Lock()
-		if left--; len(idle) > 0 {
-			session, idle = idle[0], idle[1:]
-		}
-		mu.Unlock()
-		s.runJob(ctx, session, j)
-		mu.Lock()
-		defer mu.Unlock()
-		idle = append(idle, session)
-		keepIdle(left)
-	})
-	keepIdle(0)
+	each(ctx, s, Running, s.Jobs, checks, run)
+	// Timings taken side by side would disturb each other.
+	each(ctx, s, Measuring, 1, measures, run)
+}
+
+// unrun records a fault, and returns the result of a command that it kept from running.
+func (s *survey) unrun(ctx context.Context, err error) Result {
+	err = cmp.Or(context.Cause(ctx), err)
+	s.fault(err)
+	return Result{Result: objectives.Result{Verdict: objectives.Unknown, Reason: err.Error()}, unrun: true}
 }
 
 // jobs groups the open command cells by invocation. It marks those whose program is missing.
@@ -140,9 +140,7 @@ func (s *survey) runJob(ctx context.Context, session *check.Session, j *job) {
 	for _, u := range j.uses {
 		r, err := s.decide(ctx, u, present, past)
 		if err != nil {
-			err = cmp.Or(context.Cause(ctx), err)
-			s.fault(err)
-			r = Result{Result: objectives.Result{Verdict: objectives.Unknown, Reason: err.Error()}, unrun: true}
+			r = s.unrun(ctx, err)
 		}
 		r.Output = text.Clip(r.Output, keptOutput)
 		shareOut(u, r)

@@ -89,7 +89,17 @@ func (s Snapshot) Around(files ...string) string {
 
 // Moved lists, sorted, the files that differ in a later snapshot.
 func (s Snapshot) Moved(later Snapshot) []string {
-	all := slices.Concat(s.Files(), later.Files())
-	slices.Sort(all)
-	return slices.DeleteFunc(slices.Compact(all), func(file string) bool { return s.id(file) == later.id(file) })
+	if s.sum == later.sum {
+		return nil
+	}
+	var moved []string
+	for _, ids := range []map[string]string{s.saved, s.laid, later.saved, later.laid} {
+		for file := range ids {
+			if s.id(file) != later.id(file) {
+				moved = append(moved, file)
+			}
+		}
+	}
+	slices.Sort(moved)
+	return slices.Compact(moved)
 }

@@ -25,6 +25,8 @@ type Saved struct {
 	// Copies lists files elsewhere that may hold a file's content. It may be nil.
 	Copies func(file string) iter.Seq[string]
 
+	// origin, if set, reads and keeps the snapshot's texts.
+	origin *Saved
 	// plainFolders maps a folder to whether the way to it has no link.
 	plainFolders sync.Map
 
@@ -38,11 +40,19 @@ type savedText struct {
 	ok  bool
 }
 
+// Fork returns a Saved that shares the snapshot's texts with s, and keeps to itself what it includes.
+func (s *Saved) Fork() *Saved {
+	return &Saved{Root: s.Root, Snapshot: s.Snapshot, Edited: s.Edited, origin: s}
+}
+
 // Raw returns a file's bytes. It is false for a file that is missing, is a link or is not text, and for one whose
 // content is lost: it changed before its first reading, and neither git nor a copy has it.
 func (s *Saved) Raw(file string) (string, bool) {
 	if buffer, ok := s.Edited[file]; ok {
 		return buffer.Content, !buffer.Deleted && text.Validate(buffer.Content) == nil
+	}
+	if s.origin != nil && s.Snapshot.Has(file) {
+		return s.origin.Raw(file)
 	}
 	s.mu.Lock()
 	found, known := s.kept[file]

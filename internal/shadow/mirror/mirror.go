@@ -35,6 +35,7 @@ type Config struct {
 	Cache    string   // likewise
 	Exclude  []string // doublestar globs; without a slash, at any depth
 	MaxBytes int64
+	Spare    bool // the holder has another copy, so it does not wait for this one
 	Slots    int  // how many copies there may be, if that is more than the usual four
 	Mounted  bool // commands see the copy mounted over Root, so its real siblings are in place
 }

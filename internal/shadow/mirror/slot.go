@@ -23,6 +23,9 @@ const (
 	retryInterval = 25 * time.Millisecond
 )
 
+// ErrBusy means that no slot is free for a spare copy.
+var ErrBusy = errors.New("all of the project's mirrors are in use")
+
 // A slot is a locked folder that holds one copy of one project.
 type slot struct {
 	dir  string
@@ -36,6 +39,8 @@ func awaitSlot(ctx context.Context, config Config) (s *slot, waited bool, err er
 			return nil, waited, fmt.Errorf("the checks' cache folder is unusable (%w); set XDG_CACHE_HOME to a writable folder", err)
 		} else if s != nil {
 			return s, waited, nil
+		} else if config.Spare {
+			return nil, false, ErrBusy
 		}
 		select {
 		case <-ctx.Done():
@@ -54,6 +59,9 @@ func takeSlot(config Config) (*slot, error) {
 	// Build output records absolute paths, which differ between a mounted copy and a plain one.
 	key := sha256.Sum256(fmt.Appendf(nil, "%t %s", config.Mounted, config.Root))
 	for n := 1; n <= max(usualSlots, config.Slots); n++ {
+		if config.Spare && n == usualSlots { // spare copies may be held for long, and must leave room for other work
+			continue
+		}
 		s, free, err := trySlot(filepath.Join(shadows, fmt.Sprintf("%x-%d", key[:8], n)))
 		if err != nil {
 			return nil, err
