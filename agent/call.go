@@ -14,12 +14,13 @@ const (
 )
 
 // call makes one attempt. The model works on another goroutine, so that the listener can be told on this one how it goes.
-func (m *meter) call(ctx context.Context, prompt Prompt) (reply Reply, err error) {
+func (m *meter) call(ctx context.Context, model Model, prompt Prompt) (reply Reply, err error) {
 	if m.listener == nil {
-		return m.model.Complete(ctx, prompt)
+		return model.Complete(ctx, prompt)
 	}
-	var received atomic.Int64
-	prompt.Received = func(tokens int) { received.Store(int64(tokens)) }
+	var heard news
+	prompt.Received = func(tokens int) { heard.tokens.Store(int64(tokens)) }
+	prompt.Doing = func(activity string) { heard.activity.Store(activity) }
 
 	ctx, cancel := context.WithCancel(ctx)
 	ended := make(chan struct{})
@@ -27,20 +28,26 @@ func (m *meter) call(ctx context.Context, prompt Prompt) (reply Reply, err error
 	go func() {
 		defer close(ended)
 		defer func() { panicked = recover() }()
-		reply, err = m.model.Complete(ctx, prompt)
+		reply, err = model.Complete(ctx, prompt)
 	}()
 	// The call must not outlive a listener that panics.
 	defer func() { cancel(); <-ended }()
 
-	m.announceUntil(ended, &received)
+	m.announceUntil(ended, &heard)
 	if panicked != nil {
 		panic(panicked)
 	}
 	return reply, err
 }
 
-// announceUntil announces each change in the count of tokens or in the wait for them, and at the end the plain stage again.
-func (m *meter) announceUntil(ended <-chan struct{}, received *atomic.Int64) {
+// news is the latest that a call has told of itself.
+type news struct {
+	tokens   atomic.Int64
+	activity atomic.Value
+}
+
+// announceUntil announces each change in the news or in the wait for it, and at the end the plain stage again.
+func (m *meter) announceUntil(ended <-chan struct{}, heard *news) {
 	ticker := time.NewTicker(updateEvery)
 	defer ticker.Stop()
 	shown, lastArrival := m.stage, time.Now()
@@ -54,10 +61,11 @@ func (m *meter) announceUntil(ended <-chan struct{}, received *atomic.Int64) {
 		case <-ticker.C:
 		}
 		now := m.stage
-		if now.Tokens = int(received.Load()); now.Tokens != shown.Tokens {
+		if now.Tokens = int(heard.tokens.Load()); now.Tokens != shown.Tokens {
 			lastArrival = time.Now()
 		}
-		now.Waiting = time.Since(lastArrival) >= waitingAfter
+		now.Activity, _ = heard.activity.Load().(string)
+		now.Waiting = now.Activity == "" && time.Since(lastArrival) >= waitingAfter
 		if now != shown {
 			shown = now
 			m.listener.Stage(now)

@@ -62,12 +62,12 @@ func (l *loop) runControl(ctx context.Context) error {
 }
 
 // askBesideControl makes a model call, and meanwhile repeats the start's checks if that is still to be done.
-func (l *loop) askBesideControl(ctx context.Context, prompt Prompt) (Reply, error) {
+func (l *loop) askBesideControl(ctx context.Context, model Model, prompt Prompt) (Reply, error) {
 	if !l.Concurrent || l.control.tried || !l.brief.has(isCommand) {
-		return l.meter.ask(ctx, prompt)
+		return l.meter.askOf(ctx, model, prompt)
 	}
 	// A missing model ends the run, so no check is started for it.
-	if _, err := l.Model.Name(ctx, prompt.Role); err != nil {
+	if _, err := model.Name(ctx, prompt.Role); err != nil {
 		return Reply{}, err
 	}
 	checking, cancel := context.WithCancel(ctx)
@@ -89,7 +89,7 @@ func (l *loop) askBesideControl(ctx context.Context, prompt Prompt) (Reply, erro
 	}
 	defer func() { cancel(); wait() }()
 
-	response, err := l.meter.ask(ctx, prompt)
+	response, err := l.meter.askOf(ctx, model, prompt)
 	if err != nil || l.control.waived {
 		cancel()
 	}

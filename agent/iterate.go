@@ -71,14 +71,10 @@ func (l *loop) iterate(ctx context.Context) error {
 	return cmp.Or(l.record(a), err)
 }
 
-func (l *loop) askGenerator(ctx context.Context, job generate.Job, prompt string) (string, bool, error) {
-	response, err := l.askBesideControl(ctx, Prompt{Role: Generator, System: job.System, User: prompt, ReplyTokens: job.ReplyTokens, Vary: job.Vary})
-	return response.Text, response.Truncated, err
-}
-
 // consider takes a candidate through the steps in order of cost: scope, screens, fixers, checks, models.
 func (l *loop) consider(ctx context.Context, a *attempt, proposal generate.Proposal) error {
 	candidate, dropped := l.admit(proposal.Change)
+	dropped = append(dropped, proposal.Dropped...)
 	if dropped = dropped[:min(len(dropped), maxDropped)]; len(dropped) > 0 && maps.Equal(candidate, l.base.change) {
 		a.Reason, l.repeats = "scope: "+strings.Join(dropped, "; "), 0
 		return nil

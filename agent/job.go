@@ -41,7 +41,8 @@ func (l *loop) job() generate.Job {
 	if l.loser != nil && l.loser != l.base && (l.loser.Review != "" || l.meter.hasTokensFor(l.attemptsLeft())) {
 		page.Lost, evidence = l.lostPage(page), slices.Concat(evidence, l.loser.Criteria)
 	}
-	asEdits := l.wantsEdits(e.text)
+	page.InPlace = l.generator.EditsInPlace()
+	asEdits := page.InPlace || l.wantsEdits(e.text)
 	if !asEdits {
 		page.Text = e.text // An excerpt cannot be written out in full.
 	}

@@ -19,7 +19,7 @@ func Run(ctx context.Context, task Task) (Report, error) {
 	l := &loop{Task: task, brief: task.Brief(), files: noOtherFiles{}, began: time.Now(), stop: stop}
 	l.project, l.noFile = task.project(l.brief.File), task.Project != nil && l.brief.File == ""
 	l.start = l.changeOf(task.Text, nil)
-	l.origin, l.generator = l.start, generate.Model{Ask: l.askGenerator}
+	l.origin, l.generator = l.start, l.firstGenerator()
 	l.report = NewReport(l.brief.File)
 	l.meter = &meter{model: task.Model, listener: task.Listener}
 	l.judge = judge{task.Cache, l.meter}

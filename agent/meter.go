@@ -38,8 +38,13 @@ type meter struct {
 }
 
 func (m *meter) ask(ctx context.Context, prompt Prompt) (Reply, error) {
+	return m.askOf(ctx, m.model, prompt)
+}
+
+// askOf asks a model that need not be the run's usual one.
+func (m *meter) askOf(ctx context.Context, model Model, prompt Prompt) (Reply, error) {
 	// A missing model is not a call.
-	if _, err := m.model.Name(ctx, prompt.Role); err != nil {
+	if _, err := model.Name(ctx, prompt.Role); err != nil {
 		return Reply{}, err
 	}
 	for attempt := 1; ; attempt++ {
@@ -47,7 +52,7 @@ func (m *meter) ask(ctx context.Context, prompt Prompt) (Reply, error) {
 			return Reply{}, err
 		}
 		prompt.TokensLeft = m.budget.Tokens - m.usage.Tokens()
-		reply, err := m.call(ctx, prompt)
+		reply, err := m.call(ctx, model, prompt)
 		m.lastTokens = reply.PromptTokens + reply.CompletionTokens
 		m.usage.Calls++
 		m.usage.PromptTokens += reply.PromptTokens

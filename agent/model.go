@@ -38,6 +38,8 @@ type Prompt struct {
 	TokensLeft int
 	// Received, when set, may be told from any goroutine how many tokens of the reply have arrived so far.
 	Received func(tokens int) `json:"-"`
+	// Doing, when set, may be told in the same way what a coding agent is doing, for [Progress.Activity].
+	Doing func(activity string) `json:"-"`
 }
 
 // A Reply is a model's answer.

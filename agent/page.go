@@ -66,6 +66,7 @@ type page struct {
 	Lost       *page
 	Approaches []string
 	EditFormat string
+	InPlace    bool
 
 	// The judge's.
 	Asked         []criterion

@@ -34,6 +34,8 @@ type Task struct {
 	Listener Listener
 	// Project, if it is set, takes the place of Checker, and lets a candidate change other files.
 	Project Project
+	// Coder, if it is set, generates in place of the Model, which still names it. It needs a Project.
+	Coder Coder
 }
 
 const (

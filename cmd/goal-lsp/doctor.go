@@ -14,8 +14,8 @@ func (c *cli) doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the set-up, and say how to mend it",
-		Long: `Check the model, its context size, the database, the confinement of checks, the
-project's objectives and their approval. Each model in use is asked for one
+		Long: `Check the agent or the model, its context size, the database, confinement, the
+project's objectives and their approval. Each agent or model is asked for one
 word; no file is sent, and no objective's command runs.
 
 The exit code is 1 if a check fails. A warning leaves it 0.`,

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,6 +32,7 @@ type Layer struct {
 	Endpoint
 	Generator, Reviewer, Judge Endpoint
 	Agent                      Agent
+	AgentFolders               []string
 
 	Review, Apply  string
 	RequestTimeout time.Duration
@@ -64,6 +66,11 @@ func (l *Layer) validate() error {
 	}
 	if err := l.Agent.validate(); err != nil {
 		return err
+	}
+	for _, folder := range l.AgentFolders {
+		if !filepath.IsAbs(folder) && !strings.HasPrefix(folder, "~/") {
+			return fmt.Errorf("agent_folders: %q must be an absolute path, or start with ~/", folder)
+		}
 	}
 	if !slices.Contains([]string{"", "auto", "always", "never"}, l.Review) {
 		return fmt.Errorf("review must be auto, always or never, not %q", l.Review)

@@ -44,6 +44,7 @@ func (l *Layer) fields() map[string]field {
 	fields := map[string]field{
 		"agent":           {&l.Agent.Name, "an agent's name"},
 		"agent_command":   {&l.Agent.Command, "a shell command"},
+		"agent_folders":   {&l.AgentFolders, "a list of folders"},
 		"review":          {&l.Review, "auto, always or never"},
 		"apply":           {&l.Apply, "proven, met or never"},
 		"request_timeout": {&l.RequestTimeout, aDuration},

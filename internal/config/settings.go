@@ -24,6 +24,8 @@ type Settings struct {
 	Generator, Reviewer, Judge Model
 	// Agent, if it is set, generates in place of the Generator.
 	Agent Agent
+	// AgentFolders stay writable for a confined agent, beside those of its login.
+	AgentFolders []string
 
 	Review string // auto, always or never
 	Apply  string // proven, met or never
@@ -73,6 +75,9 @@ func (s *Settings) overlay(layer Layer) {
 	s.Budget = layer.Budget.Or(s.Budget)
 	s.Confine = *cmp.Or(layer.Checks.Confine, &s.Confine)
 	s.Network = *cmp.Or(layer.Checks.Network, &s.Network)
+	if len(layer.AgentFolders) > 0 {
+		s.AgentFolders = layer.AgentFolders
+	}
 	if len(layer.Checks.Exclude) > 0 {
 		s.Exclude = layer.Checks.Exclude
 	}

@@ -13,6 +13,8 @@ import (
 type Generator interface {
 	// Generate returns a *reply.Error when its answer could not be read, which costs one attempt. Any other error ends the run.
 	Generate(ctx context.Context, job Job) (Proposal, error)
+	// EditsInPlace reports whether a job's Format should ask for edits to the files themselves, and not for a reply that holds them.
+	EditsInPlace() bool
 }
 
 // A Job is one request for a change.
@@ -39,6 +41,8 @@ type Proposal struct {
 	// Edited marks the files that were edited in place, so that what they lack was deleted on purpose.
 	Edited  map[string]bool
 	Blocked string
+	// Dropped says why parts of the work are not in Change.
+	Dropped []string
 
 	// These are set beside an unreadable answer too.
 

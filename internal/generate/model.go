@@ -27,6 +27,9 @@ type Model struct {
 	Ask func(ctx context.Context, job Job, prompt string) (answer string, truncated bool, err error)
 }
 
+// EditsInPlace implements [Generator].
+func (Model) EditsInPlace() bool { return false }
+
 // Generate implements [Generator].
 func (m Model) Generate(ctx context.Context, job Job) (Proposal, error) {
 	var proposal Proposal

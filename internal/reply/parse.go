@@ -34,6 +34,19 @@ type Proposal struct {
 
 var blockedPrefix = lazyregexp.New(`^(?:BLOCKED:|\*\*BLOCKED(?::\*\*|\*\*:))`)
 
+// Blocked returns the reason that follows "BLOCKED:" at the start of any line of a coding agent's message, or "".
+func Blocked(message string) string {
+	lines := text.Lines(text.Clean(message))
+	for i, line := range lines {
+		if prefix := blockedPrefix.FindStringIndex(line); prefix != nil {
+			return cmp.Or(strings.TrimSpace(strings.Join(lines[i:], "")[prefix[1]:]), noReason)
+		}
+	}
+	return ""
+}
+
+const noReason = "no reason was given"
+
 // Parse reads a generator's reply. Truncated says that the model hit its output limit. Each text returned is clean
 // and ends as its file does. A path is cleaned, but may lie outside the project. Every error is an *Error.
 func Parse(reply string, truncated bool, files Files) (Proposal, error) {
@@ -46,7 +59,7 @@ func Parse(reply string, truncated bool, files Files) (Proposal, error) {
 		return Proposal{}, refuse(screenTruncation, "the reply holds no answer; send the file in one fenced block")
 	}
 	if prefix := blockedPrefix.FindStringIndex(reply); prefix != nil {
-		return Proposal{Blocked: cmp.Or(strings.TrimSpace(reply[prefix[1]:]), "no reason was given")}, nil
+		return Proposal{Blocked: cmp.Or(strings.TrimSpace(reply[prefix[1]:]), noReason)}, nil
 	}
 
 	lines := text.Lines(reply + "\n")

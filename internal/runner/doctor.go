@@ -1,29 +1,13 @@
 package runner
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
-	"goal-lsp/agent"
-	"goal-lsp/internal/config"
-	"goal-lsp/internal/llm"
 	"goal-lsp/internal/shadow"
-	"goal-lsp/internal/text"
-	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
-)
-
-const (
-	// probePatience leaves a local server the time to load its model.
-	probePatience = 2 * time.Minute
-	// roomyContext holds a 300-line file, its context and a rewrite of it.
-	roomyContext = 8192
 )
 
 // A Health is the result of one self-check. Only Fail keeps every run from working.
@@ -48,6 +32,7 @@ var selfChecks = []struct {
 	name string
 	run  func(*doctor, context.Context) Diagnosis
 }{
+	{"agent", (*doctor).agent},
 	{"model", (*doctor).model},
 	{"context", (*doctor).contextSize},
 	{"database", (*doctor).database},
@@ -65,9 +50,10 @@ func SelfChecks() []string {
 	return all
 }
 
-// Doctor makes the named self-checks for a root. Only "model" and "context" call a model, for one word.
+// Doctor makes the named self-checks for a root. Only "agent", "model" and "context" call a model, for one word.
+// The check "agent" is left out if no agent is chosen, unless it is the only one named.
 func (r *Runner) Doctor(ctx context.Context, root string, named []string) []Diagnosis {
-	d := &doctor{runner: r, root: root}
+	d := &doctor{runner: r, root: root, named: named}
 	d.probes = sync.OnceValues(func() ([]probe, error) { return r.probeRoles(ctx) })
 	d.team = sync.OnceValues(func() (teamSurvey, error) {
 		objs, mistakes, err := r.RootObjectives(ctx, root)
@@ -75,7 +61,7 @@ func (r *Runner) Doctor(ctx context.Context, root string, named []string) []Diag
 	})
 	var all []Diagnosis
 	for _, check := range selfChecks {
-		if slices.Contains(named, check.name) {
+		if slices.Contains(named, check.name) && (check.name != "agent" || r.agent != nil || len(named) == 1) {
 			found := check.run(d, ctx)
 			found.Name = check.name
 			all = append(all, found)
@@ -89,7 +75,7 @@ func Unconfigured(why error, named []string) []Diagnosis {
 	var all []Diagnosis
 	found := Diagnosis{Status: Fail, Detail: "the settings cannot be loaded: " + why.Error(), Mend: "correct that setting"}
 	for _, name := range SelfChecks() {
-		if slices.Contains(named, name) {
+		if slices.Contains(named, name) && (name != "agent" || len(named) == 1) {
 			found.Name = name
 			all = append(all, found)
 			found = unchecked("the settings cannot be loaded", "correct the settings first")
@@ -102,6 +88,7 @@ func Unconfigured(why error, named []string) []Diagnosis {
 type doctor struct {
 	runner *Runner
 	root   string
+	named  []string
 	probes func() ([]probe, error)
 	team   func() (teamSurvey, error)
 }
@@ -109,83 +96,6 @@ type doctor struct {
 type teamSurvey struct {
 	objectives []objectives.Objective
 	mistakes   objectives.Mistakes
-}
-
-// A probe is a model that answered. Its label is empty for the generator, whose model the other roles share by default.
-type probe struct {
-	llm.Info
-	label string
-}
-
-func (r *Runner) probeRoles(ctx context.Context) ([]probe, error) {
-	var probes []probe
-	var asked []config.Model
-	for _, role := range []struct {
-		agent.Role
-		setting config.Model
-		label   string
-	}{
-		{agent.Generator, r.Settings.Generator, ""},
-		{agent.Reviewer, r.Settings.Reviewer, "the reviewer's "},
-		{agent.Judge, r.Settings.Judge, "the judge's "},
-	} {
-		role.setting.Temperature = nil
-		if slices.Contains(asked, role.setting) || role.Role == agent.Reviewer && r.Settings.Review == "never" {
-			continue
-		}
-		asked = append(asked, role.setting)
-		limited, cancel := context.WithTimeout(ctx, probePatience)
-		info, err := r.model.Probe(limited, role.Role)
-		cancel()
-		probes = append(probes, probe{info, role.label})
-		if err != nil {
-			return probes, err
-		}
-	}
-	return probes, nil
-}
-
-func (d *doctor) model(context.Context) Diagnosis {
-	probes, err := d.probes()
-	if err == nil {
-		var answers []string
-		for _, p := range probes {
-			answers = append(answers, fmt.Sprintf("%s%s answers at %s", p.label, p.Model, p.Endpoint))
-		}
-		return Diagnosis{Status: OK, Detail: strings.Join(answers, "; ")}
-	}
-	last := probes[len(probes)-1]
-	found := diagnose(Fail, err.Error(), "check the model's name, address and key")
-	switch {
-	case errors.Is(err, context.DeadlineExceeded):
-		found.Detail = fmt.Sprintf("%s gave no answer in %s", cmp.Or(last.Endpoint, "the server"), probePatience)
-		found.Mend = "check that the server is running and not overloaded"
-	case errors.As(err, new(*agent.RetryError)):
-		const tryAgain = "try again in a moment"
-		found.Detail, found.Mend = strings.TrimSuffix(err.Error(), "; "+tryAgain), tryAgain+", and check the server if it lasts"
-	}
-	if last.label != "" {
-		found.Detail = last.label + "model: " + found.Detail
-	}
-	return found
-}
-
-func (d *doctor) contextSize(context.Context) Diagnosis {
-	probes, err := d.probes()
-	if err != nil {
-		return unchecked("the model did not answer", "mend the model first")
-	}
-	probes = slices.DeleteFunc(slices.Clone(probes), func(p probe) bool { return p.ContextTokens == 0 })
-	if len(probes) == 0 {
-		return Diagnosis{Status: OK, Detail: "the server does not say; a prompt that it refuses or cuts is reported"}
-	}
-	smallest := slices.MinFunc(probes, func(a, b probe) int { return a.ContextTokens - b.ContextTokens })
-	detail := fmt.Sprintf("%s%s has %d tokens", smallest.label, smallest.Model, smallest.ContextTokens)
-	if smallest.ContextTokens >= roomyContext {
-		return Diagnosis{Status: OK, Detail: detail}
-	}
-	return Diagnosis{Status: Warn, Detail: detail + ", which fits only short files", Mend: fmt.Sprintf(
-		"raise it to %d or more (Ollama: OLLAMA_CONTEXT_LENGTH; llama-server: --ctx-size), and context_tokens if you set it", roomyContext)}
 }
 
 func (d *doctor) database(context.Context) Diagnosis {
@@ -208,70 +118,6 @@ func (d *doctor) confinement(context.Context) Diagnosis {
 		return Diagnosis{Status: OK, Detail: "checks run under bubblewrap, with the network"}
 	}
 	return Diagnosis{Status: OK, Detail: "checks run under bubblewrap, with no network"}
-}
-
-func (d *doctor) objectives(ctx context.Context) Diagnosis {
-	team, err := d.team()
-	switch {
-	case err != nil:
-		return diagnose(Fail, err.Error(), "check that the project's folders can be read")
-	case len(team.mistakes) > 0:
-		return Diagnosis{Status: Fail, Detail: team.mistakes.Error(), Mend: "correct each mistake; until then no run starts on the files below it"}
-	case len(team.objectives) == 0:
-		return Diagnosis{Status: OK, Detail: "no team objectives in " + d.root + "; `goal-lsp init` writes a first one"}
-	}
-	files, err := workspace.Files(ctx, d.root, nil)
-	if err != nil {
-		return diagnose(Fail, err.Error(), "check that the project's folders can be read")
-	}
-	for _, o := range team.objectives {
-		at := slices.IndexFunc(files, o.Matches)
-		if at < 0 {
-			return Diagnosis{Status: Warn, Detail: o.Path + " matches no file", Mend: "correct its files and exclude, which start at the folder that holds .goals"}
-		}
-		if entry := d.idleContext(o); entry != "" {
-			return Diagnosis{
-				Status: Warn, Detail: fmt.Sprintf("the context %q of %s names no file that a model may see", entry, o.Path),
-				Mend: "correct the path, which starts at the folder that holds .goals; secrets and binaries are never shown",
-			}
-		}
-		if err := d.runner.Engine(d.root).Ready(ctx, []objectives.Objective{o}, files[at]); err != nil {
-			return diagnose(Warn, err.Error(), "correct the command")
-		}
-	}
-	return Diagnosis{Status: OK, Detail: "valid: " + strings.Join(slices.Compact(slices.Sorted(slices.Values(names(team.objectives)))), ", ")}
-}
-
-// idleContext returns a context entry that shows the models nothing, whichever file they work on.
-func (d *doctor) idleContext(o objectives.Objective) string {
-	for _, entry := range o.Context {
-		o.Context = []string{entry}
-		shown := workspace.File{Root: d.root, Path: o.Path}.Context([]objectives.Objective{o}, nil, nil, text.MaxBytes)
-		if len(shown) == 0 && !strings.Contains(entry, "GOAL_") {
-			return entry
-		}
-	}
-	return ""
-}
-
-func (d *doctor) trust(context.Context) Diagnosis {
-	team, err := d.team()
-	if err != nil {
-		return unchecked("the objectives cannot be read", "mend the objectives first")
-	}
-	all := commandsOf(team.objectives)
-	switch waiting, err := d.runner.Unapproved(d.root, team.objectives); {
-	case err != nil:
-		return unchecked("the database cannot be used", "mend the database first")
-	case len(waiting) > 0:
-		return Diagnosis{
-			Status: Warn, Detail: fmt.Sprintf("team commands not approved: %d of %d", len(waiting), len(all)),
-			Mend: "read them with `goal-lsp trust --list`, and approve them with `goal-lsp trust`",
-		}
-	case len(all) == 0:
-		return Diagnosis{Status: OK, Detail: "no team commands to approve"}
-	}
-	return Diagnosis{Status: OK, Detail: "every team command is approved"}
 }
 
 func unchecked(because, mend string) Diagnosis {

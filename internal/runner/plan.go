@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -208,7 +209,11 @@ func (r *Runner) budget(asked objectives.Budget, pursued []objectives.Objective)
 	for _, o := range pursued {
 		smallest = smallest.Min(o.Budget)
 	}
-	return asked.Or(smallest).Or(r.Settings.Budget)
+	budget := asked.Or(smallest).Or(r.Settings.Budget)
+	if r.agent != nil && budget.Tokens == 0 {
+		budget.Tokens = min(budget.Resolved().Iterations, math.MaxInt/agentTokensPerIteration) * agentTokensPerIteration
+	}
+	return budget
 }
 
 func names(objs []objectives.Objective) []string {

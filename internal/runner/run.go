@@ -11,7 +11,6 @@ import (
 
 	"goal-lsp/agent"
 	"goal-lsp/internal/check"
-	"goal-lsp/internal/llm"
 	"goal-lsp/internal/store"
 	"goal-lsp/internal/text"
 	"goal-lsp/internal/words"
@@ -190,7 +189,8 @@ func (run *Run) work(ctx context.Context) (report agent.Report) {
 	checker := r.checker(req.File, req.Text)
 	defer checker.Close()
 	checker.Header, checker.Guarding, run.checker = req.Header, run.guards, checker
-	task := r.task(ctx, checker, run.record.Original, run.brief)
+	roles := &cast{runner: r, checker: checker}
+	task := roles.task(ctx, run.record.Original, run.brief)
 	task.Listener = run
 
 	objs := slices.Concat(run.record.Pursued, run.record.Guards)
@@ -210,7 +210,7 @@ func (run *Run) work(ctx context.Context) (report agent.Report) {
 	}
 	report, err = agent.Run(ctx, task)
 	if err != nil {
-		report.Problem = llm.Problem(err)
+		report.Problem = problemOf(err)
 	}
 	if warning != "" {
 		report.Warnings = append(report.Warnings, warning)
@@ -219,7 +219,7 @@ func (run *Run) work(ctx context.Context) (report agent.Report) {
 		withholdProof(&report, "not every check saw the same project")
 		report.Warnings = append(report.Warnings, "Not every check saw the same project, since both you and a check changed "+listOf(checker.Drifted)+". So nothing is proven.")
 	}
-	report.Warnings = append(report.Warnings, r.confinementWarnings(objs, checker.Escaped)...)
+	report.Warnings = append(report.Warnings, slices.Concat(r.confinementWarnings(objs, checker.Escaped), roles.report())...)
 	return report
 }
 

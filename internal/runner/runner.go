@@ -15,6 +15,7 @@ import (
 	"goal-lsp/internal/check"
 	"goal-lsp/internal/config"
 	"goal-lsp/internal/llm"
+	"goal-lsp/internal/outside"
 	"goal-lsp/internal/store"
 	"goal-lsp/internal/text"
 	"goal-lsp/internal/tree"
@@ -32,6 +33,7 @@ type Runner struct {
 
 	store   *store.Store
 	model   *llm.Client
+	agent   *outside.Agent // nil if none is chosen
 	catalog *objectives.Catalog
 
 	mu       sync.Mutex
@@ -46,6 +48,7 @@ func New(settings config.Settings) *Runner {
 		Settings: settings,
 		store:    store.New(settings.Database),
 		model:    llm.New(settings),
+		agent:    newAgent(settings),
 		catalog:  objectives.NewCatalog(),
 		projects: map[string]*project{},
 		live:     map[string]*Run{},
@@ -65,8 +68,17 @@ type fault struct{ error }
 func (f fault) Unwrap() error { return f.error }
 
 func (r *Runner) task(ctx context.Context, k *check.Checker, clean string, brief func() agent.Brief) agent.Task {
-	cache := verdictCache{r.store, func() (string, error) { return r.model.Address(ctx, agent.Judge) }}
-	return agent.Task{Text: clean, Brief: brief, Review: r.Settings.Review, Model: r.model, Project: k, Cache: cache, Concurrent: true}
+	return (&cast{runner: r, checker: k}).task(ctx, clean, brief)
+}
+
+func (c *cast) task(ctx context.Context, clean string, brief func() agent.Brief) agent.Task {
+	r := c.runner
+	cache := verdictCache{r.store, func() (string, error) { return c.address(ctx) }}
+	task := agent.Task{Text: clean, Brief: brief, Review: r.Settings.Review, Model: c, Project: c.checker, Cache: cache, Concurrent: true}
+	if r.agent != nil {
+		task.Coder = c
+	}
+	return task
 }
 
 // A verdictCache keeps each endpoint's verdicts apart, since two servers may give one name to different models.

@@ -30,13 +30,38 @@ func isolation(network bool) []string {
 	return args
 }
 
+// An access is how a command's reach differs from that of a plain check. Its paths are absolute.
+type access struct {
+	network bool
+	// readOnly keeps the command from writing to its mirror.
+	readOnly bool
+	// What is visible stays so in a scratch folder. What is hidden is empty.
+	visible, writable, hidden []string
+}
+
+// mounts returns the bubblewrap options for what is writable and what is hidden.
+func (a access) mounts() (args []string) {
+	for _, name := range a.writable {
+		name = mirror.Resolve(name)
+		args = append(args, "--bind-try", name, name)
+	}
+	for _, name := range a.hidden {
+		if info, err := os.Stat(name); err == nil && info.IsDir() {
+			args = append(args, "--tmpfs", mirror.Resolve(name))
+		} else if err == nil {
+			args = append(args, "--ro-bind", os.DevNull, mirror.Resolve(name))
+		}
+	}
+	return args
+}
+
 // confine wraps a command in bubblewrap. Later mounts cover earlier ones. NamedRoot is the root as the user spells it.
-func confine(m *mirror.Mirror, config mirror.Config, cmd Command, inherited []string, namedRoot string, network bool) (args, env []string) {
-	args = append([]string{"bwrap"}, isolation(network)...)
+func confine(m *mirror.Mirror, config mirror.Config, cmd Command, inherited []string, namedRoot string, reach access) (args, env []string) {
+	args = append([]string{"bwrap"}, isolation(reach.network)...)
 	dir := filepath.Join(config.Root, cmd.Dir)
 	env = slices.Concat(inherited, []string{"PWD=" + dir, "TMPDIR=/tmp", "TMP=/tmp", "TEMP=/tmp", "GOTMPDIR=/tmp"})
 
-	mentions := slices.Concat(inherited, []string{config.Root, namedRoot, cmd.Script})
+	mentions := slices.Concat(inherited, reach.visible, []string{config.Root, namedRoot, cmd.Script})
 	for _, scratch := range scratchFolders {
 		if info, err := os.Lstat(scratch); err != nil || !info.IsDir() {
 			continue
@@ -49,6 +74,7 @@ func confine(m *mirror.Mirror, config mirror.Config, cmd Command, inherited []st
 	for _, cache := range toolCaches(inherited, config.Root) {
 		args = append(args, "--bind-try", cache, cache)
 	}
+	args = append(args, reach.mounts()...)
 	// Other mirrors and the locks are hidden, unless the mirror is about to cover them anyway.
 	_, covered := mirror.Within(config.Root, config.Cache)
 	if !covered {
@@ -57,6 +83,9 @@ func confine(m *mirror.Mirror, config mirror.Config, cmd Command, inherited []st
 	args = append(args, "--bind", m.Side, sideMount, "--bind", m.Build, buildMount, "--bind", m.Dir, config.Root)
 	if m.Objects != "" {
 		args = append(args, "--ro-bind-try", m.Objects, filepath.Join(config.Root, mirror.ObjectsMount))
+	}
+	if reach.readOnly {
+		args = append(args, "--remount-ro", config.Root)
 	}
 	if !covered {
 		args = append(args, "--remount-ro", config.Cache)

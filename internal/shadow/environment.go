@@ -17,6 +17,10 @@ var modelKeys = []string{
 	"GOOGLE_GENERATIVE_AI_API_KEY", "GROQ_API_KEY", "HF_TOKEN", "HUGGING_FACE_HUB_TOKEN", "LITELLM_API_KEY",
 	"MISTRAL_API_KEY", "MOONSHOT_API_KEY", "NVIDIA_API_KEY", "OLLAMA_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_API_KEY",
 	"OPENAI_KEY", "OPENROUTER_API_KEY", "PERPLEXITY_API_KEY", "REPLICATE_API_TOKEN", "TOGETHER_API_KEY", "XAI_API_KEY",
+	// These are the coding agents' own.
+	"AIDER_ANTHROPIC_API_KEY", "AIDER_API_KEY", "AIDER_OPENAI_API_KEY", "ANTHROPIC_FOUNDRY_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN",
+	"CODEX_ACCESS_TOKEN", "CODEX_API_KEY", "COPILOT_GITHUB_TOKEN", "CURSOR_API_KEY", "GOOGLE_CLOUD_ACCESS_TOKEN",
+	"OPENCODE_API_KEY", "OPENCODE_AUTH_CONTENT", "OPENCODE_CONFIG_CONTENT",
 }
 
 // sharedState names the variables that would make a command use the user's own repository or build output.
@@ -25,14 +29,26 @@ var sharedState = []string{
 	"CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR", "CARGO_BUILD_BUILD_DIR", "PYTHONPYCACHEPREFIX", "OLDPWD",
 }
 
-// environment returns the variables for a command, later ones winning, and the values to redact from its output.
-func environment(configured, extra []string) (env, secrets []string) {
-	secrets = slices.Clone(configured)
+// Secrets adds, to the configured keys, those of the well-known variables.
+func Secrets(configured []string) []string {
+	secrets := slices.Clone(configured)
 	for _, name := range modelKeys {
 		secrets = append(secrets, os.Getenv(name))
 	}
-	secrets = slices.DeleteFunc(secrets, func(secret string) bool { return len(secret) < minSecretLength })
+	return slices.DeleteFunc(secrets, func(secret string) bool { return len(secret) < minSecretLength })
+}
 
+// guestEnvironment returns the variables for a guest, which keeps the keys.
+func guestEnvironment(extra []string) []string {
+	return append(slices.DeleteFunc(os.Environ(), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return slices.Contains(sharedState, strings.ToUpper(name))
+	}), extra...)
+}
+
+// environment returns the variables for a command, later ones winning, and the values to redact from its output.
+func environment(configured, extra []string) (env, secrets []string) {
+	secrets = Secrets(configured)
 	env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
 		name, value, _ := strings.Cut(pair, "=")
 		name = strings.ToUpper(name)

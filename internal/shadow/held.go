@@ -86,11 +86,9 @@ func (h *Held) run(ctx context.Context, change tree.Change, cmd Command) (Outcom
 	if err != nil {
 		return Outcome{}, err
 	}
-	escaped := func() ([]string, error) { return nil, nil }
-	if !h.config.Mounted {
-		if escaped, err = h.mirror.WatchProject(ctx); err != nil {
-			return Outcome{}, err
-		}
+	escaped, err := h.watch(ctx)
+	if err != nil {
+		return Outcome{}, err
 	}
 	outcome, err := h.execute(ctx, cmd)
 	if err != nil {
@@ -116,6 +114,14 @@ func (h *Held) run(ctx context.Context, change tree.Change, cmd Command) (Outcom
 		outcome.Hint = mesonHint
 	}
 	return outcome, nil
+}
+
+// watch returns a function that lists the real files that have changed since. A confined command can change none.
+func (h *Held) watch(ctx context.Context) (escaped func() ([]string, error), err error) {
+	if h.config.Mounted {
+		return func() ([]string, error) { return nil, nil }, nil
+	}
+	return h.mirror.WatchProject(ctx)
 }
 
 // reset readies the mirror for a command. The state is fixed only once it has been copied whole.
@@ -145,26 +151,10 @@ func (h *Held) execute(ctx context.Context, cmd Command) (Outcome, error) {
 	if info, err := os.Stat(filepath.Join(m.Dir, cmd.Dir)); err != nil || !info.IsDir() || !filepath.IsLocal(cmp.Or(cmd.Dir, ".")) {
 		return Outcome{}, fmt.Errorf("a check cannot run in %q: no such folder in the project, or the setting checks.exclude leaves it out", cmd.Dir)
 	}
-	named, err := filepath.Abs(h.shadow.root) // may lead to config.Root through a link
+	env, secrets := environment(opts.Secrets, cmd.Env)
+	p, side, paths, err := h.prepare(cmd, env, access{network: opts.Network})
 	if err != nil {
 		return Outcome{}, err
-	}
-	env, secrets := environment(opts.Secrets, cmd.Env)
-	p := process{timeout: cmp.Or(cmd.Timeout, defaultTimeout)}
-	side, build, paths := m.Side, m.Build, []string{config.Root + "/", named + "/"}
-	if config.Mounted {
-		side, build = sideMount, buildMount
-		p.args, p.env = confine(m, config, cmd, env, named, opts.Network)
-	} else {
-		p.dir = filepath.Join(m.Dir, cmd.Dir)
-		p.args, p.env = redirect(m.Dir, []string{config.Root, named}, cmd, env)
-		paths = []string{m.Dir, named, filepath.ToSlash(m.Dir), filepath.ToSlash(named), filepath.Dir(m.Dir), filepath.Dir(config.Root)}
-	}
-	settings := h.toolSettings(cmd, p.env)
-	p.env = slices.Concat(p.env, []string{SideVariable + "=" + side},
-		goVariables(p.env), h.cargoVariables(settings.cargo, build), pytestVariables(settings, p.env, side, cmd.AskPytest))
-	if config.Mounted && !opts.Network {
-		p.env = append(p.env, offlineVariables(settings, p.env)...)
 	}
 	kept := excerpt{}
 	output := newCleaner(&kept, cmd.Output, secrets, append(paths, side, "$"+SideVariable))
@@ -178,6 +168,33 @@ func (h *Held) execute(ctx context.Context, cmd Command) (Outcome, error) {
 		return Outcome{}, fmt.Errorf("the check could not be confined (%s); set `checks.confine: false` to run it unconfined", firstLine(outcome.Output))
 	}
 	return outcome, nil
+}
+
+// prepare makes the process that runs a command in the mirror. It also returns the side folder as the command sees it,
+// and the paths to rewrite in its output, as pairs of the old and the new.
+func (h *Held) prepare(cmd Command, env []string, reach access) (p process, side string, paths []string, err error) {
+	m, config := h.mirror, h.config
+	named, err := filepath.Abs(h.shadow.root) // may lead to config.Root through a link
+	if err != nil {
+		return p, "", nil, err
+	}
+	p = process{timeout: cmp.Or(cmd.Timeout, defaultTimeout)}
+	side, build, paths := m.Side, m.Build, []string{config.Root + "/", named + "/"}
+	if config.Mounted {
+		side, build = sideMount, buildMount
+		p.args, p.env = confine(m, config, cmd, env, named, reach)
+	} else {
+		p.dir = filepath.Join(m.Dir, cmd.Dir)
+		p.args, p.env = redirect(m.Dir, []string{config.Root, named}, cmd, env)
+		paths = []string{m.Dir, named, filepath.ToSlash(m.Dir), filepath.ToSlash(named), filepath.Dir(m.Dir), filepath.Dir(config.Root)}
+	}
+	settings := h.toolSettings(cmd, p.env)
+	p.env = slices.Concat(p.env, []string{SideVariable + "=" + side},
+		goVariables(p.env), h.cargoVariables(settings.cargo, build), pytestVariables(settings, p.env, side, cmd.AskPytest))
+	if config.Mounted && !reach.network {
+		p.env = append(p.env, offlineVariables(settings, p.env)...)
+	}
+	return p, side, paths, nil
 }
 
 // FS is the mirror as the running or the last command has it. It follows no link out of the mirror.

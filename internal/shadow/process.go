@@ -18,12 +18,15 @@ const (
 	chunkBytes   = 32 << 10
 )
 
-// A process is a program to run with no input, together with everything that it starts.
+// A process is a program to run, together with everything that it starts.
 type process struct {
 	args    []string
 	dir     string
 	env     []string
 	timeout time.Duration
+	// input may be nil, for none. If errors is nil, stderr goes with stdout.
+	input  io.Reader
+	errors io.Writer
 }
 
 // run sets the outcome's ExitCode and TimedOut. However the program ends, its descendants end with it.
@@ -45,6 +48,10 @@ func (p process) run(ctx context.Context, output io.Writer) (Outcome, error) {
 	defer cancel()
 	cmd := exec.CommandContext(context.WithoutCancel(ctx), p.args[0], p.args[1:]...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = p.dir, p.env, writer, writer
+	cmd.Stdin, cmd.WaitDelay = p.input, drainLimit
+	if p.errors != nil {
+		cmd.Stderr = p.errors
+	}
 	group, err := startGroup(cmd)
 	_ = writer.Close()
 	if err != nil {

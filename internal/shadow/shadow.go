@@ -74,6 +74,9 @@ type Shadow struct {
 	opts    Options
 	mirrors *mirror.Pool
 	slots   int
+	// purpose and holds are those of [mirror.Config]. Only a guest's shadow has them.
+	purpose string
+	holds   func(rel string) bool
 }
 
 // New returns the shadow of root. It does no I/O.
@@ -105,6 +108,7 @@ func (s *Shadow) mirrorConfig() (mirror.Config, error) {
 	return mirror.Config{
 		Root: root, Cache: cache, Exclude: s.opts.Exclude,
 		MaxBytes: cmp.Or(s.opts.MaxBytes, defaultMaxBytes), Mounted: confined, Slots: s.slots,
+		Purpose: s.purpose, Holds: s.holds,
 	}, nil
 }
 

@@ -9,7 +9,7 @@ import (
 	"goal-lsp/objectives"
 )
 
-// A Policy decides which files a model may see, for context and for requests alike. It is safe for concurrent use.
+// A Policy decides which files a model may see, for context, requests and coding agents alike. It is safe for concurrent use.
 type Policy struct {
 	file   string
 	hidden hiddenFiles
@@ -60,12 +60,28 @@ func (p *Policy) Withholds(file, raw string, isIgnored bool) string {
 	case isIgnored:
 		return "is ignored by git"
 	case inFolder(path.Dir(file), isDependencyFolder):
-		return "is in a folder of dependencies"
+		return dependencyReason
 	}
 	return ""
 }
 
-const hiddenReason = "belongs to a hidden check"
+const (
+	hiddenReason     = "belongs to a hidden check"
+	dependencyReason = "is in a folder of dependencies"
+)
+
+// Lends reports whether one of the project's own files may be in a coding agent's copy. Dependencies may, so that tools work there.
+func (p *Policy) Lends(file, raw string) bool {
+	why := p.Withholds(file, raw, false)
+	return why == "" || why == dependencyReason
+}
+
+// IsInstalled reports whether a path that git ignores may be in that copy too, as part of a folder of dependencies.
+// A package's own files are not the user's secrets, whatever their names. Tox installs the project itself, tests and all.
+func (p *Policy) IsInstalled(file string) bool {
+	isBesidePackages := isDependencyFolder(path.Base(path.Dir(file)))
+	return inFolder(file, isDependencyFolder) && path.Base(file) != ".tox" && !p.hidden.names(file) && (!isBesidePackages || !IsSecret(file, ""))
+}
 
 // Forbids says why a file that may be shown, or is new, may still not be written, or returns "".
 // The bytes are the file's present ones.

@@ -29,13 +29,11 @@ const gitOverrides = `
 
 // gitFiles lists a git folder of the copy's own: the project's HEAD, index and refs, with its
 // objects borrowed. With a shared folder, `git add` would stage the candidate for the user.
-// Objects is empty if the root is not a work tree.
+// Objects is empty if the root is not a work tree, or the copy is partial.
 func (c Config) gitFiles(ctx context.Context) (files listing, objects string) {
-	private := filepath.Join(c.Root, ".git")
-	private = Resolve(followPointer(private, "gitdir:", private))
-	common := Resolve(followPointer(filepath.Join(private, "commondir"), "", private))
+	private, common := c.gitFolders()
 	config, err := os.ReadFile(filepath.Join(common, "config"))
-	if err != nil {
+	if err != nil || c.Holds != nil {
 		return nil, ""
 	}
 	files, commonErr := scanParts(ctx, common, "refs", "packed-refs", "reftable", "shallow", "info")
@@ -55,6 +53,13 @@ func (c Config) gitFiles(ctx context.Context) (files listing, objects string) {
 		return nil, ""
 	}
 	return files, objects
+}
+
+// gitFolders returns the work tree's own git folder, and the one that it shares with others. They are often the same.
+func (c Config) gitFolders() (private, common string) {
+	private = filepath.Join(c.Root, ".git")
+	private = Resolve(followPointer(private, "gitdir:", private))
+	return private, Resolve(followPointer(filepath.Join(private, "commondir"), "", private))
 }
 
 // movingGitFiles names the files that both a command and the user's next commit or checkout are likely to rewrite.

@@ -38,6 +38,11 @@ type Config struct {
 	Spare    bool // the holder has another copy, so it does not wait for this one
 	Slots    int  // how many copies there may be, if that is more than the usual four
 	Mounted  bool // commands see the copy mounted over Root, so its real siblings are in place
+
+	// Purpose names a pool of copies apart from the checks', whose purpose is "".
+	Purpose string
+	// Holds, if set, makes the copy partial: it has only the files and folders that this admits, and no history.
+	Holds func(rel string) bool
 }
 
 // Pool hands out slots and remembers their manifests. The zero value is ready, and safe for concurrent use.

@@ -27,7 +27,7 @@ func (c Config) scanProject(ctx context.Context, expected int) (listing, error) 
 	return scan(ctx, c.Root, expected, func(rel string, e entry) choice {
 		name := path.Base(rel)
 		switch {
-		case name == ".git", rel == cache, e.Mode&fs.ModeIrregular != 0, c.excludes(rel, name):
+		case name == ".git", rel == cache, e.Mode&fs.ModeIrregular != 0, c.excludes(rel, name), c.Holds != nil && !c.Holds(rel):
 			return omit
 		case isCache(e) && (!c.Mounted || isBytecode(e) || !isSetUp(e.path)):
 			return omit

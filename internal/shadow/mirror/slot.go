@@ -57,7 +57,7 @@ func takeSlot(config Config) (*slot, error) {
 		return nil, err
 	}
 	// Build output records absolute paths, which differ between a mounted copy and a plain one.
-	key := sha256.Sum256(fmt.Appendf(nil, "%t %s", config.Mounted, config.Root))
+	key := sha256.Sum256(fmt.Appendf(nil, "%t%s %s", config.Mounted, config.Purpose, config.Root))
 	for n := 1; n <= max(usualSlots, config.Slots); n++ {
 		if config.Spare && n == usualSlots { // spare copies may be held for long, and must leave room for other work
 			continue

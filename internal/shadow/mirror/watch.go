@@ -7,9 +7,11 @@ import (
 
 // WatchProject returns a function that lists, sorted, the project's own files that were changed, added or removed since.
 func (m *Mirror) WatchProject(ctx context.Context) (changes func() ([]string, error), err error) {
-	before, err := m.config.scanProject(ctx, len(m.real))
+	whole := m.config
+	whole.Holds = nil
+	before, err := whole.scanProject(ctx, len(m.real))
 	return func() ([]string, error) {
-		now, err := m.config.scanProject(ctx, len(before))
+		now, err := whole.scanProject(ctx, len(before))
 		if err != nil {
 			return nil, err
 		}
