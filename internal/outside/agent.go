@@ -138,8 +138,14 @@ func (a *Agent) guest(call Call, t *transcript) shadow.Guest {
 	} else {
 		g.Copy = withoutSettings(*call.Copy)
 	}
-	g.Script = cmp.Or(a.command, strings.Join([]string{"exec", a.Name, a.arguments, mode}, " "))
+	if g.Script = a.script(mode); g.Copy != nil && a.unnested != "" {
+		g.Unnested = a.script(a.unnested)
+	}
 	return g
+}
+
+func (a *Agent) script(mode string) string {
+	return cmp.Or(a.command, strings.Join([]string{"exec", a.Name, a.arguments, mode}, " "))
 }
 
 // withoutSettings takes the agents' settings out of a copy, even those that an objective names as its context.

@@ -4,9 +4,11 @@ var codex = Preset{
 	Name: "codex", Title: "Codex",
 	arguments: "exec --json --skip-git-repo-check --ephemeral",
 	editing:   "--sandbox workspace-write -",
-	asking:    "--sandbox read-only -",
-	login:     []string{"$CODEX_HOME", "~/.codex"},
-	settings:  []string{".codex", ".agents"},
+	// Without its sandbox, its commands would have the network and the keys, so it gets to run none.
+	unnested: "--sandbox danger-full-access --disable shell_tool -",
+	asking:   "--sandbox read-only --disable shell_tool -",
+	login:    []string{"$CODEX_HOME", "~/.codex"},
+	settings: []string{".codex", ".agents"},
 	rules: []rule{
 		{when: fields{"type": "error"}, retries: "message"},
 		{when: fields{"type": "item.started"}, tool: "item.type", on: []string{"item.changes.0.path", "item.command"}},

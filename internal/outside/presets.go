@@ -18,6 +18,8 @@ type Preset struct {
 
 	// Every call has arguments, and then either editing or asking, which gives no leave to write. All are shell text.
 	arguments, editing, asking string
+	// unnested replaces editing where the agent's own sandbox cannot start inside ours. It is empty if it needs none.
+	unnested string
 	// env holds NAME=value pairs for every call, and askingEnv holds more for asking.
 	env, askingEnv []string
 	// login names what stays writable under confinement, in the form that [place] reads.

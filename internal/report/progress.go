@@ -59,11 +59,15 @@ func (p *Progress) Stage(stage agent.Progress) {
 }
 
 // logStage leaves one line for a stage, and one more the first time that it waits for the model.
+// Each new activity of a coding agent gets a line too.
 func (p *Progress) logStage(stage agent.Progress) {
-	waiting := stage.Waiting
-	stage.Tokens, stage.Waiting = 0, false
+	waiting, activity := stage.Waiting, stage.Activity
+	stage.Tokens, stage.Waiting, stage.Activity = 0, false, ""
 	if p.stage != stage.String() {
 		p.stage, p.waited = stage.String(), false
+		p.screen.Say("%s", stage)
+	}
+	if stage.Activity = activity; activity != "" {
 		p.screen.Say("%s", stage)
 	}
 	if waiting && !p.waited {

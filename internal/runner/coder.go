@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"path/filepath"
 	"slices"
 
 	"goal-lsp/agent"
@@ -28,6 +29,9 @@ func newAgent(s config.Settings) *outside.Agent {
 	}
 	// The ledger holds the commands of hidden checks, and the settings may name a key.
 	hidden := []string{s.Database, s.Database + "-wal", s.File}
+	if folder := filepath.Dir(s.Database); filepath.Base(folder) == "goal-lsp" { // The log comes and goes.
+		hidden = []string{folder, s.File}
+	}
 	return outside.New(s.Agent.Name, s.Agent.Command, outside.Options{Silence: s.RequestTimeout, Folders: s.AgentFolders, Hidden: hidden})
 }
 

@@ -33,14 +33,19 @@ func isolation(network bool) []string {
 // An access is how a command's reach differs from that of a plain check. Its paths are absolute.
 type access struct {
 	network bool
+	// nests lets the command start a sandbox of its own.
+	nests bool
 	// readOnly keeps the command from writing to its mirror.
 	readOnly bool
 	// What is visible stays so in a scratch folder. What is hidden is empty.
 	visible, writable, hidden []string
 }
 
-// mounts returns the bubblewrap options for what is writable and what is hidden.
-func (a access) mounts() (args []string) {
+// options returns the bubblewrap options for all but the network and the mirror.
+func (a access) options() (args []string) {
+	if a.nests && os.Geteuid() == 0 { // root needs this to be root in a namespace of its own, where our mounts are locked
+		args = append(args, "--cap-add", "CAP_SETFCAP")
+	}
 	for _, name := range a.writable {
 		name = mirror.Resolve(name)
 		args = append(args, "--bind-try", name, name)
@@ -74,7 +79,7 @@ func confine(m *mirror.Mirror, config mirror.Config, cmd Command, inherited []st
 	for _, cache := range toolCaches(inherited, config.Root) {
 		args = append(args, "--bind-try", cache, cache)
 	}
-	args = append(args, reach.mounts()...)
+	args = append(args, reach.options()...)
 	// Other mirrors and the locks are hidden, unless the mirror is about to cover them anyway.
 	_, covered := mirror.Within(config.Root, config.Cache)
 	if !covered {

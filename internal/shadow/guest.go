@@ -22,9 +22,11 @@ const promptFile = "prompt.md"
 
 // A Guest is a coding agent's command. Unlike a check it has the network, the user's keys and its login.
 type Guest struct {
-	Script string   // for sh -c, at the root
-	Env    []string // extra NAME=value pairs
-	Prompt string   // its stdin, and the file that [PromptVariable] names
+	Script string // for sh -c, at the root
+	// Unnested, if set, replaces Script where the guest is confined and the system lets it start no sandbox of its own.
+	Unnested string
+	Env      []string // extra NAME=value pairs
+	Prompt   string   // its stdin, and the file that [PromptVariable] names
 	// Stdout and Stderr each get whole lines, as [Command.Output] does, on a goroutine of their own.
 	Stdout, Stderr io.Writer
 	// Starting is called once its copy is ready, and Exited once it is gone.
@@ -113,9 +115,12 @@ func (h *Held) executeGuest(ctx context.Context, g Guest) (Outcome, error) {
 	if err := os.WriteFile(filepath.Join(h.mirror.Side, promptFile), []byte(g.Prompt), 0o600); err != nil {
 		return Outcome{}, err
 	}
-	reach := access{network: true, readOnly: g.Copy == nil, visible: g.Own, writable: g.Writable, hidden: g.Hidden}
+	reach := access{network: true, nests: true, readOnly: g.Copy == nil, visible: g.Own, writable: g.Writable, hidden: g.Hidden}
 	if store := h.mirror.GitFolder(); store != "" {
 		reach.hidden = append(slices.Clip(reach.hidden), store)
+	}
+	if g.Unnested != "" && h.config.Mounted && !canNest() {
+		g.Script = g.Unnested
 	}
 	p, side, paths, err := h.prepare(Command{Script: g.Script}, guestEnvironment(g.Env), reach)
 	if err != nil {
