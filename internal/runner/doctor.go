@@ -32,9 +32,9 @@ var selfChecks = []struct {
 	name string
 	run  func(*doctor, context.Context) Diagnosis
 }{
-	{"agent", (*doctor).agent},
 	{"model", (*doctor).model},
 	{"context", (*doctor).contextSize},
+	{"agent", (*doctor).agent},
 	{"database", (*doctor).database},
 	{"confinement", (*doctor).confinement},
 	{"objectives", (*doctor).objectives},
