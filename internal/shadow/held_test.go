@@ -192,3 +192,25 @@ func TestOnlyNewReportsAreFound(t *testing.T) {
 		}
 	})
 }
+
+// After some commands in a project of some size, the mirror and the project are watched and no longer scanned.
+func TestDamageIsFoundAfterManyCommands(t *testing.T) {
+	content := files{"../real": ""}
+	for i := range 200 {
+		content[fmt.Sprint("d/", i)] = "held"
+	}
+	inBothModes(t, content, func(f *fixture) {
+		f.user(`printf %s "$PWD" > ../real`)
+		f.keep(nil)
+		for range 12 {
+			f.prints(nil, ":", "")
+		}
+		got := f.run(nil, Command{Reports: []string{"**/*.xml"}, Script: `echo x > d/1; rm d/2; chmod 0 d/3; mkdir new; ln d/4 new/a
+			echo x > new/a; rm new/a; touch new/r.xml; touch "$(cat ../real)/d/5"`})
+		f.lists("Rewritten and Reports", append(got.Rewritten, got.Reports...), "d/1", "d/2", "d/4", "new/r.xml")
+		if !f.opts.Confine {
+			f.lists("Escaped", got.Escaped, "d/5")
+		}
+		f.prints(nil, "cat d/[1-4]; stat -c %a d/3; ls", "heldheldheldheld644\nd\n")
+	})
+}

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"goal-lsp/internal/shadow/mirror"
 )
 
 // maxSettingsBytes keeps a data file or a program that a command names from being read as settings.
@@ -17,6 +19,16 @@ var (
 	scriptFiles = []string{"Makefile", "makefile", "GNUmakefile", "justfile", "Justfile", "Taskfile.yml", "noxfile.py", "package.json"}
 	cargoFiles  = []string{"config.toml", "config"}
 )
+
+// settingsGlobs match the files of a project that may configure pytest, tox or Cargo.
+func settingsGlobs() mirror.Globs {
+	var patterns []string
+	for _, name := range slices.Concat(pytestFiles, cargoFiles, []string{"tox.toml"}) {
+		patterns = append(patterns, "**/"+name)
+	}
+	globs, _ := mirror.ParseGlobs(patterns) // They are valid.
+	return globs
+}
 
 // toolSettings are the texts from which the tools that a command starts may take options, less their comment lines.
 type toolSettings struct {
@@ -29,7 +41,7 @@ type toolSettings struct {
 // toolSettings looks through the whole project, since a command may change its folder.
 func (h *Held) toolSettings(cmd Command, env []string) toolSettings {
 	found := toolSettings{pytest: []string{cmd.Script}}
-	for rel := range h.mirror.Files() {
+	for _, rel := range h.mirror.Files(settingsGlobs()) {
 		dir, name := path.Split(rel)
 		isCargo := strings.HasSuffix(dir, ".cargo/") && slices.Contains(cargoFiles, name)
 		if !isCargo && !slices.Contains(pytestFiles, name) && name != "tox.toml" || strings.Contains(dir, "site-packages/") || strings.Contains(dir, "node_modules/") {

@@ -45,10 +45,11 @@ func (c Config) gitFiles(ctx context.Context) (files listing, objects string) {
 	if c.Mounted {
 		alternate = "../" + borrowedObjects
 	}
+	laid := layered{over: files}
 	if errors.Join(commonErr, ownErr,
-		files.addText("config", string(config)+gitOverrides),
-		files.addText("objects/info/alternates", alternate+"\n"),
-		files.addFolder(borrowedObjects),
+		laid.addText("config", string(config)+gitOverrides),
+		laid.addText("objects/info/alternates", alternate+"\n"),
+		laid.addFolder(borrowedObjects),
 	) != nil {
 		return nil, ""
 	}

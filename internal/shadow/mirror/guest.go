@@ -57,7 +57,7 @@ func (m *Mirror) GitFolder() string {
 func (m *Mirror) Added() []string {
 	var added []string
 	for rel, e := range m.project.have {
-		if want, wanted := m.project.want[rel]; !wanted || want.Mode.IsDir() != e.Mode.IsDir() {
+		if want, wanted := m.project.want.lookup(rel); !wanted || want.Mode.IsDir() != e.Mode.IsDir() {
 			added = append(added, rel)
 		}
 	}

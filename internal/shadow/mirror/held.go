@@ -14,7 +14,7 @@ import (
 // findTouched returns the present sums of the copies that no longer look as they were written.
 func (f *folder) findTouched(ctx context.Context, have listing) (map[string]string, error) {
 	touched := map[string]string{}
-	for rel, r := range *f.records {
+	for rel, r := range within(*f.records, f.doubted) {
 		switch e, exists := have[rel]; {
 		case e.stat == r.Copy, r.Copy == stat{}:
 		case ctx.Err() != nil:
@@ -48,9 +48,6 @@ func (f *folder) preserve(covered []string) error {
 		if e.Mode.IsRegular() {
 			e, err = f.putAside(rel, e)
 		}
-		if wanted, ok := f.want[rel]; ok && !wanted.inMemory() && !wanted.Mode.IsDir() {
-			f.want[rel] = e
-		}
 		f.held[rel] = e
 		if err != nil {
 			return err
@@ -81,7 +78,6 @@ func (f *folder) putAside(rel string, e entry) (entry, error) {
 	}
 	_, exists := f.have[rel]
 	if f.synced && (!exists || e.sum == "" || present != e.sum) {
-		f.saved[rel] = false
 		return e, nil
 	}
 	if err := os.MkdirAll(f.aside, 0o700); err != nil {
@@ -91,7 +87,9 @@ func (f *folder) putAside(rel string, e entry) (entry, error) {
 	place := filepath.Join(f.aside, strconv.Itoa(f.asideCount))
 	var err error
 	if f.synced {
-		err = os.Rename(filepath.Join(f.dir, rel), place)
+		if err = os.Rename(filepath.Join(f.dir, rel), place); err == nil {
+			delete(f.have, rel)
+		}
 	} else {
 		e.sum, err = copyFile(place, e)
 	}
@@ -103,11 +101,9 @@ func (f *folder) putAside(rel string, e entry) (entry, error) {
 
 // drifted lists the copies below root that lack their held content, relative to root.
 func (f *folder) drifted(root string) (names []string) {
-	for rel := range f.saved {
-		if want := f.want[rel]; want.sum != "" && want.sum != (*f.records)[rel].Sum {
-			if name, inside := Within(root, filepath.Join(f.dir, rel)); inside {
-				names = append(names, name)
-			}
+	for _, rel := range f.adrift {
+		if name, inside := Within(root, filepath.Join(f.dir, rel)); inside {
+			names = append(names, name)
 		}
 	}
 	return names

@@ -19,6 +19,8 @@ import (
 	"fmt"
 	"io/fs"
 	"iter"
+	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -50,6 +52,7 @@ type Pool struct {
 	// manifests maps a free slot's folder to its *manifest. The holder takes it out and puts it back,
 	// since a file lock alone does not order memory between goroutines.
 	manifests sync.Map
+	lookout   lookout
 }
 
 // Mirror is a copy of one state of the project, held exclusively until Release.
@@ -70,6 +73,11 @@ type Mirror struct {
 	known   *manifest
 	unsaved bool // known is ahead of its file
 	saving  sync.WaitGroup
+
+	last *request // nil unless the last Reset succeeded
+	// These are worked out from the held files when first needed: the size of each folder, and the matches of globs.
+	sizes   map[string]int
+	matched map[string][]string
 }
 
 // Acquire takes a slot. If all are held, in whichever process, it waits for one and reports that it did.
@@ -82,7 +90,7 @@ func (p *Pool) Acquire(ctx context.Context, config Config) (m *Mirror, waited bo
 	m = &Mirror{
 		Dir: filepath.Join(taken.dir, "work", folderName(config.Root)), Side: filepath.Join(taken.dir, "side"),
 		Build:  filepath.Join(taken.dir, "build"),
-		config: config, slot: taken, pool: p, known: &manifest{},
+		config: config, slot: taken, pool: p, known: &manifest{}, matched: map[string][]string{},
 	}
 	if remembered, ok := p.manifests.LoadAndDelete(taken.dir); ok {
 		m.known, _ = remembered.(*manifest)
@@ -115,9 +123,11 @@ func (m *Mirror) Fix(ctx context.Context, base tree.Change) (err error) {
 		keep: func(rel string, _ entry) bool { return rel == name },
 	}, m.project}
 	if len(base) > 0 {
-		if m.project.held, _, err = m.layOver(base); err != nil {
+		files, err := m.layOver(base)
+		if err != nil {
 			return err
 		}
+		m.project.held, m.sizes = files.flat(), nil
 	}
 	if objects != "" {
 		m.folders = append(m.folders, &folder{
@@ -127,6 +137,9 @@ func (m *Mirror) Fix(ctx context.Context, base tree.Change) (err error) {
 	}
 	for i, f := range m.folders {
 		f.heldAt, f.saved, f.aside = heldAt, map[string]bool{}, filepath.Join(m.asideDir(), strconv.Itoa(i))
+		if f.tracker = newTracker(f.dir, f.inspect); f != m.project {
+			f.tracker.wait = math.MaxInt // These do not grow with the project, and a user may have only so many watches.
+		}
 	}
 	if err := removeTree(m.asideDir()); err != nil || objects == "" {
 		return err
@@ -157,22 +170,17 @@ func (m *Mirror) Copies(file string) iter.Seq[string] {
 func (m *Mirror) Reset(ctx context.Context, change tree.Change, reports Globs) (drifted []string, err error) {
 	m.saving.Wait()
 	first := !m.project.synced
-	files, covered := m.project.held, []string(nil)
-	if old := reports.among(files); len(change) > 0 || len(old) > 0 {
-		if files, covered, err = m.layOver(change); err != nil {
-			return nil, err
-		}
-		for _, rel := range append(old, reports.among(files.only(covered))...) {
-			delete(files, rel)
-			covered = append(covered, rel)
-		}
+	files, err := m.wanted(change, reports)
+	if err != nil {
+		return nil, err
 	}
+	m.last = nil
 	for _, f := range m.folders {
-		want, gone := f.held, []string(nil)
+		want := layered{under: f.held}
 		if f == m.project {
-			want, gone = files, covered
+			want = files
 		}
-		wrote, err := f.sync(ctx, want, gone)
+		wrote, err := f.sync(ctx, want)
 		if err != nil {
 			return nil, fmt.Errorf("mirroring %s for checks: %w", m.config.Root, err)
 		}
@@ -188,6 +196,7 @@ func (m *Mirror) Reset(ctx context.Context, change tree.Change, reports Globs) (
 		m.unsaved = false
 		m.saving.Go(func() { m.known.save(m.slot.dir) })
 	}
+	m.last = &request{maps.Clone(change), reports}
 	slices.Sort(drifted)
 	return drifted, nil
 }
@@ -210,16 +219,8 @@ func (m *Mirror) Inspect(ctx context.Context, reports Globs) (rewritten, found [
 	return rewritten, found, err
 }
 
-// Files returns the root-relative paths of the files and links that the last Reset put in the copy, in no order.
-func (m *Mirror) Files() iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for rel, e := range m.project.want {
-			if !e.Mode.IsDir() && !yield(rel) {
-				return
-			}
-		}
-	}
-}
+// Files returns the files and links that match, among those that the last Reset put in the copy, in no order.
+func (m *Mirror) Files(globs Globs) []string { return m.matches(m.project.want, globs) }
 
 // Release removes what the last command left, except for build caches, and gives the slot back.
 func (m *Mirror) Release() {
@@ -227,6 +228,7 @@ func (m *Mirror) Release() {
 	for _, f := range m.folders {
 		f.sweep()
 	}
+	m.pool.lookout.leave(m)
 	if m.unsaved {
 		m.known.save(m.slot.dir)
 	}

@@ -2,7 +2,6 @@ package mirror
 
 import (
 	"fmt"
-	"io/fs"
 	"maps"
 	"path"
 	"path/filepath"
@@ -15,42 +14,66 @@ import (
 // maxLinks is how many links one path may lead through, as on Linux.
 const maxLinks = 40
 
-// layOver returns a copy of the held files with change laid over them, and the paths that the change landed on.
-func (m *Mirror) layOver(change tree.Change) (files listing, covered []string, err error) {
-	files = maps.Clone(m.project.held)
+// A request is what a Reset was asked for.
+type request struct {
+	change  tree.Change
+	reports Globs
+}
+
+// wanted returns the held files with change laid over them, less the old reports.
+func (m *Mirror) wanted(change tree.Change, reports Globs) (layered, error) {
+	if m.last != nil && maps.Equal(m.last.change, change) && slices.Equal(m.last.reports, reports) {
+		return m.project.want, nil
+	}
+	files, err := m.layOver(change)
+	if err != nil {
+		return layered{}, err
+	}
+	for _, rel := range m.matches(files, reports) {
+		files.over[rel] = entry{}
+	}
+	return files, nil
+}
+
+// layOver returns the held files with change laid over them.
+func (m *Mirror) layOver(change tree.Change) (layered, error) {
+	files := layered{m.project.held, listing{}}
 	names := slices.Sorted(maps.Keys(change))
+	var deleted []string
 	for _, name := range names {
 		if change[name].Deleted {
 			rel, err := m.locate(files, name, false)
 			if err != nil {
-				return nil, nil, err
+				return layered{}, err
 			}
-			covered = append(covered, rel)
+			deleted = append(deleted, rel)
 		}
 	}
-	files.remove(covered)
+	if len(deleted) > 0 && m.sizes == nil {
+		m.sizes = files.under.folderSizes()
+	}
+	files.remove(deleted, m.sizes)
 	for _, name := range names {
 		if change[name].Deleted {
 			continue
 		}
 		rel, err := m.locate(files, name, true)
 		if err != nil {
-			return nil, nil, err
+			return layered{}, err
 		}
-		if _, exists := files[rel]; !exists && m.real[rel].path != "" && m.real[rel].Mode.IsRegular() {
-			files[rel] = m.real[rel] // a deleted file comes back with its mode
+		if _, exists := files.lookup(rel); !exists && m.real[rel].path != "" && m.real[rel].Mode.IsRegular() {
+			files.over[rel] = m.real[rel] // a deleted file comes back with its mode
 		}
 		if err := files.addText(rel, change[name].Content); err != nil {
-			return nil, nil, err
+			return layered{}, err
 		}
-		covered = append(covered, rel)
 	}
-	return files, covered, nil
+	return files, nil
 }
 
 // locate follows the links among files, so that every name of a file shows the change. A file that is
 // itself a link is followed only if through is set and it leads into the project.
-func (m *Mirror) locate(files listing, name string, through bool) (string, error) {
+func (m *Mirror) locate(files layered, name string, through bool) (string, error) {
 	clean := path.Clean(filepath.ToSlash(name))
 	rel, inside := m.follow(files, clean)
 	if !inside || !through {
@@ -64,13 +87,13 @@ func (m *Mirror) locate(files listing, name string, through bool) (string, error
 }
 
 // follow resolves a path as the copy would. It never asks the project, whose links may have changed.
-func (m *Mirror) follow(files listing, name string) (rel string, inside bool) {
+func (m *Mirror) follow(files layered, name string) (rel string, inside bool) {
 	rel = "."
 	for rest, links := name, 0; rest != ""; {
 		var part string
 		part, rest, _ = strings.Cut(rest, "/")
 		next := path.Join(rel, part)
-		if !files[next].isLink() {
+		if !files.at(next).isLink() {
 			rel = next
 			continue
 		}
@@ -83,48 +106,11 @@ func (m *Mirror) follow(files listing, name string) (rel string, inside bool) {
 	return rel, true
 }
 
-// remove takes out files, and the folders that this leaves empty.
-func (l listing) remove(files []string) {
-	if len(files) == 0 {
-		return
-	}
-	children := map[string]int{}
+// folderSizes counts the entries of each folder.
+func (l listing) folderSizes() map[string]int {
+	sizes := map[string]int{}
 	for rel := range l {
-		children[path.Dir(rel)]++
+		sizes[path.Dir(rel)]++
 	}
-	for _, rel := range files {
-		for ; children[rel] == 0; rel = path.Dir(rel) {
-			if _, exists := l[rel]; !exists {
-				break
-			}
-			delete(l, rel)
-			children[path.Dir(rel)]--
-		}
-	}
-}
-
-// addText adds a file from memory, and any folders that it needs. It keeps the mode of the file it replaces.
-func (l listing) addText(rel, text string) error {
-	mode := fs.FileMode(0o644)
-	switch old, exists := l[rel]; {
-	case exists && old.Mode.IsDir():
-		return fmt.Errorf("%s is a folder; name a file", rel)
-	case exists && old.Mode.IsRegular():
-		mode = old.Mode
-	case strings.HasPrefix(text, "#!"):
-		mode = 0o755
-	}
-	l[rel] = entry{stat: stat{Mode: mode}, text: text}
-	return l.addFolder(path.Dir(rel))
-}
-
-func (l listing) addFolder(rel string) error {
-	for ; rel != "."; rel = path.Dir(rel) {
-		if e, exists := l[rel]; !exists {
-			l[rel] = entry{stat: stat{Mode: fs.ModeDir | 0o755}}
-		} else if !e.Mode.IsDir() {
-			return fmt.Errorf("%s is not a folder, so no file can be placed in it; choose another path", rel)
-		}
-	}
-	return nil
+	return sizes
 }

@@ -23,8 +23,12 @@ func (c Config) scanProject(ctx context.Context, expected int) (listing, error) 
 			return nil, fmt.Errorf("%q is not a valid glob; correct it in the setting checks.exclude", glob)
 		}
 	}
+	return scan(ctx, c.Root, expected, c.chooser())
+}
+
+func (c Config) chooser() func(rel string, e entry) choice {
 	cache, _ := Within(c.Root, c.Cache)
-	return scan(ctx, c.Root, expected, func(rel string, e entry) choice {
+	return func(rel string, e entry) choice {
 		name := path.Base(rel)
 		switch {
 		case name == ".git", rel == cache, e.Mode&fs.ModeIrregular != 0, c.excludes(rel, name), c.Holds != nil && !c.Holds(rel):
@@ -35,7 +39,7 @@ func (c Config) scanProject(ctx context.Context, expected int) (listing, error) 
 			return omit // sharing cargo's output would make the user's next build run the candidate
 		}
 		return enter
-	})
+	}
 }
 
 func (c Config) excludes(rel, name string) bool {
@@ -68,13 +72,16 @@ func exists(name string) bool {
 }
 
 // holdsTestResults reports whether a cache is pytest's, whose list of failures decides what --lf and --sw run.
-func holdsTestResults(cache entry) bool { return exists(cache.path + "/v/cache") }
+func holdsTestResults(cache entry) bool { return !isBytecode(cache) && exists(cache.path+"/v/cache") }
 
 // toxResults are the same lists under tox, which puts them inside a cache that is worth keeping.
 var toxResults = Globs{{pattern: ".tox/*/.pytest_cache/v/cache/*", prefix: ".tox"}}
 
 // isTagged reports whether a folder calls itself a cache. Virtual environments do too, and are none.
 func isTagged(dir string) bool { return exists(dir+"/CACHEDIR.TAG") && !exists(dir+"/pyvenv.cfg") }
+
+// isMarker reports whether a file of that name has a say in [isTagged].
+func isMarker(name string) bool { return name == "CACHEDIR.TAG" || name == "pyvenv.cfg" }
 
 func (c Config) checkSize(files listing) error {
 	var total int64

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"iter"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -57,7 +59,7 @@ func (globs Globs) reach(dir string) bool {
 }
 
 // among returns the files and links that match.
-func (globs Globs) among(files listing) (names []string) {
+func (globs Globs) among(files iter.Seq2[string, entry]) (names []string) {
 	if len(globs) == 0 {
 		return nil
 	}
@@ -69,19 +71,21 @@ func (globs Globs) among(files listing) (names []string) {
 	return names
 }
 
-func (l listing) only(names []string) listing {
-	part := listing{}
-	for _, rel := range names {
-		if e, ok := l[rel]; ok {
-			part[rel] = e
-		}
+// matches returns the files and links that match in a layer over the held files. Those are searched only once.
+func (m *Mirror) matches(files layered, globs Globs) []string {
+	key := fmt.Sprintf("%q", globs)
+	held, known := m.matched[key]
+	if !known {
+		held = globs.among(maps.All(files.under))
+		m.matched[key] = held
 	}
-	return part
+	held = slices.DeleteFunc(slices.Clone(held), func(rel string) bool { _, laid := files.over[rel]; return laid })
+	return append(held, globs.among(layered{over: files.over}.within(nil))...)
 }
 
 // inClosedFolders returns the matches in the folders that the last look did not enter. It follows no link.
 func (m *Mirror) inClosedFolders(ctx context.Context, globs Globs) (names []string, err error) {
-	for _, dir := range m.project.closed {
+	for dir := range m.project.tracker.closed {
 		if !globs.reach(dir) {
 			continue
 		}
@@ -103,9 +107,9 @@ func (m *Mirror) inClosedFolders(ctx context.Context, globs Globs) (names []stri
 // clearCaches deletes the matches in the folders of build output, which a sync leaves alone.
 func (m *Mirror) clearCaches(ctx context.Context, globs Globs) error {
 	// The other closed folders were strays. The sync removed them, and may have put a link in their way.
-	m.project.closed = slices.DeleteFunc(m.project.closed, func(dir string) bool {
-		_, replaced := m.project.want[dir]
-		return replaced || path.Dir(dir) != "." && !m.project.want[path.Dir(dir)].Mode.IsDir()
+	maps.DeleteFunc(m.project.tracker.closed, func(dir string, _ bool) bool {
+		_, replaced := m.project.want.lookup(dir)
+		return replaced || path.Dir(dir) != "." && !m.project.want.at(path.Dir(dir)).Mode.IsDir()
 	})
 	names, err := m.inClosedFolders(ctx, globs)
 	for _, rel := range names {
@@ -120,7 +124,8 @@ func (m *Mirror) clearCaches(ctx context.Context, globs Globs) error {
 
 func (m *Mirror) findReports(ctx context.Context, globs Globs) ([]string, error) {
 	names, err := m.inClosedFolders(ctx, globs)
-	names = append(names, globs.among(m.project.have)...)
+	// Reset left no file that matches, so only one that was touched can.
+	names = append(names, globs.among(within(m.project.have, m.project.doubted))...)
 	slices.Sort(names)
 	return names, err
 }

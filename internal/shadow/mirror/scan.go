@@ -36,6 +36,8 @@ type entry struct {
 	text string
 	// sum is what [record.Sum] must be. It is set once the copy stops holding the content: see held.go.
 	sum string
+	// laid tells an empty file from memory, with no permissions, from the zero entry.
+	laid bool
 }
 
 func (e entry) inMemory() bool { return e.path == "" && e.Mode.IsRegular() }

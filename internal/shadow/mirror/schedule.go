@@ -20,21 +20,21 @@ import (
 
 const (
 	stampStep = int64(time.Microsecond)
-	// maxLead is how far ahead of the clock an mtime may be and still be taken for one of our stamps.
+	// maxLead is how far ahead of the clock an mtime with no record may be, and still be taken for one of our stamps.
 	maxLead = 10 * time.Minute
 )
 
 // schedule adds the writes that keep the promises, and gives each its stamp.
-func (f *folder) schedule(writes []write, have listing, cold bool) []write {
-	if len(writes) == 0 {
+func (f *folder) schedule(writes []write, cold bool) []write {
+	now := time.Now()
+	if f.noteStamps(now.Add(maxLead).UnixNano()); len(writes) == 0 {
 		return nil
 	}
 	writes = append(writes, f.overtaken(writes)...)
 	slices.SortFunc(writes, func(a, b write) int {
 		return cmp.Or(cmp.Compare(a.age(), b.age()), cmp.Compare(a.rel, b.rel))
 	})
-	now := time.Now()
-	last := newestStamp(have, now.Add(maxLead).UnixNano())
+	last := f.newest
 	nextSecond := secondAfter(last)
 	for i := range writes {
 		w := &writes[i]
@@ -50,6 +50,7 @@ func (f *folder) schedule(writes []write, have listing, cold bool) []write {
 		}
 		last = max(last, w.stamp)
 	}
+	f.newest = last
 	return writes
 }
 
@@ -64,7 +65,10 @@ func (f *folder) overtaken(writes []write) (restamps []write) {
 			oldest = min(oldest, w.age())
 		}
 	}
-	for rel, e := range f.want {
+	if oldest == math.MaxInt64 {
+		return nil
+	}
+	for rel, e := range f.want.within(nil) {
 		w := write{rel: rel, source: e, stampOnly: true}
 		if e.Mode.IsRegular() && w.age() > oldest && !written[rel] && (*f.records)[rel].Copy != (stat{}) {
 			w.sum = (*f.records)[rel].Sum
@@ -82,13 +86,13 @@ func (w write) age() int64 {
 	return w.source.Mtime
 }
 
-func newestStamp(files listing, limit int64) (newest int64) {
-	for _, e := range files {
-		if e.Mode.IsRegular() && e.Mtime < limit {
-			newest = max(newest, e.Mtime)
+// noteStamps raises newest to the mtimes that were just seen. Many quick changes take our own any distance past the limit.
+func (f *folder) noteStamps(limit int64) {
+	for rel, e := range within(f.have, f.doubted) {
+		if e.Mode.IsRegular() && e.Mtime > f.newest && (e.Mtime < limit || (*f.records)[rel].Copy == e.stat) {
+			f.newest = e.Mtime
 		}
 	}
-	return newest
 }
 
 func secondAfter(stamp int64) int64 {

@@ -8,15 +8,13 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // A folder is a part of a slot, and what it should hold.
 type folder struct {
 	dir        string
 	held       listing // the state that every command starts from
-	want       listing // held, with the present change laid over it
+	want       layered // held, with the present change laid over it
 	records    *records
 	keep       func(rel string, e entry) bool // spares an entry that is not wanted
 	linkTarget func(link string) (string, error)
@@ -25,53 +23,75 @@ type folder struct {
 	heldAt time.Time // when the listing of the originals began
 	synced bool      // the records describe the held state, so the originals no longer matter
 	aside  string    // the folder for held content that is out of its place
-	// saved has the files whose content has left its place, and says whether it lies in aside.
+	// saved has the files whose content lies in aside.
 	saved      map[string]bool
 	asideCount int
 
-	have    listing           // what the folder holds; nil if that is not known
-	closed  []string          // the folders in have whose contents are not listed
+	adrift []string // the files that the last sync could not give their held content
+	newest int64    // the latest stamp that a file here has had
+
+	tracker *tracker
+	have    listing // what the folder holds; nil if that is not known
+	// doubted has every path at which want, have and the records may disagree, so that no other needs a thought.
+	doubted paths
 	touched map[string]string // the present sums of the copies that differ from their records; "" if gone
 }
 
 // look lists what the folder holds.
 func (f *folder) look(ctx context.Context) error {
-	f.have, f.closed = nil, nil
+	f.have = nil
 	if err := ensureFolder(f.dir); err != nil {
 		return err
 	}
-	have, err := scan(ctx, f.dir, len(f.want), f.inspect)
-	if err != nil {
-		return err
-	}
-	for rel, e := range have {
-		if e.Mode.IsDir() && !f.want[rel].Mode.IsDir() {
-			f.closed = append(f.closed, rel)
+	seen, all, err := f.tracker.refresh(ctx, len(f.held))
+	if all {
+		f.doubted = nil
+	} else {
+		for rel := range seen {
+			f.doubted.add(rel)
 		}
 	}
-	if f.synced {
-		if f.touched, err = f.findTouched(ctx, have); err != nil {
-			return err
-		}
+	if err == nil && f.synced {
+		f.touched, err = f.findTouched(ctx, f.tracker.files)
 	}
-	f.have = have
-	return nil
+	if err == nil {
+		f.have = f.tracker.files
+	}
+	return err
 }
 
-// sync makes the folder hold want, and reports whether its records are worth saving. Covered names the held files
-// that want replaces or lacks. The records are left alone after an error, so the next sync does the same work again.
-func (f *folder) sync(ctx context.Context, want listing, covered []string) (changed bool, err error) {
-	defer func() { f.have = nil }()
+// turnTo sets what is wanted, and returns the held files that this covers.
+func (f *folder) turnTo(want layered) (covered []string, opensFolder bool) {
+	for _, rel := range want.differences(f.want) {
+		f.doubted.add(rel)
+		f.tracker.doubt(rel)
+		opensFolder = opensFolder || f.have[rel].Mode.IsDir() && want.at(rel).Mode.IsDir() && !f.want.at(rel).Mode.IsDir()
+	}
+	f.want = want
+	for rel := range within(want.over, f.doubted) {
+		covered = append(covered, rel)
+	}
+	return covered, opensFolder
+}
+
+// sync makes the folder hold want, and reports whether its records are worth saving.
+// The records are left alone after an error, so the next sync does the same work again.
+func (f *folder) sync(ctx context.Context, want layered) (changed bool, err error) {
+	defer func() {
+		if f.have = nil; err != nil {
+			f.tracker.stop()
+		}
+	}()
 	if f.synced && f.have == nil { // with the old want, to see the files that the new one drops
 		if err := f.look(ctx); err != nil {
 			return false, err
 		}
 	}
-	f.want = want
+	covered, opensFolder := f.turnTo(want)
 	if err := f.preserve(covered); err != nil {
 		return false, err
 	}
-	if f.have == nil || slices.ContainsFunc(f.closed, func(rel string) bool { return want[rel].Mode.IsDir() }) {
+	if f.have == nil || opensFolder {
 		if err := f.look(ctx); err != nil {
 			return false, err
 		}
@@ -86,12 +106,20 @@ func (f *folder) sync(ctx context.Context, want listing, covered []string) (chan
 		return false, err
 	}
 	writes, settled := f.compare(f.have)
-	writes = f.schedule(writes, f.have, cold)
+	writes = f.schedule(writes, cold)
 	if err := f.apply(ctx, writes); err != nil {
 		return false, err
 	}
 	f.synced = true
-	return f.record(writes, settled), nil
+	changed = f.record(writes, settled)
+	f.doubted, f.adrift = paths{}, nil
+	for _, w := range writes {
+		f.tracker.doubt(w.rel)
+		if w.source.sum != "" && w.sum != w.source.sum {
+			f.adrift = append(f.adrift, w.rel)
+		}
+	}
+	return changed, nil
 }
 
 // inspect enters the folders that are wanted, first undoing any change to their mode.
@@ -99,7 +127,7 @@ func (f *folder) inspect(rel string, e entry) choice {
 	if !e.Mode.IsDir() {
 		return list
 	}
-	want := f.want[rel]
+	want := f.want.at(rel)
 	if !want.Mode.IsDir() {
 		return list
 	}
@@ -113,6 +141,9 @@ func folderMode(e entry) fs.FileMode { return e.Mode.Perm() | 0o700 }
 
 // sweep frees the space that the last command took. The next holder reports what cannot be removed.
 func (f *folder) sweep() {
+	if f.tracker != nil {
+		defer f.tracker.stop()
+	}
 	if !f.synced || f.have == nil && f.look(context.Background()) != nil {
 		return
 	}
@@ -126,8 +157,8 @@ func (f *folder) sweep() {
 
 // removeStrays removes what is neither wanted nor kept, from the disk and from have.
 func (f *folder) removeStrays(have listing) error {
-	for rel, e := range have {
-		want, wanted := f.want[rel]
+	for rel, e := range within(have, f.doubted) {
+		want, wanted := f.want.lookup(rel)
 		if wanted && want.Mode.Type() == e.Mode.Type() || !wanted && f.keep(rel, e) {
 			continue
 		}
@@ -145,92 +176,17 @@ func (f *folder) reshape(have listing) error {
 		return err
 	}
 	var missing []string
-	for rel, want := range f.want {
+	for rel, want := range f.want.within(f.doubted) {
 		if want.Mode.IsDir() && !have[rel].Mode.IsDir() {
 			missing = append(missing, rel)
 		}
 	}
 	slices.Sort(missing)
 	for _, rel := range missing {
-		if err := os.Mkdir(filepath.Join(f.dir, rel), folderMode(f.want[rel])); err != nil {
+		f.tracker.doubt(rel)
+		if err := os.Mkdir(filepath.Join(f.dir, rel), folderMode(f.want.at(rel))); err != nil {
 			return err
 		}
 	}
 	return nil
 }
-
-// compare finds the files to write, and the racy records that have since proved true.
-func (f *folder) compare(have listing) (writes []write, settled []string) {
-	for rel, want := range f.want {
-		if want.Mode.IsDir() {
-			continue
-		}
-		r, known := (*f.records)[rel]
-		doubtful := r.Racy && !f.synced
-		switch {
-		case !known, r.Copy != have[rel].stat, !r.describes(want), doubtful && fileSum(want.path) != r.Sum:
-			writes = append(writes, write{rel: rel, source: want, restores: r.Text})
-		case doubtful && !want.racy(f.heldAt):
-			settled = append(settled, rel)
-		}
-	}
-	return writes, settled
-}
-
-// describes reports whether the recorded copy was made from want.
-func (r record) describes(want entry) bool {
-	switch {
-	case r.Source != want.stat:
-		return false
-	case want.inMemory():
-		return r.Sum == textSum(want.text)
-	case want.sum != "":
-		return r.Sum == want.sum
-	}
-	return r.Sum != "" || r.Copy == stat{} // an older release recorded no sums
-}
-
-func (f *folder) apply(ctx context.Context, writes []write) error {
-	group, ctx := errgroup.WithContext(ctx)
-	// Neighbours by age tend to share a folder, whose lock would serialise them if they were dealt out singly.
-	for share := range slices.Chunk(writes, len(writes)/workers()+1) {
-		group.Go(func() error {
-			for i := range share {
-				if err := ctx.Err(); err != nil {
-					return err
-				}
-				if err := f.perform(&share[i]); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	return group.Wait()
-}
-
-func (f *folder) record(writes []write, settled []string) (changed bool) {
-	if *f.records == nil {
-		*f.records = make(records, len(writes))
-	}
-	known := *f.records
-	for _, rel := range settled {
-		r := known[rel]
-		r.Racy = false
-		known[rel] = r
-	}
-	for _, w := range writes {
-		// One candidate in place of another is not: a later process would write its own anyway.
-		changed = changed || !w.source.inMemory() || !w.restores
-		known[w.rel] = record{Source: w.source.stat, Copy: w.result, Sum: w.sum, Text: w.source.inMemory(), Racy: w.source.racy(f.heldAt)}
-	}
-	before := len(known)
-	for rel := range known {
-		if want, wanted := f.want[rel]; !wanted || want.Mode.IsDir() {
-			delete(known, rel)
-		}
-	}
-	return changed || len(settled) > 0 || len(known) != before
-}
-
-func (e entry) racy(now time.Time) bool { return e.Mode.IsRegular() && e.fresh(now) }

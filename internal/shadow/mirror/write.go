@@ -111,7 +111,9 @@ func unlessUnavailable(err error) error {
 
 // ensureFolder makes dir a usable folder, whatever a command left in its place.
 func ensureFolder(dir string) error {
-	if st, err := lstat(dir); err == nil && st.Mode.IsDir() {
+	if st, err := lstat(dir); err == nil && st.Mode == fs.ModeDir|0o755 {
+		return nil
+	} else if err == nil && st.Mode.IsDir() {
 		return os.Chmod(dir, 0o755)
 	}
 	if err := removeTree(dir); err != nil {

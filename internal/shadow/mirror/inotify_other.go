@@ -1,0 +1,13 @@
+//go:build !linux
+
+package mirror
+
+import "errors"
+
+// A watch needs Linux. Elsewhere a tracker scans every time.
+type watch struct{}
+
+func newWatch(string, int) *watch     { return nil }
+func (*watch) add(string, bool) error { return errors.ErrUnsupported }
+func (*watch) collect(paths) bool     { return false }
+func (*watch) close()                 {}
