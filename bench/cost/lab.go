@@ -22,8 +22,8 @@ import (
 // A lab is the scratch folder and the environment that every contender runs in. It takes nothing from the user's
 // but PATH, so no contender sees their keys or settings.
 type lab struct {
-	dir, binary, peers string
-	env                []string
+	dir, binary, peers, python string
+	env                        []string
 	// fence is the contenders' proxy for all but the scripted model. It refuses every request, and notes it.
 	fence *httptest.Server
 
@@ -48,12 +48,13 @@ func newLab() (*lab, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the tasks need python3: %w", err)
 	}
+	l.python = strings.TrimSpace(string(python))
 	if l.dir, err = os.MkdirTemp("", "goal-cost"); err != nil {
 		return nil, err
 	}
 	l.fence = httptest.NewServer(http.HandlerFunc(l.refuse))
 	l.env = []string{
-		"PATH=" + filepath.Dir(strings.TrimSpace(string(python))) + string(os.PathListSeparator) + os.Getenv("PATH"),
+		"PATH=" + filepath.Dir(l.python) + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"HOME=" + l.path("home"), "LANG=C.UTF-8", "GOPROXY=off", "GOTOOLCHAIN=local",
 		"HTTP_PROXY=" + l.fence.URL, "HTTPS_PROXY=" + l.fence.URL, "NO_PROXY=127.0.0.1",
 	}

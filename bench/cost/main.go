@@ -27,6 +27,9 @@ var measurements = []measurement{
 	{"typing", typing},
 	{"iteration", iterationOverhead},
 	{"check", checkMany},
+	{"claims", falseClaims},
+	{"added", addedTime},
+	{"hook", quietHook},
 }
 
 var (

@@ -97,9 +97,9 @@ func percentile[T cmp.Ordered](readings []T, percent float64) T {
 
 func duration(d time.Duration) string {
 	switch ms := d.Seconds() * 1000; {
-	case ms < 10:
+	case math.Abs(ms) < 10:
 		return fmt.Sprintf("%.1f ms", ms)
-	case ms < 1000:
+	case math.Abs(ms) < 1000:
 		return fmt.Sprintf("%.0f ms", ms)
 	}
 	return fmt.Sprintf("%.2f s", d.Seconds())
