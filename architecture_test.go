@@ -19,7 +19,7 @@ var layers = [][]string{
 	{"lsp"},
 	{"internal/report", "internal/hook"},
 	{"internal/runner"},
-	{"internal/survey"},
+	{"internal/survey", "internal/batch"},
 	{"internal/check", "internal/llm"},
 	{"internal/words", "internal/workspace", "internal/store", "internal/findings", "internal/config"},
 	{"internal/outside"},

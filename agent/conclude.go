@@ -38,7 +38,7 @@ func outcomeOf(ctx context.Context, stopped error) (Outcome, string) {
 		return Exhausted, stopped.Error()
 	case errors.Is(stopped, context.Canceled) && ctx.Err() != nil, errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return Cancelled, "stopped"
-	case ctx.Err() != nil:
+	case ctx.Err() != nil, errors.As(stopped, new(withheld)):
 		return Cancelled, stopped.Error()
 	}
 	return Failed, strings.ReplaceAll(stopped.Error(), "\n", "; ")

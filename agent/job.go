@@ -37,7 +37,7 @@ func (l *loop) job() generate.Job {
 	evidence := e.results
 
 	page := e.page()
-	page.Approaches, page.Dropped = l.approaches, l.dropped
+	page.Hints, page.Approaches, page.Dropped = l.brief.Hints, l.approaches, l.dropped
 	if l.loser != nil && l.loser != l.base && (l.loser.Review != "" || l.meter.hasTokensFor(l.attemptsLeft())) {
 		page.Lost, evidence = l.lostPage(page), slices.Concat(evidence, l.loser.Criteria)
 	}

@@ -20,7 +20,7 @@ import (
 // On error the criteria that could not be judged are unknown.
 func Evaluate(ctx context.Context, task Task, checked []objectives.Result) ([]objectives.Result, error) {
 	brief := task.Brief()
-	j := judge{task.Cache, &meter{model: task.Model, budget: brief.Budget.Resolved()}}
+	j := judge{task.Cache, &meter{model: task.Model, budget: brief.Budget.Resolved(), shared: task.Allowance}}
 	e := subject{brief: brief, context: task.project(brief.File).Context(brief.Objectives(), nil), start: task.Text, text: task.Text, results: checked}
 	judged, err := j.verdicts(ctx, firstOpinion, brief.where(isJudge), e)
 	var dissent []objectives.Result

@@ -21,7 +21,7 @@ func Run(ctx context.Context, task Task) (Report, error) {
 	l.start = l.changeOf(task.Text, nil)
 	l.origin, l.generator = l.start, l.firstGenerator()
 	l.report = NewReport(l.brief.File)
-	l.meter = &meter{model: task.Model, listener: task.Listener}
+	l.meter = &meter{model: task.Model, listener: task.Listener, shared: task.Allowance}
 	l.judge = judge{task.Cache, l.meter}
 	l.setBudget(l.brief.Budget)
 	defer func() { l.deadline.Stop() }()

@@ -25,11 +25,24 @@ func (e budgetError) Error() string {
 	return fmt.Sprintf("the %s budget (%v) ran out", e.part, e.limit)
 }
 
+// An Allowance is a budget that several runs share. Like [Project], it is goal-lsp's own.
+type Allowance interface {
+	// Take waits until an attempt at a call may begin. ended must then be told what came of it. An error cancels the run.
+	Take(ctx context.Context, prompt Prompt) (ended func(Reply, error), err error)
+}
+
+// A withheld error is an allowance's refusal.
+type withheld struct{ error }
+
+func (w withheld) Unwrap() error { return w.error }
+
 // A meter is the one door to the model: it retries passing faults and charges every attempt to the budget.
 type meter struct {
 	model  Model
 	budget objectives.Budget
 	usage  Usage
+	// shared may be nil.
+	shared Allowance
 	// lastTokens is what the last call cost, and the estimate for the next.
 	lastTokens int
 	// listener, if there is one, hears how each call is going, as updates of the stage that was announced last.
@@ -52,7 +65,10 @@ func (m *meter) askOf(ctx context.Context, model Model, prompt Prompt) (Reply, e
 			return Reply{}, err
 		}
 		prompt.TokensLeft = m.budget.Tokens - m.usage.Tokens()
-		reply, err := m.call(ctx, model, prompt)
+		reply, err := m.callWithin(ctx, model, prompt)
+		if errors.As(err, new(withheld)) {
+			return Reply{}, err
+		}
 		m.lastTokens = reply.PromptTokens + reply.CompletionTokens
 		m.usage.Calls++
 		m.usage.PromptTokens += reply.PromptTokens
@@ -81,6 +97,18 @@ func (m *meter) askOf(ctx context.Context, model Model, prompt Prompt) (Reply, e
 			return Reply{}, fmt.Errorf("%w while retrying: %w", context.Cause(ctx), retry.Err)
 		}
 	}
+}
+
+// callWithin makes one attempt, if the shared budget allows it.
+func (m *meter) callWithin(ctx context.Context, model Model, prompt Prompt) (reply Reply, err error) {
+	if m.shared != nil {
+		ended, refusal := m.shared.Take(ctx, prompt)
+		if refusal != nil {
+			return Reply{}, withheld{refusal}
+		}
+		defer func() { ended(reply, err) }()
+	}
+	return m.call(ctx, model, prompt)
 }
 
 // afford returns a budgetError unless that many more calls may be made.

@@ -62,6 +62,7 @@ type page struct {
 	Excerpted      bool
 
 	// The generator's.
+	Hints      []string
 	Dropped    []string
 	Lost       *page
 	Approaches []string

@@ -36,6 +36,8 @@ type Task struct {
 	Project Project
 	// Coder, if it is set, generates in place of the Model, which still names it. It needs a Project.
 	Coder Coder
+	// Allowance, if it is set, is a budget that this run shares with others, beside its own.
+	Allowance Allowance
 }
 
 const (
@@ -55,6 +57,8 @@ type Brief struct {
 	// Edit and Allow add to the pursued objectives' own. These globs are relative to the root.
 	Edit  []string `json:"edit,omitempty"`
 	Allow []string `json:"allow,omitempty"`
+	// Hints are paragraphs for the generator alone, such as a change that was accepted elsewhere.
+	Hints []string `json:"hints,omitempty"`
 }
 
 // Objectives lists the pursued objectives, then the guards.

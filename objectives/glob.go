@@ -12,8 +12,6 @@ import (
 // maxAlternatives bounds the product of a glob's {a,b} groups, each combination of which is tried in turn.
 const maxAlternatives = 4096
 
-var escapeGlob = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`, `{`, `\{`, `}`, `\}`).Replace
-
 // anchor rewrites a glob of the objective language as one that doublestar matches from the objective's folder.
 func anchor(glob string) string {
 	switch {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"goal-lsp/internal/text"
 )
 
 // Dir is the folder that holds the objective's .goals, relative to the root: "." for the root and for a personal
@@ -45,7 +47,7 @@ func (o Objective) ContextFiles(fsys fs.FS, file string) []string {
 	var asPath, asGlob []string
 	for name, value := range Variables(o.Dir(), file) {
 		asPath = append(asPath, "$"+name, value, "${"+name+"}", value)
-		asGlob = append(asGlob, "$"+name, escapeGlob(value), "${"+name+"}", escapeGlob(value))
+		asGlob = append(asGlob, "$"+name, text.EscapeGlob(value), "${"+name+"}", text.EscapeGlob(value))
 	}
 	var files []string
 	for _, entry := range o.Context {
@@ -58,7 +60,7 @@ func (o Objective) ContextFiles(fsys fs.FS, file string) []string {
 			continue
 		}
 		// The only error is a bad pattern, which Parse refuses.
-		found, _ := doublestar.Glob(fsys, path.Join(escapeGlob(o.Dir()), anchor(glob)), doublestar.WithFilesOnly(), doublestar.WithNoFollow())
+		found, _ := doublestar.Glob(fsys, path.Join(text.EscapeGlob(o.Dir()), anchor(glob)), doublestar.WithFilesOnly(), doublestar.WithNoFollow())
 		slices.Sort(found)
 		files = append(files, found...)
 	}
@@ -80,7 +82,7 @@ func (o Objective) Commands() []string {
 // It does not validate the name; [Parse] does, given the result's Path and YAML.
 func (o Objective) Shared(name, file string) Objective {
 	o.Name, o.Path = name, goalsFolder+"/"+name+".yaml"
-	o.Files, o.Exclude, o.Lines = []string{"./" + escapeGlob(file)}, nil, Lines{}
+	o.Files, o.Exclude, o.Lines = []string{"./" + text.EscapeGlob(file)}, nil, Lines{}
 	o.Criteria = slices.Clone(o.Criteria)
 	for i, c := range o.Criteria {
 		o.Criteria[i].ID = name + "/" + c.shortID()

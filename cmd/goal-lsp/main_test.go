@@ -38,6 +38,7 @@ var commands = map[string]command{
 	"event":  sendEvent,
 
 	"writes":  writes,
+	"for":     writesFor,
 	"rules":   rules,
 	"replies": replies,
 	"refuses": refuses,

@@ -45,7 +45,12 @@ func newModel() *model {
 func modelOf(ts *testscript.TestScript) *model { return ts.Value(modelKey{}).(*model) }
 
 func (m *model) answer(request modeltest.Request) modeltest.Response {
-	next, known := m.take(request.Model)
+	_, rest, _ := strings.Cut(request.User, "Goals for ")
+	file, _, _ := strings.Cut(rest, ":")
+	next, known := m.take(request.Model + " of " + file)
+	if !known {
+		next, known = m.take(request.Model)
+	}
 	if !known {
 		return modeltest.Response{Status: http.StatusNotFound, Text: fmt.Sprintf("The model `%s` does not exist", request.Model)}
 	}
@@ -92,6 +97,11 @@ func (m *model) requests(role string) []modeltest.Request {
 // writes LINE... queues a generator's reply that holds a file of these lines.
 func writes(ts *testscript.TestScript, _ bool, args []string) {
 	modelOf(ts).queue("generator", modeltest.Response{Text: "```\n" + unescape(ts, strings.Join(args, `\n`)) + "\n```"})
+}
+
+// for FILE LINE... is writes for the prompts about one file.
+func writesFor(ts *testscript.TestScript, _ bool, args []string) {
+	modelOf(ts).queue("generator of "+args[0], modeltest.Response{Text: "```\n" + unescape(ts, strings.Join(args[1:], `\n`)) + "\n```"})
 }
 
 // rules REASON ID=VERDICT... queues a judge's reply.

@@ -45,12 +45,17 @@ func addObjectiveFlags(cmd *cobra.Command) *objectiveFlags {
 	flags.StringSliceVar(&o.allow, "allow", nil, "`name` of what is otherwise refused, such as tests or config (repeatable)")
 	flags.StringArrayVar(&o.context, "context", nil, "`path` or glob, from the working folder, for the models to read (repeatable)")
 	flags.StringVar(&o.lines, "lines", "", "change only lines `A-B`")
+	o.addBudgetFlags()
+	return o
+}
+
+func (o *objectiveFlags) addBudgetFlags() {
+	flags := o.cmd.Flags()
 	flags.IntVar(&o.limits.Iterations, "iterations", 0, "make at most `N` attempts (default 5)")
 	flags.IntVar(&o.limits.Calls, "calls", 0, "make at most `N` model calls (default 8 an attempt)")
 	flags.IntVar(&o.limits.Tokens, "tokens", 0, "spend at most `N` tokens (default 80000 an attempt)")
 	flags.DurationVar(&o.limits.Time, "time", 0, "stop after this `duration`, such as 10m (default 4m an attempt)")
 	flags.IntVar(&o.limits.Patience, "patience", 0, "stop after `N` attempts in a row with no progress (default 4)")
-	return o
 }
 
 func (o *objectiveFlags) given(names ...string) bool {

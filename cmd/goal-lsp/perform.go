@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"goal-lsp/agent"
 	"goal-lsp/internal/runner"
@@ -41,16 +39,13 @@ func (c *cli) perform(ctx context.Context, r *runner.Runner, req runner.Request,
 
 // watch shows a run until it ends. A first signal stops the run, which still delivers its best; a second abandons that too.
 func (c *cli) watch(ctx context.Context, r *runner.Runner, req runner.Request) (runner.Result, error) {
-	ctx, abandon := context.WithCancel(ctx)
-	defer abandon()
-	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	defer signal.Stop(signals)
-
 	c.stderr.ObjectiveWarnings(warningsFor(req.File))
 	progress := c.stderr.Progress()
 	progress.ObjectivesOf = objectivesOf(r)
 	defer progress.Close()
+	ctx, halt, release := onSignals(ctx, progress)
+	defer release()
+
 	req.Listener = progress
 	_, statErr := os.Stat(req.File.Abs())
 	run, err := r.Start(ctx, req)
@@ -62,22 +57,12 @@ func (c *cli) watch(ctx context.Context, r *runner.Runner, req runner.Request) (
 	}
 	ended := make(chan runner.Result)
 	go func() { ended <- run.Wait() }()
-
-	for signalled := false; ; {
-		select {
-		case result := <-ended:
-			return result, nil
-		case <-progress.Broken():
-			run.Stop()
-		case <-signals:
-			if signalled {
-				abandon()
-				signal.Stop(signals)
-			}
-			signalled = true
-			progress.Stopping()
-			run.Stop()
-		}
+	select {
+	case result := <-ended:
+		return result, nil
+	case <-halt:
+		run.Stop()
+		return <-ended, nil
 	}
 }
 

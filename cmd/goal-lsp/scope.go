@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"goal-lsp/internal/text"
 	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
 )
@@ -46,8 +47,6 @@ func (o *objectiveFlags) vet(key, value string) error {
 	return err
 }
 
-var globEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`, `{`, `\{`, `}`, `\}`)
-
 // editGlob rewrites a path or glob that starts at the working folder as a glob that starts at the root.
 // A name such as [id].ts is no pattern if it is that of a file, or of a folder on the way to the pattern.
 func editGlob(root, given string) (string, error) {
@@ -61,7 +60,7 @@ func editGlob(root, given string) (string, error) {
 	existing := entry
 	for ; existing != "."; existing = path.Dir(existing) {
 		if _, err := os.Lstat(filepath.Join(root, existing)); err == nil {
-			entry = globEscaper.Replace(existing) + strings.TrimPrefix(entry, existing)
+			entry = text.EscapeGlob(existing) + strings.TrimPrefix(entry, existing)
 			break
 		}
 	}

@@ -67,6 +67,22 @@ func Divide(whole objectives.Result) func(file string) objectives.Result {
 	}
 }
 
+// Alone gives one file's result from a command's result as a whole, with no evidence of the findings that lie in other files.
+func Alone(whole objectives.Result, file string) objectives.Result {
+	r := Divide(whole)(file)
+	if seen := *whole.Evidence; seen.Divisible {
+		seen.Findings = nil
+		for _, f := range whole.Evidence.Findings {
+			if slices.Contains(places(f), file) {
+				seen.Findings = append(seen.Findings, f)
+			}
+		}
+		r.Evidence = &seen
+	}
+	r.Findings = firstOwn(r.Findings)
+	return r
+}
+
 func localized(r objectives.Result, file string) objectives.Result {
 	r.Findings = slices.Clone(r.Findings)
 	for i, f := range r.Findings {

@@ -3,10 +3,10 @@ package check
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"goal-lsp/internal/findings"
 	"goal-lsp/internal/shadow"
+	"goal-lsp/internal/text"
 )
 
 // ownReports are the reports that build tools write without being asked, and the files that show a project to use the tool.
@@ -18,11 +18,9 @@ var ownReports = []struct {
 	{[]string{"build.gradle", "build.gradle.kts"}, "**/build/test-results/**/TEST-*.xml"},
 }
 
-var escapeGlob = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`, `{`, `\{`, `}`, `\}`).Replace
-
 // reportGlobs says, from the root, where the command's reports will be.
 func (t *Trial) reportGlobs(q Question) []string {
-	dir := escapeGlob(q.Objective.Dir())
+	dir := text.EscapeGlob(q.Objective.Dir())
 	if q.Criterion.Report != "" {
 		return []string{path.Join(dir, q.Criterion.Report)}
 	}

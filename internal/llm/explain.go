@@ -113,7 +113,7 @@ func (c *Client) explainFault(ctx context.Context, e *endpoint, f *fault) error 
 	case f.status == http.StatusUnauthorized || badKey.MatchString(f.body):
 		return problem{problemBadKey, e.refusedKey(said)}
 	case f.status == http.StatusPaymentRequired || outOfQuota.MatchString(f.body):
-		return fmt.Errorf("the quota at %s is used up (%s): add credit, or choose another model", at, said)
+		return problem{problemOutOfQuota, fmt.Errorf("the quota at %s is used up (%s): add credit, or choose another model", at, said)}
 	case overRate.MatchString(f.message):
 		return fmt.Errorf("the prompt is too large for the rate limit at %s (%s): raise that limit, or give the objective less context", at, said)
 	case f.isOverContext():

@@ -9,10 +9,11 @@ const (
 	problemUnreachable = "unreachable"
 	problemUnavailable = "unavailable"
 	problemTimeout     = "timeout"
+	problemOutOfQuota  = "out_of_quota"
 )
 
 // Problem names the kind of a client's error, however it has been wrapped: "no_model", "bad_key", "unreachable",
-// "unavailable", "timeout", or "" for any other.
+// "unavailable", "timeout", "out_of_quota", or "" for any other.
 func Problem(err error) string {
 	if errors.Is(err, ErrNoModel) {
 		return problemNoModel

@@ -81,8 +81,17 @@ type terms struct {
 // Apply delivers a candidate, keeping what the user has changed since its run began. If anything has moved since then,
 // it runs today's commands, which must be approved.
 func (r *Runner) Apply(ctx context.Context, c Candidate, to Destination) (Delivery, error) {
+	return r.apply(ctx, c, to, false)
+}
+
+// ApplyTrusted is [Runner.Apply] for a user who has let the team's commands run without approval.
+func (r *Runner) ApplyTrusted(ctx context.Context, c Candidate, to Destination) (Delivery, error) {
+	return r.apply(ctx, c, to, true)
+}
+
+func (r *Runner) apply(ctx context.Context, c Candidate, to Destination, trusted bool) (Delivery, error) {
 	deadline := time.Now().Add(r.budget(objectives.Budget{}, c.record.Pursued).Resolved().Time)
-	d, err := r.deliver(ctx, c, to, terms{deadline: deadline})
+	d, err := r.deliver(ctx, c, to, terms{trusted: trusted, deadline: deadline})
 	if err != nil {
 		return d, err
 	}

@@ -61,6 +61,9 @@ func (run *Run) accept(d Delivery) error {
 	return nil
 }
 
+// lookClosely starts each warning that is a flag.
+const lookClosely = "Look closely: "
+
 const overtaken = "The project changed during the run, so this result is for the project as it was."
 
 // isOvertaken reports whether the file or the project has moved under a run that has nothing to deliver.
@@ -85,13 +88,16 @@ func (run *Run) end() {
 		sequel, err = r.afterDelivery(*record, result.Delivery.Text, isMet)
 	case isMet && !changed && run.isOvertaken():
 		withholdProof(&record.Report, overtaken)
-		record.Report.Warnings = append(record.Report.Warnings, "Look closely: "+overtaken)
+		record.Report.Warnings = append(record.Report.Warnings, lookClosely+overtaken)
 	case isMet && !changed:
 		sequel, err = r.afterDelivery(*record, record.Original, true)
 	}
 	if !isMet {
 		pause := paused(*record, fmt.Sprintf("%s: %s", record.Report.Outcome, record.Report.Reason))
 		sequel.Status, sequel.Reason = pause.Status, pause.Reason
+	}
+	if run.request.part != nil { // The batch makes the offer.
+		sequel.Close = append(sequel.Close, run.ID)
 	}
 	if err == nil {
 		err = r.store.EndRun(*record, sequel)

@@ -81,12 +81,13 @@ func (r *Runner) recheckGuards(ctx context.Context, d *Delivery, k *check.Checke
 	if err != nil {
 		return err
 	}
+	between, newTests := verdict.Between("", edits), verdict.NewTests(others)
 	for _, g := range guards {
 		before, err := k.Check(ctx, g.File, g.Objectives, users, nil)
 		if err != nil {
 			return err
 		}
-		after, doubts, err := g.Check(merged, verdict.NewTests(others), func(change tree.Change) ([]objectives.Result, error) {
+		after, doubts, err := g.Check(merged, newTests, func(change tree.Change) ([]objectives.Result, error) {
 			return k.Check(ctx, g.Later, g.Objectives, change, before)
 		})
 		if err != nil {
@@ -97,7 +98,7 @@ func (r *Runner) recheckGuards(ctx context.Context, d *Delivery, k *check.Checke
 		}
 		for _, q := range check.Questions(g.Objectives, g.Later) {
 			c := *q.Criterion
-			compared := verdict.Compare(c, resultOf(before, c.ID), resultOf(after, c.ID), verdict.Between(g.Later, edits))
+			compared := verdict.Compare(c, resultOf(before, c.ID), resultOf(after, c.ID), between.For(g.Later))
 			switch said := c.ID + " on " + g.Later + " " + compared.String(); {
 			case compared.Answer == verdict.Worse && !d.discarded:
 				return unfit(d.where + ", " + said)

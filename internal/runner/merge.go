@@ -10,7 +10,7 @@ import (
 func (r *Runner) merge(c Candidate, users tree.Change) (merged tree.Change, conflicts []string) {
 	merged, from := c.after(), r.editedFrom(c, users)
 	for _, file := range merged.Files() {
-		if both, ok := mergeFile(from[file], c.asText(file, users), merged[file]); ok {
+		if both, ok := tree.Merge(from[file], c.asText(file, users), merged[file]); ok {
 			merged[file] = both
 		} else {
 			conflicts = append(conflicts, file)
@@ -24,25 +24,12 @@ func (c Candidate) asText(file string, users tree.Change) tree.File {
 	return tree.File{Content: users[file].Content, Deleted: users[file].Deleted && file != c.File.Path}
 }
 
-func mergeFile(base, ours, theirs tree.File) (tree.File, bool) {
-	switch {
-	case ours == base, ours == theirs:
-		return theirs, true
-	case theirs == base:
-		return ours, true
-	case base.Deleted, ours.Deleted, theirs.Deleted:
-		return tree.File{}, false
-	}
-	merged, ok := text.Merge(base.Content, ours.Content, theirs.Content)
-	return tree.File{Content: merged}, ok
-}
-
 // usersOwn returns the user's clean files less what the candidate's run has put into them.
 func (r *Runner) usersOwn(c Candidate, users tree.Change) tree.Change {
 	own, from := c.before(), r.editedFrom(c, users)
 	for file, original := range own {
 		var ok bool
-		if own[file], ok = mergeFile(from[file], c.asText(file, users), original); !ok {
+		if own[file], ok = tree.Merge(from[file], c.asText(file, users), original); !ok {
 			own[file] = c.asText(file, users)
 		}
 	}

@@ -159,6 +159,9 @@ func (r *Runner) asLastTime(req Request, clean string, stored *store.Personal) (
 	} else if last == nil {
 		return req, fmt.Errorf("%s has no run to resume: start one first", req.File.Path)
 	}
+	if last.NoFile && len(last.Pursued) == 0 {
+		return req, fmt.Errorf("run %d was a batch: `goal-lsp fix` goes on from its results", last.Report.Run)
+	}
 	// An objective that was set or changed since then is what the user means now.
 	if stored != nil && stored.Status == store.Active && !last.PursuesStored() && stored.UpdatedAt.After(last.Report.StartedAt) {
 		return req, nil

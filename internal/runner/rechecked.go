@@ -121,7 +121,7 @@ func (d Delivery) Caveat() string {
 	case d.lapsed:
 		return "It is no longer met: " + d.where + ", " + d.shortfall() + "."
 	case len(d.Notes) > 0:
-		return "Look closely: " + d.Notes[0]
+		return lookClosely + d.Notes[0]
 	}
 	return d.Unjudged
 }
@@ -135,7 +135,7 @@ func (d Delivery) amend(report agent.Report) agent.Report {
 	}
 	for _, note := range notes {
 		withholdProof(&report, note)
-		report.Warnings = append(report.Warnings, "Look closely: "+note)
+		report.Warnings = append(report.Warnings, lookClosely+note)
 	}
 	if d.Unjudged != "" {
 		report.Warnings = append(report.Warnings, d.Unjudged)

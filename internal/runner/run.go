@@ -3,9 +3,6 @@ package runner
 import (
 	"context"
 	"fmt"
-	"log/slog"
-	"runtime/debug"
-	"slices"
 	"sync"
 	"time"
 
@@ -13,7 +10,6 @@ import (
 	"goal-lsp/internal/check"
 	"goal-lsp/internal/store"
 	"goal-lsp/internal/text"
-	"goal-lsp/internal/words"
 	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
 )
@@ -46,6 +42,9 @@ type Request struct {
 	// Deliver decides whether the best text goes to To. If it is nil or says no, the text stays on offer.
 	Deliver func(agent.Report) bool
 	To      Destination
+
+	// part is set for a run of a batch.
+	part *part
 }
 
 // A Result is how a run ended.
@@ -101,7 +100,15 @@ func (r *Runner) Start(ctx context.Context, req Request) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	run := &Run{runner: r, request: req, record: record, lock: r.lockFor(record.Path), done: make(chan struct{}), began: time.Now()}
+	return r.launch(ctx, req, record)
+}
+
+// launch records a run that has been planned, and sets it going.
+func (r *Runner) launch(ctx context.Context, req Request, record store.Run) (*Run, error) {
+	run := &Run{runner: r, request: req, record: record, done: make(chan struct{}), began: time.Now()}
+	if req.part == nil || !isWhole(req.File) { // A batch holds its root's lock itself.
+		run.lock = r.lockFor(record.Path)
+	}
 	if err := run.lock.acquire(req.File.Path); err != nil {
 		return nil, err
 	}
@@ -115,9 +122,11 @@ func (r *Runner) Start(ctx context.Context, req Request) (*Run, error) {
 
 	working, stop := context.WithCancel(ctx)
 	run.stop = stop
-	r.mu.Lock()
-	r.live[record.Path] = run
-	r.mu.Unlock()
+	if run.lock != nil {
+		r.mu.Lock()
+		r.live[record.Path] = run
+		r.mu.Unlock()
+	}
 	go run.live(ctx, working)
 	return run, nil
 }
@@ -172,122 +181,4 @@ func (run *Run) live(ctx, working context.Context) {
 	run.runner.mu.Unlock()
 	run.lock.release()
 	close(run.done)
-}
-
-func (run *Run) work(ctx context.Context) (report agent.Report) {
-	failed := func(err error) agent.Report {
-		report := run.record.Report
-		report.Outcome, report.Reason = agent.Failed, err.Error()
-		return report
-	}
-	defer func() {
-		if cause := recover(); cause != nil {
-			report = failed(panicked(cause))
-		}
-	}()
-	r, req := run.runner, run.request
-	checker := r.checker(req.File, req.Text)
-	defer checker.Close()
-	checker.Header, checker.Guarding, run.checker = req.Header, run.guards, checker
-	roles := &cast{runner: r, checker: checker}
-	task := roles.task(ctx, run.record.Original, run.brief)
-	task.Listener = run
-
-	objs := slices.Concat(run.record.Pursued, run.record.Guards)
-	var warning string
-	err := checker.Ready(ctx, objs, checker.File)
-	if err == nil {
-		checker.Personal, err = r.personalBeside(req.File)
-	}
-	if err == nil && req.Resume {
-		warning, err = r.resume(ctx, &task, req.File, checker)
-	}
-	if err != nil {
-		return failed(err)
-	}
-	if run.record.NoFile {
-		task.Text, task.Resume = "", ""
-	}
-	report, err = agent.Run(ctx, task)
-	if err != nil {
-		report.Problem = problemOf(err)
-	}
-	if warning != "" {
-		report.Warnings = append(report.Warnings, warning)
-	}
-	if len(checker.Drifted) > 0 {
-		withholdProof(&report, "not every check saw the same project")
-		report.Warnings = append(report.Warnings, "Not every check saw the same project, since both you and a check changed "+listOf(checker.Drifted)+". So nothing is proven.")
-	}
-	report.Warnings = append(report.Warnings, slices.Concat(r.confinementWarnings(objs, checker.Escaped), roles.report())...)
-	return report
-}
-
-func panicked(cause any) error {
-	slog.Error("a run panicked", "cause", cause, "stack", string(debug.Stack()))
-	return fmt.Errorf("internal error: %v", cause)
-}
-
-// brief takes up the user's notes and changes to the personal objective. If they cannot be read, the last ones hold.
-func (run *Run) brief() agent.Brief {
-	r, record := run.runner, &run.record
-	if notes, err := r.store.Notes(record.Path); err == nil {
-		run.notes = notes
-	}
-	if record.PursuesStored() {
-		if stored, _ := r.personal(run.request.File, record.Original); stored != nil {
-			record.Pursued = slices.Concat([]objectives.Objective{stored.Objective}, record.Pursued[1:])
-		}
-	}
-	brief := agent.Brief{
-		Pursued: record.Pursued, Guards: record.Guards, Notes: run.notes,
-		Budget: r.budget(run.request.Budget, record.Pursued), Edit: record.Edit, Allow: record.Allow,
-	}
-	if !record.NoFile {
-		brief.File = run.request.File.Path
-	}
-	return brief
-}
-
-// Stage implements [agent.Listener].
-func (run *Run) Stage(progress agent.Progress) {
-	progress.Tally = words.Tally(run.record.Report.Criteria)
-	run.request.Listener.Stage(progress)
-}
-
-// Iteration implements [agent.Listener].
-func (run *Run) Iteration(it agent.Iteration, report agent.Report, best string) error {
-	if run.record.NoFile { // The file that it was started from stays as it is.
-		if best = run.record.Original; it.Text != nil {
-			it.Text = &best
-		}
-	}
-	for file := range it.Others {
-		run.record.Originals[file] = run.checker.Original(file)
-	}
-	if it.N == report.Best {
-		run.best = it
-	}
-	if it.N == report.Shown() && it.Text != nil {
-		run.shown = it
-	} else if report.Shown() == report.Best {
-		run.shown = run.best
-	}
-	run.take(report)
-	if err := run.runner.store.SaveRun(run.record, &it); err != nil {
-		return err
-	}
-	return run.request.Listener.Iteration(it, run.record.Report, best)
-}
-
-// take makes the report the run's.
-func (run *Run) take(report agent.Report) {
-	if report.Run = run.ID; !isWhole(run.request.File) {
-		report.File = run.request.File.Path
-	}
-	run.record.Report = report
-	run.record.Offered = run.shown.Text != nil && len(report.Files) > 0
-	if run.checker != nil {
-		run.record.Snapshot = around(run.checker, nil)
-	}
 }

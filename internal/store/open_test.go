@@ -50,6 +50,10 @@ func TestEveryReleasedSchemaOpens(t *testing.T) {
 		if stops := must(s.Stops("/p")); version > 2 {
 			equal(t, stops, []Stop{{agent.Report{Outcome: agent.Blocked}, "s"}})
 		}
+		var batch struct{ Run int }
+		if found, tries := must(s.Batch(1, &batch)), must(s.Tries("work")); version > 3 {
+			equal(t, []any{found, batch.Run, tries[0].Report.Outcome, tries[0].GivenUp}, []any{true, 1, agent.Stalled, "flagged"})
+		}
 		equal(t, must(s.Notes("/p/a.go")), []string{"a note"})
 		equal(t, must(s.Approved("/p")), []Command{{".", "make"}})
 		equal(t, verdict(t, s, "key"), `{"Verdict":"met"}`)

@@ -157,6 +157,9 @@ func (s *survey) decide(ctx context.Context, u *use, present *check.Trial, past 
 	if err != nil {
 		return Result{}, err
 	}
+	if s.Saw != nil {
+		s.Saw(u.Question, measured)
+	}
 	s.warnOfUnseenGoTests(c.ID, measured.Evidence)
 	now := check.Against(c, measured, nil)
 	if s.base == nil || isPersonal(u.Objective) || now.Verdict == objectives.Unknown || now.Verdict == objectives.Met && !s.mayHaveLostTests(now) {

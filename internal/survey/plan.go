@@ -85,7 +85,7 @@ func (s *survey) plan(ctx context.Context) error {
 		}
 	}
 	all = append(all, s.deletions(all)...)
-	s.targets = slices.DeleteFunc(all, func(t *target) bool { return len(t.cells) == 0 || !s.Shard.holds(t) })
+	s.targets = s.inShard(all)
 	slices.SortFunc(s.targets, func(a, b *target) int { return strings.Compare(a.path, b.path) })
 	seen := map[string]bool{}
 	for _, t := range s.targets {
@@ -97,6 +97,31 @@ func (s *survey) plan(ctx context.Context) error {
 		}
 	}
 	return s.Approve(s.report.Objectives)
+}
+
+// inShard returns the shard's targets, with the criteria that are wanted.
+func (s *survey) inShard(all []*target) []*target {
+	s.report.Elsewhere = map[string]bool{}
+	return slices.DeleteFunc(all, func(t *target) bool {
+		isHeld := s.Shard.holds(t)
+		for _, o := range t.objs {
+			if _, known := s.report.Elsewhere[o.Path]; !known {
+				s.report.Elsewhere[o.Path] = !isHeld
+			}
+		}
+		if s.Wants != nil {
+			t.keep(s.Wants)
+		}
+		return len(t.cells) == 0 || !isHeld
+	})
+}
+
+func (t *target) keep(wanted func(objectives.Objective, objectives.Criterion) bool) {
+	t.cells = slices.DeleteFunc(t.cells, func(c cell) bool { return !wanted(*c.objective, *c.criterion) })
+	for i, o := range t.objs {
+		t.objs[i].Criteria = slices.DeleteFunc(slices.Clone(o.Criteria), func(c objectives.Criterion) bool { return !wanted(o, c) })
+	}
+	t.objs = slices.DeleteFunc(t.objs, func(o objectives.Objective) bool { return len(o.Criteria) == 0 })
 }
 
 // deletions makes a target of each file that is gone and whose shared commands no other target runs.

@@ -32,6 +32,8 @@ type Report struct {
 	Doubts []string
 	// Escaped lists the real files that changed while an unconfined command ran.
 	Escaped []string
+	// Elsewhere holds the path of each objective whose first file is in another shard.
+	Elsewhere map[string]bool
 }
 
 // A File is one file's verdicts.

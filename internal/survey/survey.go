@@ -35,6 +35,8 @@ type Request struct {
 	Shard     Shard
 	NoJudge   bool
 	Jobs      int
+	// Wants, if it is set, chooses the criteria to evaluate.
+	Wants func(objectives.Objective, objectives.Criterion) bool
 	// Progress may be nil. It is called by one goroutine at a time.
 	Progress func(Progress)
 }
@@ -64,6 +66,8 @@ type Host struct {
 	Approve func([]objectives.Objective) error
 	// MayRun, if set, keeps one criterion's command from running, with the reason. The others still run.
 	MayRun func(objectives.Objective) error
+	// Saw, if it is set, is given each command's result as a whole, from any goroutine.
+	Saw func(check.Question, objectives.Result)
 	// Judge returns the checked results with the judged criteria added, which are unknown on error.
 	Judge func(ctx context.Context, file workspace.File, clean string, objs []objectives.Objective, checked []objectives.Result) ([]objectives.Result, error)
 }

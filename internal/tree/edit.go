@@ -42,13 +42,30 @@ func (e Edit) Patch() string {
 	return text.WholeFilePatch(e.File, e.Before.Content+e.After.Content, e.After.Deleted)
 }
 
+// Merge returns a file with both of two changes to its clean base, or false if they conflict.
+func Merge(base, ours, theirs File) (File, bool) {
+	switch {
+	case ours == base, ours == theirs:
+		return theirs, true
+	case theirs == base:
+		return ours, true
+	case base.Deleted, ours.Deleted, theirs.Deleted:
+		return File{}, false
+	}
+	merged, ok := text.Merge(base.Content, ours.Content, theirs.Content)
+	return File{Content: merged}, ok
+}
+
 // Moves maps each deleted file to the added one that shares most of their lines, where there is one.
 func Moves(edits []Edit) map[string]string {
 	moves, taken := map[string]string{}, map[string]bool{}
 	for _, from := range edits {
+		if !from.After.Deleted {
+			continue
+		}
 		most := 0.5
 		for _, to := range edits {
-			if !from.After.Deleted || !to.Before.Deleted || taken[to.File] {
+			if !to.Before.Deleted || taken[to.File] {
 				continue
 			}
 			if shared := sharedLines(from.Before.Content, to.After.Content); shared >= most {
