@@ -15,6 +15,8 @@ check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
 features.plugins = false
+# Its sandbox puts an empty .git in each folder that it may write, which would make /tmp the root of other tests.
+sandbox_workspace_write = { exclude_slash_tmp = true, exclude_tmpdir_env_var = true }
 
 [model_providers.scripted]
 name = "scripted"
