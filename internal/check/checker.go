@@ -8,15 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"goal-lsp/agent"
 	"goal-lsp/internal/text"
 	"goal-lsp/internal/tree"
-	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
 )
-
-// contextBytes caps the read-only files in a prompt, at about 4,000 tokens.
-const contextBytes = 12_000
 
 // syntaxError is not valid at the end of a file in any programming or data language. It is appended, and does not replace
 // the text, so that build tags at the head of the file still hold.
@@ -175,38 +170,6 @@ func (k *Checker) Blind(ctx context.Context, o objectives.Objective, c objective
 	}
 	// With no starting value a share is skipped, and so has not been shown to fail.
 	return results[0].Verdict == objectives.Met || results[0].Verdict == objectives.Skipped, nil
-}
-
-// Context implements [agent.Project].
-func (k *Checker) Context(objs []objectives.Objective, results []objectives.Result) []agent.Source {
-	var named []string
-	for _, q := range Questions(objs, k.File) {
-		explains := kinds[q.Criterion.Kind].explains
-		for _, r := range results {
-			if r.ID == q.Criterion.ID && r.Verdict != objectives.Met && !q.Criterion.Hidden && explains != nil {
-				named = append(named, explains(q, r)...)
-			}
-		}
-	}
-	var edited tree.Change
-	if k.pin != nil {
-		edited = k.pin.edited
-	} else if k.state != nil {
-		edited = k.edited
-	} else if k.Edited != nil {
-		edited = k.Edited()
-	}
-	buffers := map[string]string{}
-	for name, buffer := range edited {
-		buffers[name] = buffer.Content
-	}
-	var sources []agent.Source
-	for _, source := range (workspace.File{Root: k.Root, Path: k.File}).Context(objs, named, buffers, contextBytes, k.Personal...) {
-		if !edited[source.Path].Deleted && !HoldsKey(source.Text, k.Secrets) {
-			sources = append(sources, agent.Source(source))
-		}
-	}
-	return sources
 }
 
 // Guards implements [agent.Project].

@@ -20,8 +20,8 @@ func (s *Session) Files(ctx context.Context, rules scope.Rules) (scope.Files, er
 	}
 	saved := s.savedTexts()
 	project := savedProject{saved, s.all}
-	others := slices.Concat(s.teamFor(rules.File), s.Personal)
-	policy := workspace.File{Root: s.Root, Path: rules.File}.Policy(project, slices.Concat(rules.Pursued, rules.Guards), others)
+	others := s.others(rules.File)
+	policy := workspace.File{Root: s.Root, Path: rules.File}.Policy(project, slices.Concat(rules.Pursued, rules.Guards), others, &s.memo)
 	listed := policy.Listed()
 	if rules.File != "" {
 		listed = append(listed, rules.File)

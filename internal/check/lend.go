@@ -27,14 +27,14 @@ func (k *Checker) Lend(ctx context.Context, files scope.Files, candidate tree.Ch
 	if !ok {
 		return nil, errors.New("an agent needs the files of a session")
 	}
-	now, _, err := k.Snapshot(ctx)
+	moved, err := k.unlikeOnDisk(ctx, f.project.Snapshot, f.project.Edited)
 	if err != nil {
 		return nil, err
 	}
 	lent, held := f.lent(), f.project.Snapshot
 	// The copy is made from the disk, so the snapshot's own text is laid over whatever differs there.
 	base := tree.Change{}
-	for _, file := range slices.Concat(f.project.Edited.Files(), held.Moved(now)) {
+	for _, file := range slices.Concat(f.project.Edited.Files(), moved) {
 		if raw, ok := f.project.Raw(file); ok && lent[file] {
 			base[file] = tree.File{Content: raw}
 		}

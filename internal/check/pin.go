@@ -156,11 +156,8 @@ func (p *pin) fill(ctx context.Context, sh *shadow.Shadow, spare bool) (_ *pinne
 	return m, nil
 }
 
-// moved lists the files that may differ on disk from the pinned state. A buffer hides what the disk has under it.
 func (p *pin) moved(ctx context.Context) ([]string, error) {
-	now, edited, err := p.live.Snapshot(ctx)
-	moved := append(p.snapshot.Moved(now), edited.Files()...)
-	return slices.DeleteFunc(moved, func(file string) bool { _, isLaid := p.edited[file]; return isLaid }), err
+	return p.live.unlikeOnDisk(ctx, p.snapshot, p.edited)
 }
 
 // mend has the mirror show those files as they were pinned, from its next command on.

@@ -2,12 +2,14 @@ package check
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync"
 	"testing"
 
+	"goal-lsp/internal/generate"
 	"goal-lsp/internal/scope"
 	"goal-lsp/internal/shadow"
 	"goal-lsp/internal/tree"
@@ -101,4 +103,47 @@ func TestPinnedSessionsDoNotShareWhatTheyInclude(t *testing.T) {
 	if _, shown := without.Read("notes"); shown {
 		t.Error("another session's context is shown")
 	}
+}
+
+func TestPinnedContextIsTheSnapshots(t *testing.T) {
+	t.Parallel()
+	e, _ := pinnedOn(t, 1, files{
+		"app.py": "", "test_app.py": "pinned\n", "docs/a.md": "a\n", "grade.py": "", "test_grade.py": "hidden\n", ".gitignore": "test_gen.py\nnotes\n",
+		".goals/held.yaml": "criteria: [{run: pytest test_grade.py, hidden: true}]",
+	}, files{"gen.py": "", "test_gen.py": "ignored\n", "notes": "listed\n"})
+	writeAll(e.Root, files{"test_app.py": "later\n"})
+	for _, test := range []struct{ file, objective, want string }{
+		{"app.py", "objective: x", "[{test_app.py pinned\n}]"},
+		{"gen.py", "objective: x", "[]"},
+		{"grade.py", "objective: x", "[]"},
+		{"app.py", "objective: x\ncontext: ['*.md', notes, test_$GOAL_STEM.py]", "[{docs/a.md a\n} {notes listed\n} {test_app.py pinned\n}]"},
+		{"docs/a.md", "objective: x\ncontext: ['*.md', notes, test_$GOAL_STEM.py]", "[{notes listed\n}]"},
+	} {
+		k := &Checker{Session: e.Open(), File: test.file}
+		if got := fmt.Sprint(k.Context(parsed("", test.objective), nil)); got != test.want {
+			t.Errorf("%s under %q gets %q", test.file, test.objective, got)
+		}
+	}
+}
+
+func TestManyPinnedSessionsLendCopiesAtOnce(t *testing.T) {
+	t.Parallel()
+	e, _ := pinnedOn(t, 2, files{"own": "0\n", "edited": "1\n", "removed": "2\n"}, nil)
+	writeAll(e.Root, files{"edited": "x\n", "added": "x\n"})
+	must(0, os.Remove(filepath.Join(e.Root, "removed")))
+	var all sync.WaitGroup
+	for i := range 6 {
+		all.Go(func() {
+			k, work := &Checker{Session: e.Open(), File: "own", Saved: "0\n"}, generate.Work{}
+			defer k.Close()
+			lent := must(k.Lend(t.Context(), must(k.Files(t.Context(), scope.Rules{File: "own"})), k.as(fmt.Sprintln(i)), &work))
+			must(k.Shadow.Host(t.Context(), shadow.Guest{Script: "cat edited removed added >> own", Copy: lent, Starting: func() {}, Exited: func() {}}))
+			want := tree.Change{"own": {Content: fmt.Sprintln(i) + "1\n2\n"}}
+			got := must(k.run(t.Context(), work.Change, shadow.Command{Script: "cat own"}))
+			if !maps.Equal(work.Change, want) || got.Output != want["own"].Content {
+				t.Errorf("agent %d left %v, and a check saw %q", i, work.Change, got.Output)
+			}
+		})
+	}
+	all.Wait()
 }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"context"
 	"iter"
 	"path"
 	"slices"
@@ -23,6 +24,7 @@ type state struct {
 	byName, byFolder func() map[string][]string
 	// team returns the objectives of every .goals that has a file in the snapshot.
 	team func() []objectives.Objective
+	memo workspace.Memo
 }
 
 // newState takes copies as [workspace.Saved] does.
@@ -47,13 +49,26 @@ func (e *Engine) newState(snapshot tree.Snapshot, edited tree.Change, copies fun
 	}
 }
 
-// teamFor adds to the team's objectives those of a file's own .goals that git ignores.
-func (s *Session) teamFor(file string) []objectives.Objective {
+// others returns the team's objectives and the personal ones. The files lead to any .goals that git ignores.
+func (s *Session) others(files ...string) []objectives.Objective {
 	all := slices.Clip(s.team())
-	for _, o := range s.inScope(path.Dir(file)) {
-		if !slices.ContainsFunc(all, func(known objectives.Objective) bool { return known.Path == o.Path }) {
-			all = append(all, o)
+	for _, file := range files {
+		for _, o := range s.inScope(path.Dir(file)) {
+			if !slices.ContainsFunc(all, func(known objectives.Objective) bool { return known.Path == o.Path }) {
+				all = append(all, o)
+			}
 		}
 	}
-	return all
+	return slices.Concat(all, s.Personal)
+}
+
+// unlikeOnDisk lists the files that the disk may not have as a snapshot does, but for the snapshot's own buffers.
+func (e *Engine) unlikeOnDisk(ctx context.Context, snapshot tree.Snapshot, buffers tree.Change) ([]string, error) {
+	if e.pin != nil {
+		e = e.pin.live
+	}
+	now, edited, err := e.Snapshot(ctx)
+	// A buffer hides what the disk has under it.
+	moved := append(snapshot.Moved(now), edited.Files()...)
+	return slices.DeleteFunc(moved, func(file string) bool { _, isLaid := buffers[file]; return isLaid }), err
 }

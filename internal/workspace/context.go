@@ -33,13 +33,40 @@ type Source struct {
 // It leaves out f, what is not text, whatever lies outside the root, and what the [Policy] withholds. That heeds
 // the team's objectives, and the personal ones that are given.
 func (f File) Context(objs []objectives.Objective, named []string, buffers map[string]string, maxBytes int, personal ...objectives.Objective) []Source {
-	var sources []Source
-	names := f.contextNames(objs, named)
+	memo := &Memo{}
+	names := f.contextNames(objs, named, memo)
 	places := f.resolveAll(names)
 	team := TeamObjectives(objectives.NewCatalog(), f.FS(), append([]string{f.Path}, names...))
-	policy := f.Policy(newDiskProject(f.Root), objs, slices.Concat(team, personal))
+	policy := f.Policy(newDiskProject(f.Root), objs, slices.Concat(team, personal), memo)
 	// This function has no context to end it, and git answers at once.
 	isIgnored := ignored(context.Background(), f.Root, slices.Collect(maps.Values(places)))
+	return f.gather(names, places, policy, maxBytes, func(file string) (string, bool, bool) {
+		raw, isOpen := buffers[file]
+		err := text.Validate(raw)
+		if !isOpen {
+			raw, err = readText(f.FS(), file)
+		}
+		return raw, slices.Contains(isIgnored, file), err == nil
+	})
+}
+
+// SavedContext is [File.Context] with the texts of a snapshot. It takes a file that the snapshot lacks for one that git
+// ignores, and gets the policy from the names that are asked for.
+func (f File) SavedContext(objs []objectives.Objective, named []string, saved *Saved, maxBytes int, memo *Memo, policy func(names []string) *Policy) []Source {
+	names := f.contextNames(objs, named, memo)
+	return f.gather(names, f.resolveAll(names), policy(names), maxBytes, func(file string) (string, bool, bool) {
+		if _, isEdited := saved.Edited[file]; isEdited || saved.Snapshot.Has(file) {
+			raw, ok := saved.Raw(file)
+			return raw, false, ok
+		}
+		raw, err := readText(f.FS(), file)
+		return raw, true, err == nil
+	})
+}
+
+// gather reads the named files at their places, as far as the policy and maxBytes allow.
+func (f File) gather(names []string, places map[string]string, policy *Policy, maxBytes int, read func(file string) (raw string, isIgnored, ok bool)) []Source {
+	var sources []Source
 	seen := map[string]bool{f.Path: true}
 	for _, name := range names {
 		resolved, ok := places[name]
@@ -47,12 +74,8 @@ func (f File) Context(objs []objectives.Objective, named []string, buffers map[s
 			continue
 		}
 		seen[resolved] = true
-		raw, isOpen := buffers[resolved]
-		err := text.Validate(raw)
-		if !isOpen {
-			raw, err = readText(f.FS(), resolved)
-		}
-		if err != nil || policy.Withholds(name, raw, false) != "" || policy.Withholds(resolved, raw, slices.Contains(isIgnored, resolved)) != "" {
+		raw, isIgnored, ok := read(resolved)
+		if !ok || policy.Withholds(name, raw, false) != "" || policy.Withholds(resolved, raw, isIgnored) != "" {
 			continue
 		}
 		clean := text.Clean(raw)
@@ -120,11 +143,11 @@ func (p diskProject) Text(file string) string {
 	return text.Clean(raw)
 }
 
-func (f File) contextNames(objs []objectives.Objective, named []string) []string {
+func (f File) contextNames(objs []objectives.Objective, named []string, memo *Memo) []string {
 	var names []string
 	wantsDefaults := len(objs) == 0
 	for _, o := range objs {
-		names = append(names, o.ContextFiles(ownFS{rootFS(f.Root)}, f.Path)...)
+		names = append(names, memo.contextFiles(f, o)...)
 		wantsDefaults = wantsDefaults || len(o.Context) == 0
 	}
 	if !wantsDefaults {

@@ -24,6 +24,7 @@ var (
 
 // hiddenFiles is what the commands of hidden criteria seem to use. It errs on the side of hiding.
 type hiddenFiles struct {
+	memo *Memo
 	// commands have their variables expanded and their quotes removed.
 	commands []string
 	// words may be files, globs or Python modules, relative to wherever the command has moved by then.
@@ -46,7 +47,7 @@ func (h *hiddenFiles) add(project scope.Project, o objectives.Objective, file st
 			continue
 		}
 		for _, target := range targets {
-			reach := scope.Follow(project, o, c.Text, target)
+			reach := h.memo.follow(project, o, c.Text, target)
 			h.used, h.suites = slices.Concat(h.used, reach.Scripts, reach.Data), append(h.suites, reach.Suites...)
 			h.addWords(project, expanded(c.Text, o.Dir(), target), o.Dir(), file)
 		}
@@ -75,7 +76,7 @@ func (h *hiddenFiles) addWords(project scope.Project, command, dir, file string)
 		if anyName.MatchString(word) || place == "." || strings.HasPrefix(file, place+"/") {
 			continue
 		}
-		if (isGoPattern || file == "") && holdsSources(project, place) {
+		if (isGoPattern || file == "") && h.memo.holdsSources(project, place) {
 			continue
 		}
 		h.words, h.folders = append(h.words, path.Clean(word), place), append(h.folders, place+"/")

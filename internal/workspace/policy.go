@@ -20,13 +20,13 @@ type Policy struct {
 
 // Policy returns the policy of a run on f, whose path is "" if the run has no file. The hidden checks of the other
 // objectives count as well as those of the run's own.
-func (f File) Policy(project scope.Project, own, others []objectives.Objective) *Policy {
-	p := &Policy{file: f.Path, listed: map[string]bool{}}
+func (f File) Policy(project scope.Project, own, others []objectives.Objective, memo *Memo) *Policy {
+	p := &Policy{file: f.Path, listed: map[string]bool{}, hidden: hiddenFiles{memo: memo}}
 	for _, o := range own {
 		for _, entry := range o.Context {
 			p.spelled = append(p.spelled, path.Join(o.Dir(), entry))
 		}
-		for _, file := range o.ContextFiles(ownFS{rootFS(f.Root)}, f.Path) {
+		for _, file := range memo.contextFiles(f, o) {
 			p.listed[file] = true
 		}
 	}
