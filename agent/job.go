@@ -6,6 +6,7 @@ import (
 	"goal-lsp/internal/generate"
 	"goal-lsp/internal/locate"
 	"goal-lsp/internal/reply"
+	"goal-lsp/internal/scope"
 	"goal-lsp/internal/text"
 	"goal-lsp/internal/tree"
 	"goal-lsp/objectives"
@@ -134,6 +135,9 @@ func (l *loop) clues(a *attempt, evidence []objectives.Result) locate.Clues {
 	clues := locate.Clues{
 		File: l.brief.File, Changed: l.others(a.change), Words: slices.Concat(l.brief.Notes, l.read),
 		Before: func(file string) string { return l.with(l.start).file(file).Content },
+	}
+	if files, ok := l.files.(scope.Neighbourhood); ok {
+		clues.Among = files.Near()
 	}
 	clues.Changed = slices.DeleteFunc(clues.Changed, func(file string) bool { return a.change[file].Deleted })
 	for _, c := range l.brief.where(func(c criterion) bool { return !c.Hidden }) {

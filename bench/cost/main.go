@@ -30,6 +30,8 @@ var measurements = []measurement{
 	{"claims", falseClaims},
 	{"added", addedTime},
 	{"hook", quietHook},
+	{"each", commandForEachFile},
+	{"warm", warmRun},
 }
 
 var (

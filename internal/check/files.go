@@ -13,6 +13,9 @@ import (
 	"goal-lsp/internal/workspace"
 )
 
+// nearFiles is how many files are searched for each prompt of a run that is one of many.
+const nearFiles = 64
+
 // Files returns the session's snapshot as a run under the rules may see and change it. It reserves no mirror.
 func (s *Session) Files(ctx context.Context, rules scope.Rules) (scope.Files, error) {
 	if err := s.hold(ctx); err != nil {
@@ -35,6 +38,7 @@ func (s *Session) Files(ctx context.Context, rules scope.Rules) (scope.Files, er
 		ctx: context.WithoutCancel(ctx), project: project, file: rules.File, scope: scope.New(rules, project), policy: policy, keys: s.Secrets,
 	}
 	f.shown = sync.OnceValue(func() []string { return f.list(listed) })
+	f.isOneOfMany = s.pin != nil && rules.File != "" && !rules.IsWide()
 	return f, nil
 }
 
@@ -89,6 +93,8 @@ type scopedFiles struct {
 	policy  *workspace.Policy
 	keys    []string
 	shown   func() []string
+	// isOneOfMany marks a run on one file of a pinned engine, which cannot afford to read the project.
+	isOneOfMany bool
 	// sights maps a name to its sight, and obstacles maps it to what on disk is in the way. Both keep the first answer.
 	sights, obstacles sync.Map
 }
@@ -111,6 +117,26 @@ func once[T any](answers *sync.Map, name string, ask func(string) T) T {
 
 func (f *scopedFiles) Files() []string { return slices.Clone(f.shown()) }
 
+// Near implements [scope.Neighbourhood]: the files next to the run's own in the sorted list, and its test or source.
+func (f *scopedFiles) Near() []string {
+	all := f.project.All()
+	if !f.isOneOfMany || len(all) <= nearFiles {
+		return nil
+	}
+	at, _ := slices.BinarySearch(all, f.file)
+	first := max(0, min(at-nearFiles/2, len(all)-nearFiles))
+	near := append(slices.Clone(all[first:first+nearFiles]), f.file)
+	if paired, ok := (workspace.File{Root: f.project.Root, Path: f.file}).Paired(); ok {
+		near = append(near, paired.Path)
+	}
+	slices.Sort(near)
+	return slices.DeleteFunc(slices.Compact(near), f.isUnlisted)
+}
+
+func (f *scopedFiles) isUnlisted(name string) bool {
+	return once(&f.sights, name, f.look) != sight{file: name}
+}
+
 // list leaves out links, so that no file is listed twice. It has to read every file, since a secret can have any name.
 func (f *scopedFiles) list(listed []string) []string {
 	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(f.project.All(), listed))))
@@ -123,7 +149,7 @@ func (f *scopedFiles) list(listed []string) []string {
 		})
 	}
 	readers.Wait()
-	return slices.DeleteFunc(all, func(name string) bool { return once(&f.sights, name, f.look) != sight{file: name} })
+	return slices.DeleteFunc(all, f.isUnlisted)
 }
 
 func (f *scopedFiles) Read(name string) (string, bool) {

@@ -6,10 +6,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
 	"goal-lsp/internal/generate"
+	"goal-lsp/internal/locate"
 	"goal-lsp/internal/scope"
 	"goal-lsp/internal/shadow"
 	"goal-lsp/internal/tree"
@@ -146,4 +148,56 @@ func TestManyPinnedSessionsLendCopiesAtOnce(t *testing.T) {
 		})
 	}
 	all.Wait()
+}
+
+func TestARunOfManySearchesOnlyNearItsFile(t *testing.T) {
+	t.Parallel()
+	content := files{"src/m100.py": "tax(far())\n", "src/m101.py": "def tax(x):\n    return x\n", "z/far.py": "def far():\n    return 1\n", "tests/test_m100.py": "", "src/m102.pem": "-----BEGIN RSA PRIVATE" + " KEY-----\nAAAA\n"}
+	for i := range 3 * nearFiles {
+		content[fmt.Sprintf("src/m%03d_.py", i)] = "x = 1\n"
+	}
+	e, _ := pinnedOn(t, 1, content, nil)
+	for rules, want := range map[*scope.Rules]string{{File: "src/m100.py"}: "[src/m101.py]", {File: "src/m100.py", Everything: true}: "[src/m101.py z/far.py]"} {
+		f := must(e.Open().Files(t.Context(), *rules))
+		near := f.(scope.Neighbourhood).Near()
+		if !rules.IsWide() && (len(near) > nearFiles+1 || !slices.Contains(near, "tests/test_m100.py") || slices.Contains(near, "src/m102.pem")) {
+			t.Errorf("near are %q", near)
+		}
+		var shown []string
+		for _, view := range locate.Find(f, locate.Clues{File: rules.File, Lines: []int{1}, Among: near}, 2000).Views {
+			if strings.Contains(view.Text, "def ") {
+				shown = append(shown, view.Path)
+			}
+		}
+		if slices.Sort(shown); fmt.Sprint(shown) != want {
+			t.Errorf("%+v shows %v", rules, shown)
+		}
+	}
+}
+
+// BenchmarkPinnedRun is what the engine does for one small run, which should not depend on the project's size.
+func BenchmarkPinnedRun(b *testing.B) {
+	objs := parsed("", "criteria: [{run: 'test -f \"$GOAL_FILE\"'}]")
+	for _, size := range []int{300, 3000} {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			name, content := func(i int) string { return fmt.Sprintf("p%d/f%d.py", i%size/20, i%size) }, files{}
+			for i := range size {
+				content[name(i)] = strings.Repeat(fmt.Sprintf("value%d = total(1)\n", i), 50)
+			}
+			e, _ := pinnedOn(b, 1, content, nil)
+			run := func(i int) {
+				k := &Checker{Session: e.Open(), File: name(i), Saved: content[name(i)]}
+				defer k.Close()
+				f := must(k.Files(b.Context(), scope.Rules{File: k.File, Pursued: objs}))
+				k.Context(objs, must(k.Check(b.Context(), k.File, objs, k.as("x = 1\n"), nil)))
+				locate.Find(f, locate.Clues{File: k.File, Lines: []int{1}, Among: f.(scope.Neighbourhood).Near()}, 8000)
+			}
+			for i := range 12 {
+				run(i)
+			}
+			for i := 0; b.Loop(); i++ {
+				run(i)
+			}
+		})
+	}
 }

@@ -29,6 +29,8 @@ var printedPath = lazyregexp.New(`File "([^"\n]+)", line (\d+)|([\pL\d_@./\\-]*[
 type trail struct {
 	*index
 	clues Clues
+	// isPartial means that the index has only the files that the clues are among.
+	isPartial bool
 	// starts lists the blocks that a clue points right at.
 	starts []*block
 	// required holds the lines that are shown before any block: changes, and the uses of a name in the objective.
@@ -45,11 +47,16 @@ type trail struct {
 
 // follow reads the clues, and follows the names in what they point at.
 func follow(p Project, c Clues) *trail {
+	isRename := slices.ContainsFunc(c.Words, asksForRename)
+	paths, isPartial := c.Among, c.Among != nil && !isRename
+	if !isPartial {
+		paths = p.Files()
+	}
 	t := &trail{
-		index: newIndex(p), clues: c, required: map[*file][]span{},
+		index: newIndex(p, paths), isPartial: isPartial, clues: c, required: map[*file][]span{},
 		names: map[string]float64{}, terms: map[string]float64{}, lookups: map[lookup][]definition{},
 	}
-	if slices.ContainsFunc(c.Words, asksForRename) {
+	if isRename {
 		t.build(t.origin(), maxRenamedBytes)
 	} else {
 		t.build(t.origin(), maxIndexedBytes)

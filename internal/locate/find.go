@@ -28,6 +28,8 @@ type Clues struct {
 	Changed []string
 	// Before returns the text of a changed file as the run began. It may be nil.
 	Before func(file string) string
+	// Among, if set, lists the only files to search, unless the words ask for a rename. A finding's file is read all the same.
+	Among []string
 }
 
 // Found is what a prompt shows of a project.
@@ -65,7 +67,7 @@ func Find(p Project, c Clues, maxBytes int) Found {
 			found.Named = append(found.Named, f.path)
 		}
 	}
-	found.More = slices.ContainsFunc(t.paths, func(path string) bool { return !whole[path] })
+	found.More = t.isPartial || slices.ContainsFunc(t.paths, func(path string) bool { return !whole[path] })
 	return found
 }
 

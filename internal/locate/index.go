@@ -53,8 +53,8 @@ type index struct {
 // holders lists the files that hold one name, and those of them in which a line looks like its definition.
 type holders struct{ all, defining []*file }
 
-func newIndex(p Project) *index {
-	x := &index{project: p, paths: p.Files(), byBase: map[string][]string{}, files: map[string]*file{}, holders: map[string]*holders{}}
+func newIndex(p Project, paths []string) *index {
+	x := &index{project: p, paths: paths, byBase: map[string][]string{}, files: map[string]*file{}, holders: map[string]*holders{}}
 	for _, name := range x.paths {
 		x.byBase[path.Base(name)] = append(x.byBase[path.Base(name)], name)
 	}

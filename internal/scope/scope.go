@@ -71,6 +71,12 @@ type Files interface {
 	Admit(file string, becomes tree.File) Answer
 }
 
+// A Neighbourhood is [Files] that may spare each prompt a search of the whole project.
+type Neighbourhood interface {
+	// Near lists, sorted, the few files that may be shown and are worth searching. It is nil if all are.
+	Near() []string
+}
+
 // TooLarge says why a change set is past the limits, or returns "".
 func TooLarge(change tree.Change) string {
 	size := 0
