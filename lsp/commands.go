@@ -46,7 +46,9 @@ var commands = map[string]command{
 	"goal.report":    taking((*server).report),
 }
 
-func commandNames() []string { return slices.Sorted(maps.Keys(commands)) }
+func commandNames() []string {
+	return append([]string{agentsCommand}, slices.Sorted(maps.Keys(commands))...)
+}
 
 // taking decodes a command's argument into the type that its method takes.
 func taking[T any](method func(*server, call, T) (any, error)) command {
@@ -68,6 +70,9 @@ func explainArgument(err error) string {
 }
 
 func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCommandParams) (protocol.LSPAny, error) {
+	if params.Command == agentsCommand {
+		return json.Marshal(installedAgents())
+	}
 	execute := commands[params.Command]
 	if execute == nil {
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "there is no command %q", params.Command)

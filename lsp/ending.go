@@ -57,7 +57,7 @@ func conclusion(result runner.Result, to *buffers) (protocol.MessageType, string
 	}
 	switch {
 	case report.Outcome == agent.Failed:
-		return protocol.MessageTypeError, report.Reason
+		return protocol.MessageTypeError, withBothEnds(report.Reason)
 	case result.Undelivered != nil:
 		return protocol.MessageTypeWarning, fmt.Sprintf("Met, but not applied: %s.", explainUndelivered(result.Undelivered, report.Run))
 	case result.Applied:
@@ -78,4 +78,14 @@ func conclusion(result runner.Result, to *buffers) (protocol.MessageType, string
 		message += fmt.Sprintf(" The best attempt is ready to review: %s%s.", changed, cmp.Or(words.Tally(report.Criteria), "not checked"))
 	}
 	return severity, message
+}
+
+// withBothEnds fits a failure into a message by cutting its middle, where it quotes others. Its end says what to do.
+func withBothEnds(failure string) string {
+	const ending = 120
+	runes := []rune(failure)
+	if len(runes) <= messageRunes {
+		return failure
+	}
+	return text.OneLine(failure, messageRunes-ending) + string(runes[len(runes)-ending:])
 }

@@ -76,7 +76,7 @@ func (j *job) begin() bool {
 
 func (j *job) report(message string) {
 	if j.shown() {
-		j.send(&protocol.WorkDoneProgressReport{Kind: "report", Message: &message, Cancellable: new(true)})
+		j.send(&protocol.WorkDoneProgressReport{Kind: "report", Message: new(plainLine(message)), Cancellable: new(true)})
 	}
 }
 

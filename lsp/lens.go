@@ -155,5 +155,10 @@ var markdownSyntax = lazyregexp.New("[\\\\`*_\\[\\]<>&|~$#!]")
 
 func markdown(s string) string { return markdownSyntax.ReplaceAllString(text.OneLine(s, 300), `\$0`) }
 
+// messageRunes is the length of the longest message.
+const messageRunes = 400
+
 // plainLine keeps a message on one line, and keeps VS Code from making a link out of a model's words.
-func plainLine(s string) string { return strings.ReplaceAll(text.OneLine(s, 400), "](", "] (") }
+func plainLine(s string) string {
+	return strings.ReplaceAll(text.OneLine(s, messageRunes), "](", "] (")
+}
