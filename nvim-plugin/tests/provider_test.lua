@@ -13,12 +13,12 @@ local function failure(project, problem)
   return editor:notice(finished.message:sub(1, 20)), editor
 end
 
-tests["a revoked key leads to the help on models"] = function(project)
+tests["a revoked key leads to :Goal model"] = function(project)
   project.env.OPENAI_API_KEY, project.model.refusal = "revoked", "401 Unauthorized"
   local notice, editor = failure(project, "bad_key")
-  expect.contains(notice, ":help goal-model")
+  expect.contains(notice, ":Goal model")
   editor:command("Goal status")
-  editor:shows("status", ":help goal-model")
+  editor:shows("status", ":Goal model")
   editor:command("help goal-model")
   expect.contains(editor:lua("return vim.fn.getline('.')"), "*goal-model*")
 end

@@ -107,7 +107,7 @@ local function give_back_k(_, buf)
   end
 end
 
----@param buf integer
+---@param buf? integer Without one, the client is attached to nothing.
 ---@return vim.lsp.Client?
 local function start(buf)
   local binary
@@ -118,12 +118,12 @@ local function start(buf)
   if not binary then
     return message.refuse(M.failure --[[@as string]])
   end
-  local events, settings = require("goal.events"), config.get().settings
+  local events = require("goal.events")
   local id = vim.lsp.start({
     name = "goal",
     cmd = launcher(binary),
-    root_dir = root_of(buf),
-    init_options = settings and next(settings) and settings or nil,
+    root_dir = buf and root_of(buf),
+    init_options = config.settings(),
     capabilities = { experimental = { goal = { plugin = true } } },
     handlers = events.handlers,
     commands = require("goal.actions").commands,
@@ -133,11 +133,11 @@ local function start(buf)
       waiting[client_id] = nil
       events.exited(client_id)
     end),
-  }, { bufnr = buf })
+  }, { bufnr = buf, attach = buf ~= nil })
   return id and vim.lsp.get_client_by_id(id)
 end
 
----@param buf integer
+---@param buf? integer Without one, any client will do.
 ---@return vim.lsp.Client?
 local function attached(buf)
   return vim.iter(vim.lsp.get_clients({ name = "goal", bufnr = buf, _uninitialized = true })):find(function(client)
@@ -174,6 +174,16 @@ function M.follow_rename(buf)
   M.attach_soon(buf)
 end
 
+---@param client? vim.lsp.Client
+---@param proceed fun(client: vim.lsp.Client)
+local function once_up(client, proceed)
+  if client and client.initialized then
+    proceed(client)
+  elseif client then
+    waiting[client.id] = vim.list_extend(waiting[client.id] or {}, { proceed })
+  end
+end
+
 ---Calls back with the buffer's client once it is up, starting it if need be. Otherwise it says why not.
 ---@param buf integer
 ---@param proceed fun(client: vim.lsp.Client)
@@ -182,12 +192,13 @@ function M.with(buf, proceed)
   if reason then
     return message.refuse(reason)
   end
-  local client = attached(buf) or start(buf)
-  if client and client.initialized then
-    proceed(client)
-  elseif client then
-    waiting[client.id] = vim.list_extend(waiting[client.id] or {}, { proceed })
-  end
+  once_up(attached(buf) or start(buf), proceed)
+end
+
+---The same for a question that concerns no file, which any client can answer.
+---@param proceed fun(client: vim.lsp.Client)
+function M.with_any(proceed)
+  once_up(attached() or start(), proceed)
 end
 
 ---Starts afresh with the present options. Live runs are stopped, and their best stays ready to review.

@@ -184,6 +184,11 @@ local subcommands = {
       end)
     end,
   },
+  model = {
+    run = function()
+      require("goal.model").set_up()
+    end,
+  },
   restart = {
     run = function()
       require("goal.client").restart()

@@ -18,6 +18,47 @@ function M.get()
   })
 end
 
+---Where :Goal model keeps its choice. No project can write there.
+---@return string
+function M.choice_file()
+  return vim.fn.stdpath("data") .. "/goal/model.json"
+end
+
+---The settings that :Goal model saved, or nil if their file is damaged.
+---@return table<string, string>?
+function M.choice()
+  if not vim.uv.fs_stat(M.choice_file()) then
+    return {}
+  end
+  local readable, saved = pcall(function()
+    return vim.json.decode(table.concat(vim.fn.readfile(M.choice_file())))
+  end)
+  return readable and type(saved) == "table" and saved or nil
+end
+
+---@param choice table<string, string> An empty one leaves the choice to the other settings.
+function M.save_choice(choice)
+  local file = M.choice_file()
+  vim.fn.mkdir(vim.fs.dirname(file), "p")
+  vim.fn.writefile({ vim.json.encode(choice) }, file .. ".new")
+  assert(vim.uv.fs_rename(file .. ".new", file))
+end
+
+---The server's settings, or nil if there are none. A choice replaces every key that names a model or an agent.
+---@param choice? table<string, string> Defaults to the saved one.
+---@return table<string, any>?
+function M.settings(choice)
+  choice = choice or M.choice() or {}
+  local settings = vim.deepcopy(M.get().settings or {})
+  for _, key in ipairs(next(choice) and { "agent", "agent_command", "base_url", "api_key_env", "model" } or {}) do
+    settings[key], settings["generator." .. key] = choice[key], nil
+    if type(settings.generator) == "table" then
+      settings.generator[key] = nil
+    end
+  end
+  return next(settings) and settings or nil
+end
+
 ---What is wrong with the options. The server checks the keys under `settings`.
 ---@return string?
 function M.mistake()
@@ -30,6 +71,9 @@ function M.mistake()
     elseif type(value) ~= types[key] then
       return ("vim.g.goal.%s must be a %s"):format(key, types[key])
     end
+  end
+  if not M.choice() then
+    return ("%s is damaged: delete it, and use :Goal model"):format(M.choice_file())
   end
   return nil
 end

@@ -38,6 +38,15 @@ local function about_file(event, react)
   end
 end
 
+---A run's stage for the statusline, where the whole of an agent's activity would leave no room for the rest.
+---@param params { message: string, progress: { activity: string? } }
+---@return string
+local function short_stage(params)
+  local activity = params.progress.activity
+  return activity and params.message:gsub(vim.pesc(activity), { [activity] = message.fit(activity, 30) }, 1)
+    or params.message
+end
+
 ---The commands for the server's next steps. The preview has a key for `apply`, and the status one for `report`.
 ---@param finished goal.Finished
 ---@return string[]
@@ -48,7 +57,7 @@ local function next_commands(finished)
     resume = "Goal resume",
     retry = "Goal resume",
     widen = "Goal widen",
-    set_up_model = "help goal-model",
+    set_up_model = "Goal model",
   }
   return vim
     .iter(finished.next)
@@ -161,6 +170,8 @@ M.handlers = {
   end,
   ["$/progress"] = function(err, params, context)
     progress.update(context.client_id, params.token, params.value)
+    -- People put vim.lsp.status() in their statuslines.
+    params.value.message = params.value.message and message.without_percent(params.value.message)
     vim.lsp.handlers["$/progress"](err, params, context)
   end,
   ["goal/changed"] = about_file(nil, function(_, client, buf)
@@ -169,7 +180,7 @@ M.handlers = {
     end
   end),
   ["goal/progress"] = about_file("GoalProgress", function(params, client, buf)
-    standing.set_stage(client.id, params.uri, buf, params.message)
+    standing.set_stage(client.id, params.uri, buf, short_stage(params))
   end),
   ["goal/iteration"] = about_file("GoalIteration", function(params)
     progress.set_iteration(params.uri, params.iteration)

@@ -1,23 +1,15 @@
 local config = require("goal.config")
+local doctor = require("goal.doctor")
 
 local M = {}
 
 local doctor_timeout_ms = 60000
 
 ---@param binary string
-local function doctor(binary)
+local function show_doctor(binary)
   vim.health.start("goal-lsp doctor")
-  local command, settings = { binary, "doctor", "--json" }, config.get().settings
-  if settings and next(settings) then
-    vim.list_extend(command, { "--editor-settings", vim.json.encode(settings) })
-  end
-  local result = vim.system(command, { text = true }):wait(doctor_timeout_ms)
-  local readable, answer = pcall(vim.json.decode, result.stdout)
-  if not readable then
-    vim.health.error(("it exited with %d: %s"):format(result.code, vim.trim(result.stderr or "")))
-    return
-  end
-  for _, check in ipairs(answer.checks) do
+  local result = vim.system(doctor.command(binary, config.settings()), { text = true }):wait(doctor_timeout_ms)
+  for _, check in ipairs(doctor.checks(result)) do
     local line = check.name .. ": " .. check.detail
     if check.status == "ok" then
       vim.health.ok(line)
@@ -41,6 +33,9 @@ function M.check()
     return vim.health.error(problem --[[@as string]])
   end
   vim.health.ok("server: " .. binary)
+  if next(config.choice() or {}) then
+    vim.health.ok(("the choice of :Goal model, in %s, overrides vim.g.goal"):format(config.choice_file()))
+  end
   local failure = require("goal.client").failure
   if failure then
     vim.health.error("the server did not start: " .. failure, "Mend that, then run :Goal restart")
@@ -48,7 +43,7 @@ function M.check()
   for _, client in ipairs(vim.lsp.get_clients({ name = "goal" })) do
     vim.health.ok(("version %s is serving %s"):format(client.server_info.version, client.root_dir or "loose files"))
   end
-  doctor(binary)
+  show_doctor(binary)
 end
 
 return M

@@ -11,7 +11,7 @@ end
 ---@param buf? integer Defaults to the current buffer.
 ---@return string
 function M.statusline(buf)
-  return require("goal.standing").brief(require("goal.scratch").source(buf))
+  return require("goal.message").without_percent(require("goal.standing").brief(require("goal.scratch").source(buf)))
 end
 
 return M

@@ -11,6 +11,14 @@ function M.one_line(text)
   return (text:gsub("%c+", " "))
 end
 
+---A statusline may take "%" for the start of an item, even of one that runs code. Doubling it would show in those
+---that do not, so it becomes a look-alike.
+---@param text string
+---@return string
+function M.without_percent(text)
+  return (text:gsub("%%", "٪"))
+end
+
 ---@param n integer
 ---@param noun string
 ---@return string

@@ -8,6 +8,7 @@ local spinner = { "◐", "◓", "◑", "◒" }
 local frame_ms = 250
 local linger_ms = 6000
 local widest = 72
+local shortest_title = 20
 
 ---@class goal.Job
 ---@field client integer
@@ -39,7 +40,8 @@ local function rows(width)
   for _, job in ipairs(jobs) do
     local mark = spinner[math.floor(now / frame_ms) % #spinner + 1]
     local doing, elapsed = "  " .. job.message, "  " .. message.duration(now - job.began)
-    local title = message.fit(job.title, width - 2 - vim.api.nvim_strwidth(doing .. elapsed))
+    -- The title gives way first, but stays readable: an agent's activity can be long, and then the row wraps.
+    local title = message.fit(job.title, math.max(shortest_title, width - 2 - vim.api.nvim_strwidth(doing .. elapsed)))
     all[#all + 1] = { { mark .. " ", "GoalActive" }, { title, "GoalTitle" }, { doing }, { elapsed, "GoalDim" } }
   end
   for uri, iteration in vim.spairs(iterations) do

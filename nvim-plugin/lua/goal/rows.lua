@@ -68,7 +68,7 @@ function M.run(source, report, stage)
     rows[#rows + 1] = attempt_row(source, report.run, iteration)
   end
   if not live and report.detail ~= "" then
-    rows[#rows + 1] = { { "  " .. report.detail, "GoalDim" }, { report.problem and "  :help goal-model" or "" } }
+    rows[#rows + 1] = { { "  " .. report.detail, "GoalDim" }, { report.problem and "  :Goal model" or "" } }
   end
   for _, note in ipairs(report.notes or {}) do
     rows[#rows + 1] = { { "  " .. note, "GoalDim" } }

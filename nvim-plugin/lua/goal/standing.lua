@@ -74,6 +74,11 @@ function M.forget(client)
   end
 end
 
+---@return boolean
+function M.any_running()
+  return next(stages) ~= nil
+end
+
 ---@param buf integer
 ---@return goal.Status? status
 ---@return string? stage
