@@ -39,6 +39,11 @@ function withoutLinks(text: string): string {
   return text.replaceAll("](", "] (");
 }
 
+/** The status bar turns `$(name)` into an icon. A backslash would show in a notification, and a word joiner does not. */
+export function withoutIcons(text: string): string {
+  return text.replaceAll("$(", () => "$\u2060(");
+}
+
 export function count(n: number, noun: string): string {
   return `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 }

@@ -1,11 +1,10 @@
-import { execFile } from "node:child_process";
-import { homedir } from "node:os";
-import { join } from "node:path";
 import * as vscode from "vscode";
+import { tryOut } from "./doctor";
 import { offer } from "./messages";
 import { listModels } from "./modelList";
+import type { Agent } from "./protocol";
 import type { Server } from "./server";
-import type { ModelChoice, Settings } from "./settings";
+import type { Endpoint, ModelChoice, Settings } from "./settings";
 
 interface Provider extends vscode.QuickPickItem {
   /** The address, which the user types when there is none. */
@@ -27,41 +26,63 @@ const providers: Provider[] = [
 const asking = { title: "Set up model", ignoreFocusOut: true };
 const anotherKey = Symbol("another key");
 
-/** Asks for a provider, a key and a model, and saves them once a test call works. Reports whether it saved. */
-export async function setUpModel(settings: Settings, server: Server, previous?: ModelChoice): Promise<boolean> {
-  const choice = await choose(settings, previous);
-  if (!choice) {
-    return false;
-  }
+/** Asks for a coding agent, or for a provider, a key and a model. Reports whether a choice was saved. */
+export async function setUpModel(settings: Settings, server: Server, previous?: Endpoint): Promise<boolean> {
+  const placeHolder = "Choose a coding agent or a provider. The files that you work on are sent to it.";
+  const picked = await vscode.window.showQuickPick(choices(server), { ...asking, placeHolder });
+  const choice = picked && (picked.agent ?? (await chooseEndpoint(settings, picked, previous)));
+  return choice !== undefined && saveIfItAnswers(settings, server, choice);
+}
+
+async function choices(server: Server): Promise<(Provider & { agent?: Agent })[]> {
+  // A server that a bad setting keeps from starting must not stand in the way of a better choice.
+  const agents = await server.agents().catch(() => []);
+  const kind = vscode.QuickPickItemKind.Separator;
+  return [
+    { label: "installed agents", kind },
+    ...agents.map((agent) => ({ label: agent.title, description: "uses its own login; no key is needed", agent })),
+    { label: "providers", kind },
+    ...providers,
+  ];
+}
+
+async function saveIfItAnswers(settings: Settings, server: Server, choice: ModelChoice): Promise<boolean> {
+  const name = "baseUrl" in choice ? choice.model : choice.title;
   const fault = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Notification, title: "Goal: testing the connection", cancellable: true },
-    (_, cancelled) => testConnection(settings, choice, cancelled),
+    (_, cancelled) => tryOut(settings.binary, choice, cancelled),
   );
   if (fault === undefined) {
     return false;
   }
   if (fault) {
     const next = await vscode.window.showErrorMessage(
-      "The model did not answer.",
+      `${name} did not answer.`,
       { modal: true, detail: fault },
       "Try again",
       "Save anyway",
     );
+    if (next === "Try again") {
+      // An agent is mended elsewhere, as by logging in, so there is nothing to ask again.
+      return "baseUrl" in choice ? setUpModel(settings, server, choice) : saveIfItAnswers(settings, server, choice);
+    }
     if (next !== "Save anyway") {
-      return next === "Try again" && setUpModel(settings, server, choice);
+      return false;
     }
   }
   await settings.saveModel(choice);
   await server.reconfigure();
-  void offer("info", fault ? `saved ${choice.model}.` : `${choice.model} answered, and is now your model.`);
+  void offer("info", fault ? `saved ${name}.` : `${name} answered, and the next run uses it.`);
   return true;
 }
 
-async function choose(settings: Settings, previous?: ModelChoice): Promise<ModelChoice | undefined> {
-  const placeHolder = "Choose a provider. The files that you work on are sent to it.";
-  const provider = await vscode.window.showQuickPick(providers, { ...asking, placeHolder });
-  const baseUrl = provider && (provider.description ?? (await askAddress(previous?.baseUrl ?? settings.baseUrl)));
-  if (!provider || !baseUrl) {
+async function chooseEndpoint(
+  settings: Settings,
+  provider: Provider,
+  previous?: Endpoint,
+): Promise<Endpoint | undefined> {
+  const baseUrl = provider.description ?? (await askAddress(previous?.baseUrl ?? settings.baseUrl));
+  if (!baseUrl) {
     return undefined;
   }
   let key = previous?.baseUrl === baseUrl ? previous.key : await settings.keyFor(baseUrl);
@@ -120,38 +141,4 @@ async function askModel(baseUrl: string, key: string): Promise<string | typeof a
     return (await vscode.window.showInputBox({ ...asking, placeHolder: "The model's name" }))?.trim();
   }
   return picked?.label === changeKey.label ? anotherKey : picked?.label;
-}
-
-/** Returns what is wrong, "" when nothing is, or undefined when the user cancels. */
-function testConnection(settings: Settings, choice: ModelChoice, cancelled: vscode.CancellationToken) {
-  const env = {
-    ...process.env,
-    OPENAI_BASE_URL: choice.baseUrl,
-    GOAL_MODEL: choice.model,
-    // The config file could name another key, so the doctor looks for it where there is none.
-    ...(choice.key && { OPENAI_API_KEY: choice.key, XDG_CONFIG_HOME: join(__dirname, "none") }),
-  };
-  return new Promise<string | undefined>((resolve) => {
-    const args = ["doctor", "--json", "--only", "model"];
-    const doctor = execFile(settings.binary, args, { env, cwd: homedir() }, (error, stdout, stderr) => {
-      resolve(cancelled.isCancellationRequested ? undefined : faultsIn(stdout, stderr || error?.message));
-    });
-    cancelled.onCancellationRequested(() => doctor.kill());
-  });
-}
-
-function faultsIn(output: string, otherwise = "goal-lsp doctor printed no result"): string {
-  try {
-    const { checks }: { checks: { status: string; detail: string; mend?: string }[] } = JSON.parse(output);
-    const faults = checks.filter(({ status }) => status === "fail");
-    // Advice about variables is for a shell, and would mislead someone who has just typed the key and the address.
-    return faults
-      .map(({ detail, mend }) => {
-        const forShell = /\b(OPENAI|GOAL)_[A-Z_]+/.test(`${detail} ${mend}`);
-        return forShell || !mend ? detail.replace(" in OPENAI_API_KEY", "") : `${detail}: ${mend}`;
-      })
-      .join("\n\n");
-  } catch {
-    return otherwise;
-  }
 }

@@ -63,7 +63,8 @@ export interface Report {
   needs?: string[];
   usage: { calls: number; prompt_tokens: number; completion_tokens: number };
   duration_ms: number;
-  problem?: "no_model" | "bad_key" | "unreachable" | "unavailable" | "timeout";
+  /** Why the model or the coding agent could not be used, such as "no_model". */
+  problem?: string;
 }
 
 export interface Criterion {
@@ -104,6 +105,14 @@ export interface Mistake {
 export interface Progress {
   stage: string;
   tally: string;
+  /** What a coding agent is doing, in its own words. */
+  activity?: string;
+}
+
+/** A coding agent that is installed where the server runs. */
+export interface Agent {
+  name: string;
+  title: string;
 }
 
 /** What goal.share would write. An error is "" when there is none. */

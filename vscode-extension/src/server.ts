@@ -12,8 +12,8 @@ import {
   LanguageClient,
   State,
 } from "vscode-languageclient/node";
-import { messageOf, offer } from "./messages";
-import { type Answer, type Argument, type Notice, noticeMethods } from "./protocol";
+import { messageOf, offer, withoutIcons } from "./messages";
+import { type Agent, type Answer, type Argument, type Notice, noticeMethods } from "./protocol";
 import type { Launch, Settings } from "./settings";
 
 class Client extends LanguageClient {
@@ -70,6 +70,11 @@ export class Server {
   async send<C extends string, A extends Argument>(command: C, argument: A): Promise<Answer<C>> {
     const client = await this.ready();
     return client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] });
+  }
+
+  async agents(): Promise<Agent[]> {
+    const client = await this.ready();
+    return client.sendRequest(ExecuteCommandRequest.type, { command: "goal.agents", arguments: [] });
   }
 
   /** The commands behind the code actions that set or clear an objective at a place. */
@@ -163,6 +168,11 @@ export class Server {
           workspace: {
             handleApplyEdit: (params, next) =>
               next(withCreationsFirst(params), new vscode.CancellationTokenSource().token),
+          },
+          handleWorkDoneProgress: (token, step, next) => {
+            // The library shows the object that it received, whatever is passed on.
+            step.message &&= withoutIcons(step.message);
+            next(token, step);
           },
           handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(withoutPersonalId)),
         },

@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import * as path from "node:path";
 import * as vscode from "vscode";
 import { bundledServer } from "./binary";
+import type { Agent } from "./protocol";
 
 /** The variable in which the server gets the key from SecretStorage. */
 const keyVariable = "GOAL_EDITOR_API_KEY";
@@ -14,11 +15,14 @@ export interface Launch {
   env: Record<string, string>;
 }
 
-export interface ModelChoice {
+export interface Endpoint {
   baseUrl: string;
   model: string;
   key: string;
 }
+
+/** What writes the changes: a model at an address, or a coding agent. */
+export type ModelChoice = Endpoint | Agent;
 
 /** The user's own settings. A workspace's are never read, so a repository cannot choose where code or keys go. */
 export class Settings {
@@ -61,22 +65,28 @@ export class Settings {
     return (baseUrl && (await this.context.secrets.get(secretName(baseUrl)))) || "";
   }
 
+  /** An agent replaces the address, which would otherwise still get the files to judge. The key stays stored. */
   saveModel(choice: ModelChoice): Promise<void> {
-    const saved = this.write(choice);
+    const saved = "baseUrl" in choice ? this.writeEndpoint(choice) : writeChoice({ agent: choice.name });
     this.saving = Promise.allSettled([saved]);
     return saved;
   }
 
-  private async write({ baseUrl, model, key }: ModelChoice): Promise<void> {
+  private async writeEndpoint({ baseUrl, model, key }: Endpoint): Promise<void> {
     const { secrets } = this.context;
     await (key ? secrets.store(secretName(baseUrl), key) : secrets.delete(secretName(baseUrl)));
-    const settings = vscode.workspace.getConfiguration("goal");
-    if (baseUrl !== this.baseUrl && userValue("apiKeyEnv")) {
-      // That variable holds the old address's key.
-      await settings.update("apiKeyEnv", undefined, vscode.ConfigurationTarget.Global);
-    }
-    await settings.update("baseUrl", baseUrl, vscode.ConfigurationTarget.Global);
-    await settings.update("model", model, vscode.ConfigurationTarget.Global);
+    // That variable holds the key of the address that was set with it.
+    const apiKeyEnv = baseUrl === this.baseUrl ? userValue<string>("apiKeyEnv") : undefined;
+    await writeChoice({ apiKeyEnv, baseUrl, model });
+  }
+}
+
+const choiceSettings = ["agentCommand", "agent", "apiKeyEnv", "baseUrl", "model"] as const;
+
+/** Sets the settings that choose a model, and removes those that are not given. */
+async function writeChoice(values: Partial<Record<(typeof choiceSettings)[number], string>>): Promise<void> {
+  for (const name of choiceSettings.filter((name) => userValue(name) !== values[name])) {
+    await vscode.workspace.getConfiguration("goal").update(name, values[name], vscode.ConfigurationTarget.Global);
   }
 }
 

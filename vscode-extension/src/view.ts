@@ -227,12 +227,13 @@ function open(file: vscode.Uri, line: number, column = 0): vscode.Command {
 function runRow(uri: string, status: Status, report: Report, newest: boolean): Row {
   const { run, outcome, title, usage, iterations } = report;
   const tokens = usage.prompt_tokens + usage.completion_tokens;
+  const activity = outcome === "running" ? status.progress?.activity : undefined;
   const spent = `${count(usage.calls, "call")}, ${count(tokens, "token")}, ${(report.duration_ms / 1000).toFixed(1)} s`;
   return {
     id: `run ${run}`,
     label: `Run ${run}`,
-    description: tokens > 0 ? `${title} · ${count(tokens, "token")}` : title,
-    tooltip: lines(report.detail, ...report.notes, spent),
+    description: activity || (tokens > 0 ? `${title} · ${count(tokens, "token")}` : title),
+    tooltip: lines(activity, report.detail, ...report.notes, spent),
     iconPath: outcomeIcons[outcome],
     contextValue: "run",
     target: { uri, run },
