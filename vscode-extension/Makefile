@@ -24,9 +24,12 @@ package: $(PACKAGES) $(SERVER)
 	cp ../LICENSE .
 	node_modules/.bin/vsce package --no-dependencies --allow-missing-repository --target $(TARGET) --out $(VSIX)
 
+# ONLY picks steps of the editor's test by a regular expression, and leaves out the other tests.
 test: package
 	@../scripts/install-chromium.sh
+ifndef ONLY
 	node --test --test-reporter=spec test/modelList.test.mjs test/package.test.mjs
+endif
 	GOAL_VSIX=$(VSIX) node --test-reporter=spec test/editor.test.mjs
 
 clean:

@@ -1,4 +1,4 @@
-import { execFile, spawn } from "node:child_process";
+import { execFile, execFileSync, spawn } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
@@ -8,6 +8,7 @@ import { promisify } from "node:util";
 export const patience = 180_000;
 
 const prefix = fileURLToPath(new URL("../../.tools/code-server", import.meta.url));
+const pathWithoutAgents = fileURLToPath(new URL("../../scripts/path-without-agents.sh", import.meta.url));
 
 const quietSettings = {
   "chat.disableAIFeatures": true,
@@ -53,9 +54,12 @@ export function writeFiles(folder, files) {
 export class CodeServer {
   #process;
 
+  /** Its PATH starts with HOME/bin, and has no coding agent until a test puts one there. */
   async start({ home, vsix, env, settings }) {
     writeFiles(home, { "code/User/settings.json": JSON.stringify({ ...quietSettings, ...settings }) });
-    const options = { cwd: home, env: { PATH: process.env.PATH, HOME: home, EXTENSIONS_GALLERY: "{}", ...env } };
+    const PATH = `${join(home, "bin")}:${execFileSync(pathWithoutAgents, [join(home, "path")])}`;
+    // Without VSCODE_CLI, extensions would get the PATH of a login shell.
+    const options = { cwd: home, env: { PATH, VSCODE_CLI: "1", HOME: home, EXTENSIONS_GALLERY: "{}", ...env } };
     // The code-server script would take node from PATH, which may be too old for extensions to start.
     const node = join(prefix, "bin/node");
     const common = [join(prefix, "share/code-server/out/node/entry.js"), "--user-data-dir", join(home, "code")];

@@ -1,6 +1,10 @@
 // Drives the built VSIX in real VS Code. The steps share one window and run in order.
-// GOAL_SCREENSHOTS names a folder for pictures of the way.
-await import("./firstUse.mjs");
-await import("./everyday.mjs");
-await import("./severalFiles.mjs");
-await import("./settings.mjs");
+// ONLY picks steps by a regular expression on "FILE: TITLE". GOAL_SCREENSHOTS names a folder for pictures of the way.
+import assert from "node:assert/strict";
+import { addSteps } from "./window.mjs";
+
+let picked = 0;
+for (const name of ["firstUse", "everyday", "severalFiles", "agents", "settings"]) {
+  picked += await addSteps(name);
+}
+assert.ok(picked > 0, `no step matches ONLY=${process.env.ONLY}`);

@@ -11,6 +11,7 @@ import {
   picture,
   project,
   read,
+  runFromLens,
   serverStarts,
   step,
 } from "./window.mjs";
@@ -31,8 +32,7 @@ step("a run keeps its preview tab when another file is clicked", async () => {
   await code.command("View: Close All Editors");
   await code.clickFile("a.txt");
   await tabOf("a.txt").locator(".italic").waitFor();
-  await code.lens("Fix with model").click();
-  await callWaits();
+  await runFromLens("Fix with model");
   await code.clickFile("factorial.py");
   await isKept("a.txt");
   await code.progress("a.txt").waitFor();
@@ -101,7 +101,7 @@ step("the lens of a file with tests keeps the run to the selection", async () =>
   for (const keys of ["ArrowDown", "Shift+ArrowDown", "Shift+ArrowDown"]) {
     await code.keyboard.press(keys);
   }
-  await code.lens("Make the tests pass").click();
+  await runFromLens("Make the tests pass");
   (await generation()).reply(broken.replace("n * factorial(n - 1)", "n * (factorial(n - 1) or 1)"));
   await code.row("it changed lines outside the selection").waitFor();
   await code.hasText(broken);
@@ -166,8 +166,7 @@ step("a broken objective is named from a source file, and its row and lens open 
   await code.page.getByText("Ln 3, Col 5").waitFor();
   await picture("broken-opened");
   await code.openFile("sub/page.txt");
-  await code.lens("is broken").click();
-  await code.tab("typo.yaml").waitFor();
+  await code.clickLens("is broken", () => code.tab("typo.yaml").isVisible());
 });
 
 step("goal.requestTimeout gives up on a model that sends nothing", async () => {

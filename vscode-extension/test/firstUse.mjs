@@ -14,6 +14,7 @@ import {
   model,
   picture,
   read,
+  runFromLens,
   serverStarts,
   step,
 } from "./window.mjs";
@@ -211,8 +212,7 @@ step("a run stops from the Goals view, and from its progress", async () => {
   await code.row(/Run 3.*stopped/).waitFor();
   await until("the model's call is dropped", () => model.waiting.length === 0);
 
-  await code.lens("Resume").click();
-  await until("the run waits for the model", () => model.waiting.length === 1);
+  await runFromLens("Resume");
   await code.progress("generating").click();
   await code.respond("generating", "Cancel");
   await code.row(/Run 4.*stopped/).waitFor();
@@ -220,7 +220,7 @@ step("a run stops from the Goals view, and from its progress", async () => {
 });
 
 step("an unproven result is offered, previewed and applied to a file with CRLF and emoji", async () => {
-  await code.lens("Resume").click();
+  await runFromLens("Resume");
   (await generation()).reply(greeted);
   await code.row(/Ready to review.*the met version/).waitFor();
   await code.hasText(greeting);
@@ -262,8 +262,7 @@ step("sharing asks for the files with their count, checks the name as typed, and
 step("one approval names the repository and its objectives, and no command runs before it", async () => {
   await code.openFile("list.txt");
   await code.row("Approve commands").waitFor();
-  await code.lens("Fix with model").click();
-  await code.dialog("$ grep -q pears list.txt").waitFor();
+  await code.clickLens("Fix with model", () => code.dialog("$ grep -q pears list.txt").isVisible());
   const asked = await code.dialog().innerText();
   assert.match(asked, /objectives of “project” run 3 commands/);
   assert.match(asked, /fruit:\s+\$ grep.*notes:\s+\$ test -s NOTES.*shell:\s+\$ sh -n/s);

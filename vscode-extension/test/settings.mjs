@@ -19,7 +19,7 @@ step("a changed setting waits for the run to end, and a bad one is explained", a
   await code.page.locator(".panel .view-line", { hasText: "judge.base_url" }).first().waitFor();
 });
 
-step("the workspace chose neither the binary nor the endpoint", () => {
+step("the workspace chose neither the binary, the agent nor the endpoint", () => {
   assert.equal(existsSync(join(home, "planted-ran")), false);
   assert.deepEqual(
     model.requests.filter(({ url }) => url.startsWith("/planted")),

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { until, writeFiles } from "./codeServer.mjs";
-import { code, generation, picture, project, read, step } from "./window.mjs";
+import { code, generation, picture, project, read, runFromLens, step } from "./window.mjs";
 
 const shop = {
   "cart.py": `from discount import reduced
@@ -83,7 +83,7 @@ step("from a file that is not at fault, Make the tests pass finds two that are, 
   await code.command("View: Close All Editors");
   await code.openFile("cart.py");
   await code.showGoals();
-  await code.lens("Make the tests pass").click();
+  await runFromLens("Make the tests pass");
   const call = await generation();
   assert.ok(call.prompt.includes(shop["tax.py"]) && call.prompt.includes(shop["discount.py"]), call.prompt);
   call.say(changeOf(mended));
@@ -153,7 +153,7 @@ step("from a test file, a fix to its own source lands unasked, and Show change s
   await code.command("View: Close All Editors");
   writeFiles(project, { "cart.py": shop["cart.py"].replace("sum", "max") });
   await code.openFile("test_cart.py");
-  await code.lens("Make the tests pass").click();
+  await runFromLens("Make the tests pass");
   (await generation()).say(changeOf({ "cart.py": shop["cart.py"] }));
   await code.respond("Met and applied: cart.py changed", "Show change");
   await diffLists("cart.py");
@@ -168,7 +168,7 @@ step("from a test file, a fix to another file is offered, and Discard closes its
   writeFiles(project, { "tax.py": shop["tax.py"] });
   await code.openFile("test_cart.py");
   await code.command("Goal: Clear objective");
-  await code.lens(/Make the tests pass.*unittest/).click();
+  await runFromLens(/Make the tests pass.*unittest/);
   const call = await generation();
   assert.ok(call.prompt.includes(shop["tax.py"]), call.prompt);
   call.say(changeOf({ "tax.py": mended["tax.py"] }));

@@ -2,9 +2,9 @@
 import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { after, before, test } from "node:test";
+import { after, test } from "node:test";
 import { CodeServer, until, writeFiles } from "./codeServer.mjs";
-import { ScriptedModel } from "./model.mjs";
+import { key, ScriptedModel } from "./model.mjs";
 import { launchBrowser, Workbench } from "./workbench.mjs";
 
 export const home = realpathSync(mkdtempSync(join(tmpdir(), "goal-vscode-")));
@@ -22,7 +22,8 @@ const codeServer = new CodeServer();
 let browser;
 export let code;
 
-before(async () => {
+/** A new user has trusted no folder and set up no model. Any other has, and is looking at the Goals view. */
+async function open({ newUser }) {
   await model.start();
   writeFiles(project, {
     "factorial.py": broken,
@@ -44,14 +45,25 @@ before(async () => {
       "goal.baseUrl": `${model.origin}/planted/v1`,
       "goal.judge.baseUrl": `${model.origin}/planted/v1`,
       "goal.model": "planted",
+      "goal.agentCommand": join(project, "planted.sh"),
       "goal.apply": "met",
     }),
   });
   const env = { OPENAI_BASE_URL: `${model.origin}/empty/v1`, OLLAMA_HOST: model.origin };
-  await codeServer.start({ home, vsix: resolve(process.env.GOAL_VSIX), env });
-  browser = await launchBrowser();
+  const settings = { "security.workspace.trust.enabled": newUser };
+  if (!newUser) {
+    const chosen = { "goal.baseUrl": `${model.origin}/v1`, "goal.model": "scripted-large", "goal.apiKeyEnv": "KEY" };
+    writeFiles(home, { "code/Machine/settings.json": JSON.stringify(chosen) });
+    env.KEY = key;
+  }
+  const vsix = resolve(process.env.GOAL_VSIX);
+  [browser] = await Promise.all([launchBrowser(), codeServer.start({ home, vsix, env, settings })]);
   code = await Workbench.open(browser, codeServer.url, project);
-});
+  if (!newUser) {
+    await code.openFile("factorial.py");
+    await code.showGoals();
+  }
+}
 
 after(async () => {
   codeServer.stop();
@@ -64,20 +76,38 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
   process.on(signal, () => process.exit(1));
 }
 
+const only = new RegExp(process.env.ONLY ?? "");
+let part;
+let opened;
 let failed = false;
 
-/** Each step builds on the last, so after a failure the rest fail at once. */
-export function step(name, body) {
-  test(name, async () => {
+/** Adds the steps of a file, and returns how many of them ONLY picks. */
+export async function addSteps(name) {
+  part = { name, picked: 0 };
+  await import(`./${name}.mjs`);
+  return part.picked;
+}
+
+/** Each step builds on the last, so after a failure the rest are not tried. */
+export function step(title, body) {
+  const name = `${part.name}: ${title}`;
+  if (!only.test(name)) {
+    return;
+  }
+  part.picked++;
+  const newUser = part.name === "firstUse";
+  test(name, async (t) => {
     if (failed) {
-      throw "not tried, since an earlier step failed";
+      return t.skip("an earlier step failed");
     }
     try {
+      opened ??= open({ newUser });
+      await opened;
       await body();
     } catch (error) {
       failed = true;
       const path = join(tmpdir(), "goal-vscode-failure.png");
-      await code.page.screenshot({ path });
+      await code?.page.screenshot({ path });
       console.error(`The window is pictured in ${path}`);
       throw error;
     }
@@ -100,6 +130,10 @@ export function serverStarts() {
 export function configure(settings) {
   const file = "code/Machine/settings.json";
   writeFiles(home, { [file]: JSON.stringify({ ...JSON.parse(read(join(home, file))), ...settings }) });
+}
+
+export function runFromLens(text) {
+  return code.clickLens(text, () => model.waiting.length > 0);
 }
 
 export async function generation() {

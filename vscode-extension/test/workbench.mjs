@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { basename, join } from "node:path";
-import { chromium } from "playwright-core";
+import { chromium, errors } from "playwright-core";
 import { patience, until } from "./codeServer.mjs";
 
 export function launchBrowser() {
@@ -11,12 +11,36 @@ export function launchBrowser() {
   });
 }
 
-/** Waits a while, and no longer: the caller tries again. */
-function appears(locator) {
-  return locator.waitFor({ timeout: 8000 }).then(
-    () => true,
-    () => false,
-  );
+/**
+ * Repeats an action that VS Code may have dropped, until it reports success. A dropped one is common and a slow one
+ * is rare, so the first try gets little time and each further one gets more.
+ */
+function insist(what, action) {
+  let timeout = 500;
+  return until(what, () => {
+    timeout = Math.min(timeout * 2, 8000);
+    return action({ timeout }).then(
+      () => true,
+      () => false,
+    );
+  });
+}
+
+/** Playwright looks only twice a second during a long wait, and ten times during a short one. So waits are chained. */
+function shortenWaits(page) {
+  const locators = Object.getPrototypeOf(page.locator("body"));
+  const { waitFor } = locators;
+  locators.waitFor = async function ({ timeout = patience, ...options } = {}) {
+    for (const deadline = Date.now() + timeout; ; ) {
+      try {
+        return await waitFor.call(this, { ...options, timeout: Math.min(timeout, 2000) });
+      } catch (error) {
+        if (!(error instanceof errors.TimeoutError) || Date.now() >= deadline) {
+          throw error;
+        }
+      }
+    }
+  };
 }
 
 /** With no GPU, a spinner keeps a core busy. */
@@ -32,6 +56,7 @@ export class Workbench {
   static async open(browser, url, folder, options) {
     const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, ...options });
     page.setDefaultTimeout(patience);
+    shortenWaits(page);
     await page.goto(`${url}?folder=${encodeURIComponent(folder)}`);
     await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
     await stopAnimations(page);
@@ -126,6 +151,22 @@ export class Workbench {
     });
   }
 
+  /** A click is lost if the lenses are redrawn under it, so it is repeated until its effect is seen. */
+  async clickLens(text, tookEffect) {
+    // VS Code drops an update of the lenses when the editor loses the focus.
+    await this.keyboard.press("Control+1");
+    let again = 0;
+    await until(`the lens ${text} takes a click`, async () => {
+      if (again > 0 && (await tookEffect())) {
+        return true;
+      }
+      if (Date.now() > again && (await this.lens(text).isVisible())) {
+        await this.lens(text).click();
+        again = Date.now() + 8000;
+      }
+    });
+  }
+
   async saveAll() {
     await this.command("File: Save All Files");
     await this.isSaved();
@@ -149,15 +190,15 @@ export class Workbench {
   /** The palette lists what is available as it opens, so it is opened again until it has the entry. */
   async #quickly(query, label) {
     const entry = this.#entry(label);
-    await until(`the palette has ${label}`, async () => {
+    await insist(`the palette has ${label}`, async (limit) => {
       await this.keyboard.press("F1");
-      if (await appears(this.input)) {
-        await this.input.fill(query);
-        if (await appears(entry)) {
-          return true;
-        }
+      try {
+        await this.input.fill(query, limit);
+        await entry.waitFor(limit);
+      } catch (error) {
+        await this.keyboard.press("Escape");
+        throw error;
       }
-      await this.keyboard.press("Escape");
     });
     await entry.click();
   }
@@ -186,9 +227,9 @@ export class Workbench {
     await this.focusEditor();
     const action = this.#find(".action-widget .monaco-list-row", title);
     // The request that VS Code makes on its own after a click can overtake this one.
-    await until(`the code actions have ${title}`, async () => {
+    await insist(`the code actions have ${title}`, async (limit) => {
       await this.keyboard.press("Control+.");
-      return appears(action);
+      await action.waitFor(limit);
     });
     // An overlay takes clicks until the mouse has moved.
     await action.hover({ force: true });
