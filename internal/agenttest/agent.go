@@ -97,7 +97,7 @@ func (a *Agent) Close() {
 // furnish makes Bin, Home and Env.
 func (a *Agent) furnish() error {
 	setup := a.kind.setup(a.model.URL)
-	a.Env = append(setup.env, "HOME="+a.Home, "PATH="+a.Bin+string(os.PathListSeparator)+pathWithoutAgents(), "LANG=C.UTF-8")
+	a.Env = append([]string{"HOME=" + a.Home, "PATH=" + a.Bin + string(os.PathListSeparator) + pathWithoutAgents(), "LANG=C.UTF-8"}, setup.env...)
 	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "all_proxy"} {
 		a.Env = append(a.Env, name+"="+a.proxy.URL)
 	}
