@@ -18,3 +18,15 @@ func TestALogGetsNoLineForEachUpdate(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestALogGetsALineForEachActivity(t *testing.T) {
+	var log strings.Builder
+	progress := (&Screen{w: &log, width: func() int { return 0 }}).Progress()
+	for _, activity := range []string{"", "editing calc.py", ""} {
+		progress.Stage(agent.Progress{Iteration: 1, Iterations: 5, Stage: "generating", Activity: activity})
+	}
+	progress.Close()
+	if got := log.String(); got != "1/5 generating\n1/5 generating · editing calc.py\n" {
+		t.Errorf("got %q", got)
+	}
+}
