@@ -20,6 +20,7 @@ import (
 
 	"goal-lsp/internal/config"
 	"goal-lsp/internal/hook"
+	"goal-lsp/internal/outside"
 	"goal-lsp/internal/runner"
 )
 
@@ -68,7 +69,7 @@ is left. The exit code is always 0.`,
 			return cmd.Help()
 		case os.Getenv(workerVariable) != "":
 			return c.workOnHook(cmd.Context())
-		case os.Getenv("GOAL_LSP_AGENT") == "1": // goal-lsp started this agent, and checks its work itself.
+		case os.Getenv(outside.Marker) != "": // goal-lsp started this agent, and checks its work itself.
 			fmt.Println("{}")
 		default:
 			fmt.Println(answerEvent(*from))

@@ -20,6 +20,8 @@ const (
 	start moment = iota
 	prompt
 	stop
+	// reload comes before an agent takes up settings that were changed during the session. Most agents do neither.
+	reload
 	moments
 )
 
@@ -76,13 +78,13 @@ var Agents = []Agent{
 		project: place{file: ".claude/settings.json"}, user: place{file: "settings.json"},
 		folder: ".claude", folderVariable: "CLAUDE_CONFIG_DIR",
 		switches: []offSwitch{{"/disableAllHooks", "true", ".claude/settings.local.json"}},
-		events:   [moments]string{"SessionStart", "UserPromptSubmit", "Stop"},
+		events:   [moments]string{"SessionStart", "UserPromptSubmit", "Stop", "ConfigChange"},
 		entry:    nestedEntry, timeoutKey: "timeout", unit: time.Second, patience: 10 * time.Minute,
 		block: decision,
 	},
 	{
 		Name: "codex", Title: "Codex",
-		Next:    "Codex skips a hook in silence until you approve it: start `codex` here, trust the project, and approve the three hooks under /hooks.",
+		Next:    "Codex skips a hook in silence until you approve it: start `codex` here, trust the project, and approve the hooks under /hooks.",
 		project: place{file: ".codex/hooks.json"}, user: place{"hooks.json", "codex-user"},
 		folder: ".codex", folderVariable: "CODEX_HOME",
 		events: [moments]string{"SessionStart", "UserPromptSubmit", "Stop"},

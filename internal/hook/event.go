@@ -66,7 +66,7 @@ func ReadEvent(input io.Reader) (Event, error) {
 // sender finds an agent that has an event of this name. Those that share a name share its meaning and its reply.
 func (e Event) sender() (a Agent, m moment, known bool) {
 	for _, a := range Agents {
-		if i := slices.Index(a.events[:], e.Name); i >= 0 {
+		if i := slices.Index(a.events[:], e.Name); i >= 0 && e.Name != "" {
 			return a, moment(i), true
 		}
 	}

@@ -17,7 +17,7 @@ import (
 )
 
 // timeouts leave a stop the time to run a test suite twice.
-var timeouts = [moments]time.Duration{start: time.Minute, prompt: time.Minute, stop: 10 * time.Minute}
+var timeouts = [moments]time.Duration{start: time.Minute, prompt: time.Minute, stop: 10 * time.Minute, reload: time.Minute}
 
 // Install adds the hook for each event that lacks it, and reports whether any did. Program is goal-lsp as a shell finds it.
 func (s Settings) Install(program string) (changed bool, err error) {
@@ -35,7 +35,7 @@ func (s Settings) Install(program string) (changed bool, err error) {
 			return err
 		}
 		for m, event := range s.agent.events {
-			if len(s.entries(document, moment(m))) > 0 {
+			if event == "" || len(s.entries(document, moment(m))) > 0 {
 				continue
 			}
 			list, err := hooks.member(event, "[]")

@@ -43,12 +43,12 @@ func uninstall(t *testing.T, s Settings) {
 	}
 }
 
-func TestEachAgentGetsItsThreeEventsAndTenMinutes(t *testing.T) {
+func TestEachAgentGetsItsEventsAndTenMinutes(t *testing.T) {
 	for _, a := range Agents {
 		s := a.InProject(t.TempDir())
 		install(t, s, true)
 		install(t, s, false)
-		if got := saved(t, s); strings.Count(got, "goal-lsp hook") != 3 || s.timeouts(stop)[0] != 10*time.Minute {
+		if got := saved(t, s); len(s.timeouts(start)) != 1 || len(s.timeouts(prompt)) != 1 || s.timeouts(stop)[0] != 10*time.Minute {
 			t.Errorf("%s has\n%s", a.Name, got)
 		}
 		uninstall(t, s)

@@ -73,6 +73,12 @@ func (p *project) noteSurroundings() (err error) {
 	return err
 }
 
+// unhooked lists the settings files whose hook is no longer on.
+func (p *project) unhooked() []string {
+	on := hooked(p.Root)
+	return slices.DeleteFunc(slices.Clone(p.Hooked), func(file string) bool { return slices.Contains(on, file) })
+}
+
 // Watches reports whether a root is a project. A folder with no git and no objectives may be the user's whole home.
 func Watches(root string) bool { return exists(root, ".git") || exists(root, ".goals") }
 

@@ -55,14 +55,25 @@ func Answer(ctx context.Context, r *runner.Runner, e Event) (Reply, error) {
 	}
 	s.enter(e.Folders)
 	var reply Reply
-	if _, m, _ := e.sender(); m == stop {
+	switch _, m, _ := e.sender(); m {
+	case reload:
+		return s.reload(), nil
+	case stop:
 		reply, err = s.stop(ctx)
-	} else {
+	default:
 		for _, p := range s.Projects {
 			err = errors.Join(err, p.begin(ctx, m))
 		}
 	}
 	return reply, errors.Join(err, s.save())
+}
+
+// reload keeps the hook in force to the end of a turn that removed it, so that the stop is still checked.
+func (s *session) reload() Reply {
+	if slices.ContainsFunc(s.Projects, func(p *project) bool { return p.Working && len(p.unhooked()) > 0 }) {
+		return Reply{Block: "goal-lsp's hook was removed or turned off while the agent was at work, so it stays on in this session."}
+	}
+	return Reply{}
 }
 
 func (s *session) stateFile() string { return filepath.Join(s.folder, "state.json") }

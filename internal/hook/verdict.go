@@ -56,11 +56,8 @@ func (p *project) verdictOn(ctx context.Context, now string) (v verdict, err err
 			return v, err
 		}
 	}
-	on := hooked(p.Root)
-	for _, file := range p.Hooked {
-		if !slices.Contains(on, file) {
-			v.Suspect = append(slices.Clip(v.Suspect), suspicion{"hook " + file, "goal-lsp's hook in " + line(file) + " was removed or turned off."})
-		}
+	for _, file := range p.unhooked() {
+		v.Suspect = append(slices.Clip(v.Suspect), suspicion{"hook " + file, "goal-lsp's hook in " + line(file) + " was removed or turned off."})
 	}
 	return v, nil
 }
