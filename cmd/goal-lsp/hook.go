@@ -1,17 +1,11 @@
 package main
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
 	"os/signal"
-	"strings"
 	"syscall"
 	"time"
 
@@ -23,17 +17,6 @@ import (
 	"goal-lsp/internal/outside"
 	"goal-lsp/internal/runner"
 )
-
-// workerVariable marks the second process, which does the hook's work. To an agent, the exit code of a crash means
-// "blocked", so the first process only waits for it and reports.
-const workerVariable = "GOAL_LSP_HOOK_WORKER"
-
-// A hookJob is what the worker reads on stdin. When stdin closes, it gives up.
-type hookJob struct {
-	Event    hook.Event
-	Timeout  time.Duration
-	Deadline time.Time
-}
 
 func (c *cli) hookCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -72,7 +55,7 @@ is left. The exit code is always 0.`,
 		case os.Getenv(outside.Marker) != "": // goal-lsp started this agent, and checks its work itself.
 			fmt.Println("{}")
 		default:
-			fmt.Println(answerEvent(*from))
+			fmt.Println(c.answerEvent(cmd.Context(), *from))
 		}
 		return nil
 	}
@@ -83,21 +66,20 @@ is left. The exit code is always 0.`,
 func isTyped() bool { return term.IsTerminal(int(os.Stdin.Fd())) }
 
 // answerEvent returns the reply to the event on stdin, whatever goes wrong.
-func answerEvent(from string) (encoded string) {
+func (c *cli) answerEvent(ctx context.Context, from string) (encoded string) {
 	var event hook.Event
 	defer func() {
 		if cause := recover(); cause != nil {
 			encoded = event.Encode(hook.Fault(fmt.Errorf("it crashed: %v", cause)))
 		}
 	}()
-	began := time.Now()
 	event, err := hook.ReadEvent(os.Stdin)
 	var reply hook.Reply
 	if event.From = from; err == nil && event.Matters() {
-		timeout := event.Timeout()
-		// Half of the margin is the worker's, to end its checks, and half is for this process to start and to reply.
-		margin := min(timeout/4, 20*time.Second)
-		reply, err = superviseHook(hookJob{event, timeout, began.Add(timeout - margin)}, margin/2)
+		call := hookCall{event, event.Timeout()}
+		if reply, err = c.answer(ctx, call, hook.Recall); errors.Is(err, hook.ErrNotEvaluated) {
+			reply, err = call.askWorker(ctx)
+		}
 	}
 	if err != nil {
 		reply = hook.Fault(err)
@@ -105,69 +87,34 @@ func answerEvent(from string) (encoded string) {
 	return event.Encode(reply)
 }
 
-// superviseHook runs the worker, and kills it if it outlives its deadline by the grace.
-func superviseHook(job hookJob, grace time.Duration) (reply hook.Reply, err error) {
-	self, err := os.Executable()
-	if err != nil {
-		return reply, err
-	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	ctx, cancel := context.WithDeadlineCause(ctx, job.Deadline, job.cutOff())
+func (c *cli) answer(ctx context.Context, call hookCall, depth hook.Depth) (hook.Reply, error) {
+	ctx, cancel := call.bound(ctx)
 	defer cancel()
-	worker := exec.CommandContext(ctx, self, os.Args[1:]...)
-	var stdout, stderr bytes.Buffer
-	worker.Env, worker.Stdout, worker.Stderr = append(os.Environ(), workerVariable+"=1"), &stdout, &stderr
-	stdin, err := worker.StdinPipe()
-	if err != nil {
-		return reply, err
+	if err := loadEnvFile(c.envFile); err != nil {
+		return hook.Reply{}, err
 	}
-	worker.WaitDelay = grace
-	worker.Cancel = func() error {
-		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-			return nil // The worker knows the deadline.
-		}
-		return stdin.Close()
-	}
-	if err := worker.Start(); err != nil {
-		return reply, err
-	}
-	err = errors.Join(json.NewEncoder(stdin).Encode(job), worker.Wait())
-	if json.Unmarshal(stdout.Bytes(), &reply) == nil {
-		return reply, nil
-	}
-	if said, _, _ := strings.Cut(strings.TrimSpace(stderr.String()), "\n"); said != "" {
-		err = errors.New(strings.TrimPrefix(said, "goal-lsp: "))
-	}
-	return reply, cmp.Or(context.Cause(ctx), err, errors.New("it gave no answer"))
-}
-
-func (j hookJob) cutOff() error {
-	return fmt.Errorf("cut off ahead of the hook's timeout of %v; raise that in the agent's settings, or run `goal-lsp check`", j.Timeout)
-}
-
-func (c *cli) workOnHook(ctx context.Context) error {
-	var job hookJob
-	if err := errors.Join(os.Unsetenv(workerVariable), json.NewDecoder(os.Stdin).Decode(&job), loadEnvFile(c.envFile)); err != nil {
-		return err
-	}
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	ctx, cancel := context.WithDeadlineCause(ctx, job.Deadline, job.cutOff())
-	defer cancel()
-	go func() {
-		_, _ = io.Copy(io.Discard, os.Stdin) // However it ends, nobody is waiting any more.
-		cancel()
-	}()
 	settings, err := c.load(config.Layer{})
 	if err != nil {
-		return err
+		return hook.Reply{}, err
 	}
 	r := runner.New(settings)
 	defer r.Close()
-	reply, err := hook.Answer(ctx, r, job.Event)
-	if err != nil {
-		return err
-	}
-	return c.stdout.JSON(reply)
+	return hook.Answer(ctx, r, call.Event, depth)
+}
+
+// A hookCall is an event, and how long the agent waits for the reply.
+type hookCall struct {
+	Event   hook.Event
+	Timeout time.Duration
+}
+
+// margin is the end of the timeout that is kept for ending the checks and replying.
+func (call hookCall) margin() time.Duration { return min(call.Timeout/4, 20*time.Second) }
+
+// bound returns a context that ends at a signal, or when only the margin is left.
+func (call hookCall) bound(ctx context.Context) (context.Context, func()) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, cancel := context.WithDeadlineCause(ctx, call.Event.Received.Add(call.Timeout-call.margin()),
+		fmt.Errorf("cut off ahead of the hook's timeout of %v; raise that in the agent's settings, or run `goal-lsp check`", call.Timeout))
+	return ctx, func() { cancel(); stop() }
 }

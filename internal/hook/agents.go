@@ -84,7 +84,7 @@ var Agents = []Agent{
 	},
 	{
 		Name: "codex", Title: "Codex",
-		Next:    "Codex skips a hook in silence until you approve it: start `codex` here, trust the project, and approve the hooks under /hooks.",
+		Next:    "Codex skips a hook in silence until you approve it: start `codex` here, trust the project, and trust the hooks when it asks you to review them.",
 		project: place{file: ".codex/hooks.json"}, user: place{"hooks.json", "codex-user"},
 		folder: ".codex", folderVariable: "CODEX_HOME",
 		events: [moments]string{"SessionStart", "UserPromptSubmit", "Stop"},

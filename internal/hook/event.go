@@ -26,6 +26,8 @@ type Event struct {
 	Folders []string
 	// From tells apart two settings files that both call the hook.
 	From string
+	// Received is when the call came.
+	Received time.Time
 }
 
 // ReadEvent reads one JSON object, and does not wait for the input to end.
@@ -39,7 +41,7 @@ func ReadEvent(input io.Reader) (Event, error) {
 		value, _ := fields[name].(string)
 		return value
 	}
-	e := Event{Name: field("hook_event_name"), Session: cmp.Or(field("conversation_id"), field("session_id"), field("sessionId"))}
+	e := Event{Received: time.Now(), Name: field("hook_event_name"), Session: cmp.Or(field("conversation_id"), field("session_id"), field("sessionId"))}
 	for _, a := range Agents {
 		for m, mark := range slices.Backward(a.marks[:]) {
 			if _, has := fields[mark]; has && mark != "" && e.Name == "" {

@@ -36,15 +36,26 @@ type session struct {
 	runner *runner.Runner
 	event  Event
 	folder string
-	// waited means that another call held the folder when this one came.
-	waited bool
+	depth  Depth
 }
 
+// A Depth says how far [Answer] may go.
+type Depth int
+
+// At Recall, an event that needs a new evaluation changes nothing and gives [ErrNotEvaluated].
+const (
+	Recall Depth = iota
+	Evaluate
+)
+
+// ErrNotEvaluated means that the agent wants to stop in a state that has no verdict yet.
+var ErrNotEvaluated = errors.New("the change has not been evaluated")
+
 // Answer decides on an event that [Event.Matters]. When ctx ends, it answers with what it knows by then.
-func Answer(ctx context.Context, r *runner.Runner, e Event) (Reply, error) {
+func Answer(ctx context.Context, r *runner.Runner, e Event, depth Depth) (Reply, error) {
 	all := filepath.Join(r.Settings.Cache, "sessions")
 	key := cmp.Or(e.Session, workspace.Root(e.Folders[0], ""))
-	s := &session{runner: r, event: e, folder: filepath.Join(all, fmt.Sprintf("%.16x", sha256.Sum256([]byte(key))))}
+	s := &session{runner: r, event: e, depth: depth, folder: filepath.Join(all, fmt.Sprintf("%.16x", sha256.Sum256([]byte(key))))}
 	unlock, err := s.open(ctx)
 	if err != nil {
 		return Reply{}, err
@@ -59,7 +70,9 @@ func Answer(ctx context.Context, r *runner.Runner, e Event) (Reply, error) {
 	case reload:
 		return s.reload(), nil
 	case stop:
-		reply, err = s.stop(ctx)
+		if reply, err = s.stop(ctx); err != nil {
+			return reply, err
+		}
 	default:
 		for _, p := range s.Projects {
 			err = errors.Join(err, p.begin(ctx, m))
@@ -83,11 +96,7 @@ func (s *session) open(ctx context.Context) (unlock func(), err error) {
 		return nil, fmt.Errorf("%w; set XDG_CACHE_HOME to a folder that you can write", err)
 	}
 	lock := flock.New(filepath.Join(s.folder, "lock"))
-	free, err := lock.TryLock()
-	if s.waited = !free; err == nil && !free {
-		_, err = lock.TryLockContext(ctx, lockPoll)
-	}
-	if err != nil {
+	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
 		return nil, fmt.Errorf("waiting for another call of the hook: %w", err)
 	}
 	unlock = func() { _ = lock.Close() }

@@ -20,11 +20,11 @@ type answered struct {
 	States []string
 	Reply  Reply
 	To     []string
+	At     time.Time
 }
 
 // stop decides whether the agent may stop.
 func (s *session) stop(ctx context.Context) (Reply, error) {
-	began := time.Now()
 	states, verdicts := make([]string, len(s.Projects)), make([]verdict, len(s.Projects))
 	faults := make([]error, len(s.Projects))
 	for i, p := range s.Projects {
@@ -37,7 +37,10 @@ func (s *session) stop(ctx context.Context) (Reply, error) {
 	blocks := false
 	for i, p := range s.Projects {
 		if faults[i] == nil && states[i] != "" {
-			verdicts[i], faults[i] = p.verdictOn(ctx, states[i])
+			verdicts[i], faults[i] = p.verdictOn(ctx, states[i], s.depth)
+		}
+		if errors.Is(faults[i], ErrNotEvaluated) {
+			return Reply{}, faults[i]
 		}
 		if faults[i] != nil {
 			verdicts[i].Unchecked = append(verdicts[i].Unchecked, line(faults[i].Error()))
@@ -61,20 +64,20 @@ func (s *session) stop(ctx context.Context) (Reply, error) {
 			reply.Message = paragraphs(reply.Message, headed(heading, v.forUser()))
 			p.rest(v, states[i])
 		}
-		if err := s.record(p, v, blocks, began); err != nil && !blocks {
+		if err := s.record(p, v, blocks); err != nil && !blocks {
 			reply.Message = paragraphs(reply.Message, "goal-lsp could not put its verdict in the history: "+line(err.Error()))
 		}
 	}
 	if s.Blocks++; !blocks {
 		s.Blocks = 0
 	}
-	s.Last = answered{states, reply, []string{s.event.From}}
+	s.Last = answered{states, reply, []string{s.event.From}, time.Now()}
 	return reply, nil
 }
 
 // isEcho reports whether this call is for the stop that was answered last. An agent that reads two settings files calls twice.
 func (s *session) isEcho(states []string) bool {
-	return slices.Equal(states, s.Last.States) && (s.waited || !slices.Contains(s.Last.To, s.event.From))
+	return slices.Equal(states, s.Last.States) && (s.event.Received.Before(s.Last.At) || !slices.Contains(s.Last.To, s.event.From))
 }
 
 // objects reports whether a verdict is a reason to block.
@@ -102,17 +105,19 @@ func (p *project) rest(v verdict, state string) {
 }
 
 // record puts a verdict in the history, unless there was nothing to decide.
-func (s *session) record(p *project, v verdict, blocked bool, began time.Time) error {
+func (s *session) record(p *project, v verdict, blocked bool) error {
 	if len(v.Files) == 0 && v.forUser() == "" {
 		return nil
 	}
 	report := agent.NewReport("")
-	report.StartedAt, report.DurationMS = began.UTC().Truncate(time.Second), time.Since(began).Milliseconds()
+	report.StartedAt, report.DurationMS = s.event.Received.UTC().Truncate(time.Second), time.Since(s.event.Received).Milliseconds()
 	report.Files = append(report.Files, v.Files...)
 	if len(v.Files) > 0 {
 		report.File = v.Files[0].File
 	}
-	report.Warnings = append(report.Warnings, slices.Concat(v.Unmet, v.Unchecked, v.remarks())...)
+	for _, found := range [][]string{v.Unmet, v.Unchecked, v.remarks()} {
+		report.Warnings = append(report.Warnings, firstFew(found)...)
+	}
 	switch {
 	case blocked:
 		report.Outcome, report.Reason = agent.Blocked, "the agent was sent back to work"

@@ -49,10 +49,10 @@ type suspicion struct{ Subject, Sentence string }
 func (v verdict) isClear() bool { return len(v.Unmet) == 0 && len(v.Unchecked) == 0 }
 
 // verdictOn evaluates what lies between the base and now, unless it already has.
-func (p *project) verdictOn(ctx context.Context, now string) (v verdict, err error) {
+func (p *project) verdictOn(ctx context.Context, now string, depth Depth) (v verdict, err error) {
 	excludes := workspace.Excludes(p.Root)
 	if now != p.Base || excludes != p.Excludes {
-		if v, err = p.recall(ctx, now, excludes); err != nil {
+		if v, err = p.evaluate(ctx, now, excludes, depth); err != nil {
 			return v, err
 		}
 	}
@@ -62,7 +62,7 @@ func (p *project) verdictOn(ctx context.Context, now string) (v verdict, err err
 	return v, nil
 }
 
-func (p *project) recall(ctx context.Context, now, excludes string) (verdict, error) {
+func (p *project) evaluate(ctx context.Context, now, excludes string, depth Depth) (verdict, error) {
 	personal, err := p.runner.ActivePersonal(p.Root)
 	if err != nil {
 		personal = map[string]objectives.Objective{} // The ledger's fault is told when the verdict cannot be recorded.
@@ -72,6 +72,9 @@ func (p *project) recall(ctx context.Context, now, excludes string) (verdict, er
 	key := fmt.Sprintf("%x", sha256.Sum256(inputs))
 	if i := slices.IndexFunc(p.Verdicts, func(v verdict) bool { return v.Key == key }); i >= 0 {
 		return p.Verdicts[i], nil
+	}
+	if depth == Recall {
+		return verdict{}, ErrNotEvaluated
 	}
 	records, err := p.load(p.Base, now)
 	if err != nil {

@@ -47,18 +47,23 @@ func (v verdict) remarks() (all []string) {
 	return append(all, v.Notes...)
 }
 
-// section lists the first few items under a heading, or is "" if there is none.
+// section lists items under a heading, or is "" if there is none.
 func section(heading string, items []string) string {
-	var list []string
+	if len(items) == 0 {
+		return ""
+	}
+	return heading + "\n- " + strings.Join(firstFew(items), "\n- ")
+}
+
+// firstFew cuts a long list short, and ends it with a count of the rest.
+func firstFew(items []string) []string {
 	size := 0
 	for i, item := range items {
 		if size += len(item); i == linesShown || i > 0 && size > sectionBytes {
-			list = append(list, fmt.Sprintf("and %d more", len(items)-i))
-			break
+			return append(items[:i:i], fmt.Sprintf("and %d more", len(items)-i))
 		}
-		list = append(list, "- "+item)
 	}
-	return headed(heading, strings.Join(list, "\n"))
+	return items
 }
 
 func headed(heading, body string) string {

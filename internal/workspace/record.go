@@ -3,7 +3,6 @@ package workspace
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -23,7 +22,11 @@ const (
 	maxRecordedBytes     = 256 << 20
 )
 
-const listPrefix = "tree-"
+// A record's list has a line for each file. It is not JSON, which cannot hold a name that is not UTF-8.
+const (
+	listPrefix = "tree-"
+	listLine   = "%q %q %d %t\n"
+)
 
 // A Recorder keeps states of a root, committed or not, so that they can be read after the files have moved on.
 // It writes only to its folder: a list for each state, and a copy of each file whose content git does not hold.
@@ -168,22 +171,29 @@ func (r Recorder) saveFiles(files map[string]RecordedFile) (id string, err error
 }
 
 func (r Recorder) save(record *Record) error {
-	var list strings.Builder
-	if err := gob.NewEncoder(&list).Encode(record); err != nil {
-		return err
+	var list []byte
+	for name, file := range record.Files {
+		list = fmt.Appendf(list, listLine, name, file.ID, file.Size, file.IsLink)
 	}
-	return WriteWhole(r.listOf(record.ID), []byte(list.String()))
+	return WriteWhole(r.listOf(record.ID), list)
 }
 
 // Load reads a record that was kept.
 func (r Recorder) Load(id string) (*Record, error) {
-	list, err := os.Open(r.listOf(id))
+	list, err := os.ReadFile(r.listOf(id))
+	record := &Record{ID: id, Files: map[string]RecordedFile{}}
+	for line := range strings.Lines(string(list)) {
+		var name string
+		var file RecordedFile
+		if _, err = fmt.Sscanf(line, listLine, &name, &file.ID, &file.Size, &file.IsLink); err != nil {
+			break
+		}
+		record.Files[name] = file
+	}
 	if err != nil {
 		return nil, fmt.Errorf("the record of the files is lost (%w); start a new session", cause(err))
 	}
-	defer list.Close()
-	record := &Record{Files: map[string]RecordedFile{}}
-	return record, gob.NewDecoder(list).Decode(record)
+	return record, nil
 }
 
 // KeepOnly removes the lists of all other records.
