@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -73,6 +74,7 @@ func (c *cli) answerEvent(ctx context.Context, from string) (encoded string) {
 			encoded = event.Encode(hook.Fault(fmt.Errorf("it crashed: %v", cause)))
 		}
 	}()
+	debug.SetGCPercent(800) // This process is brief, and the agent waits for it after every turn.
 	event, err := hook.ReadEvent(os.Stdin)
 	var reply hook.Reply
 	if event.From = from; err == nil && event.Matters() {
