@@ -35,9 +35,9 @@ func (c *cli) advise(r *runner.Runner, req runner.Request, result runner.Result)
 	for _, next := range result.Next() {
 		switch next {
 		case runner.StepSetUpModel:
-			steps = append(steps, step("To check the set-up", "doctor"))
+			steps = append(steps, step("To check the set-up", append([]any{"doctor"}, c.generatorFlags()...)...))
 		case runner.StepWiden:
-			steps = append(steps, widening(req, run.Needs))
+			steps = append(steps, c.widening(req, run.Needs))
 		case runner.StepShowChange:
 			steps = append(steps, undoing(r, best)...)
 		case runner.StepApply:
@@ -55,9 +55,9 @@ func (c *cli) advise(r *runner.Runner, req runner.Request, result runner.Result)
 		// Only `new` knows the heading that the unsaved file must keep.
 		steps = append(steps, report.Step{Purpose: "To go on", Command: "the same command, with --resume"})
 	case slices.Contains(next, runner.StepResume):
-		steps = append(steps, resumption("To go on", req))
+		steps = append(steps, c.resumption("To go on", req))
 	case !slices.Contains(next, runner.StepWiden):
-		steps = append(steps, resumption("Once that is mended", req))
+		steps = append(steps, c.resumption("Once that is mended", req))
 	}
 	c.stderr.Steps(steps...)
 }
@@ -124,21 +124,22 @@ func undoing(r *runner.Runner, c runner.Candidate) []report.Step {
 }
 
 // widening goes on with the files that a run was kept from.
-func widening(req runner.Request, needs []string) report.Step {
+func (c *cli) widening(req runner.Request, needs []string) report.Step {
 	var names []string
 	var flags []any
 	for _, file := range needs {
 		name := typed(workspace.File{Root: req.File.Root, Path: file})
 		names, flags = append(names, name), append(flags, "--edit", name)
 	}
-	next := resumption("To let it change "+words.Names(names), req, flags...)
+	next := c.resumption("To let it change "+words.Names(names), req, flags...)
 	if req.Header != "" && !exists(req.File) { // Only `new` knows the heading that the unsaved file must keep.
 		next.Command = "the same command, with --resume" + strings.TrimPrefix(step("", flags...).Command, "goal-lsp")
 	}
 	return next
 }
 
-func resumption(purpose string, req runner.Request, flags ...any) report.Step {
+// resumption repeats the flags that chose the model or the agent, which a run does not store.
+func (c *cli) resumption(purpose string, req runner.Request, flags ...any) report.Step {
 	flags = append([]any{"--resume"}, flags...)
 	if req.Trust {
 		flags = append(flags, "--trust")
@@ -146,5 +147,17 @@ func resumption(purpose string, req runner.Request, flags ...any) report.Step {
 	if req.Deliver != nil {
 		flags = append(flags, "--write")
 	}
-	return stepOn(purpose, "run", req.File, flags...)
+	return stepOn(purpose, "run", req.File, append(flags, c.generatorFlags()...)...)
+}
+
+// generatorFlags leaves out --base-url, which may hold a password.
+func (c *cli) generatorFlags() (flags []any) {
+	for _, flag := range [][2]string{
+		{"--agent", c.flags.Agent.Name}, {"--agent-command", c.flags.Agent.Command}, {"--model", c.flags.Model}, {"--env-file", c.envFile},
+	} {
+		if flag[1] != "" {
+			flags = append(flags, flag[0], flag[1])
+		}
+	}
+	return flags
 }

@@ -186,13 +186,13 @@ func describe(p survey.Problem) string {
 	if p.Line > 0 {
 		place += fmt.Sprintf(":%d", p.Line)
 	}
-	said := line(fmt.Sprintf("%s: %s: %s", place, p.ID, p.Message))
+	said := []string{line(fmt.Sprintf("%s: %s: %s", place, p.ID, p.Message))}
 	if output := strings.TrimSpace(p.Output); !strings.Contains(p.Message, output) {
 		for quoted := range strings.Lines(text.Clip(output, outputShown)) {
-			said += "\n    | " + line(quoted)
+			said = append(said, line(quoted))
 		}
 	}
-	return said
+	return strings.Join(said, "\n    | ")
 }
 
 func withNew(list []string, item string) []string {

@@ -179,7 +179,7 @@ func TestAWatchFindsWhatAScanFinds(t *testing.T) {
 			}
 			history = append(history, r)
 			if len(r.project) > 0 {
-				awaitTick(t)
+				awaitTick()
 			}
 			if watched, scanned := r.play(t, mirrors[0]), r.play(t, mirrors[1]); !reflect.DeepEqual(watched, scanned) {
 				t.Fatalf("seed %d, after %+v:\nwatched %+v\nscanned %+v", seed, history, watched, scanned)
@@ -192,7 +192,7 @@ func TestAWatchFindsWhatAScanFinds(t *testing.T) {
 }
 
 // awaitTick returns once the file system's clock has moved, so that a write changes its file's times on both sides alike.
-func awaitTick(t *testing.T) {
+func awaitTick() {
 	var start, now unix.Timespec
 	must(0, unix.ClockGettime(unix.CLOCK_REALTIME, &start))
 	for now.Nano() <= start.Nano() {
