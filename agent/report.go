@@ -62,6 +62,8 @@ type Report struct {
 	// Problem names a cause of failure that a client can help with: "no_model", "bad_key", "unreachable",
 	// "unavailable" or "timeout"; and of a coding agent, "no_agent", "logged_out" or "out_of_quota".
 	Problem string `json:"problem,omitempty"`
+	// IsBatch marks a run that only gathers the results of many others.
+	IsBatch bool `json:"batch,omitempty"`
 }
 
 // A FileChange names a file that a candidate changes.

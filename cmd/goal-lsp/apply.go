@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"goal-lsp/agent"
+	"goal-lsp/internal/batch"
 	"goal-lsp/internal/runner"
 	"goal-lsp/internal/words"
 )
@@ -107,7 +108,7 @@ func (c *cli) apply(ctx context.Context, r *runner.Runner, offer runner.Candidat
 	case c.json:
 		return errors.Join(c.stdout.JSON(done), end)
 	case done.Applied:
-		c.sayApplied(done, offer)
+		c.sayApplied(done, offer, story.Batch)
 		c.stderr.Steps(undoing(r, offer)...)
 	default:
 		c.stderr.Steps(undelivered(offer)...)
@@ -115,9 +116,16 @@ func (c *cli) apply(ctx context.Context, r *runner.Runner, offer runner.Candidat
 	return end
 }
 
-func (c *cli) sayApplied(done application, offer runner.Candidate) {
+func (c *cli) sayApplied(done application, offer runner.Candidate, fixed *batch.Report) {
 	c.stdout.Say("Saved #%d of run %d to %s.", done.Iteration, done.Run, typedChanges(offer.File.Root, done.Files))
 	switch {
+	case fixed != nil:
+		if done.Rechecked {
+			c.stdout.Say("The project had changed, so it was checked again. The results make nothing worse.")
+		}
+		if fixed.Summary.Left > 0 {
+			c.stdout.Say("The batch left %s unfixed: `goal-lsp report %d` says why.", words.Count(fixed.Summary.Left, "file"), done.Run)
+		}
 	case done.Rechecked && done.Met:
 		c.stdout.Say("The project had changed, so it was checked again. It is still met.")
 	case done.Rechecked:

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"goal-lsp/internal/report"
 	"goal-lsp/internal/runner"
 	"goal-lsp/internal/survey"
 	"goal-lsp/internal/workspace"
@@ -21,6 +22,9 @@ import (
 
 // maxDefaultJobs is low because each command that runs beside another needs its own mirror of the project.
 const maxDefaultJobs = 4
+
+// manyFindings is how many a check must fail with before it points to `fix`.
+const manyFindings = 10
 
 var checkFormats = []string{"text", "json", "sarif", "github"}
 
@@ -39,6 +43,7 @@ same for what git would commit, as a pre-commit hook needs.
 Exit codes: 0 met, 1 not met, 2 bad usage, a mistake in an objective or missing
 approval, 3 a command or the judge could not work, 130 cancelled.`,
 		Example: `  goal-lsp check
+  goal-lsp check --statistics
   goal-lsp check billing --no-judge
   goal-lsp check --staged --no-judge
   goal-lsp check --since origin/main --trust --format github
@@ -46,9 +51,10 @@ approval, 3 a command or the judge could not work, 130 cancelled.`,
 	}
 	var req survey.Request
 	var format, shard string
-	var trust bool
+	var trust, statistics bool
 	flags := cmd.Flags()
 	flags.StringVar(&format, "format", "text", "`form` of the report: "+strings.Join(checkFormats, ", "))
+	flags.BoolVar(&statistics, "statistics", false, "count the findings by criterion and by file, instead of listing them")
 	flags.BoolVar(&req.NoJudge, "no-judge", false, "skip the criteria that need a model")
 	flags.StringVar(&req.Since, "since", "", "fail only on what is new since the merge base with this `ref`")
 	flags.BoolVar(&req.Staged, "staged", false, "check what git would commit, and fail only on what is new since HEAD")
@@ -82,7 +88,7 @@ approval, 3 a command or the judge could not work, 130 cancelled.`,
 		if req.Root, req.Paths, err = rootOfPaths(args); err != nil {
 			return err
 		}
-		return c.check(cmd.Context(), r, req, trust, format)
+		return c.check(cmd.Context(), r, req, trust, checkOutput{format, statistics})
 	})
 	return cmd
 }
@@ -110,7 +116,13 @@ func rootOfPaths(args []string) (root string, paths []string, err error) {
 	return root, paths, nil
 }
 
-func (c *cli) check(ctx context.Context, r *runner.Runner, req survey.Request, trust bool, format string) error {
+// checkOutput is what the user asked to see of a check.
+type checkOutput struct {
+	format     string
+	statistics bool
+}
+
+func (c *cli) check(ctx context.Context, r *runner.Runner, req survey.Request, trust bool, output checkOutput) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	progress := c.stderr.Progress()
@@ -124,23 +136,73 @@ func (c *cli) check(ctx context.Context, r *runner.Runner, req survey.Request, t
 		return err
 	}
 
+	if err := c.showCheck(found, req.Root, output); err != nil {
+		return err
+	}
+	if output.format == "text" && isBacklog(req, found) {
+		c.pointToFix(req, trust, output)
+	}
+	return checkEnding(found)
+}
+
+func (c *cli) showCheck(found survey.Report, root string, output checkOutput) (err error) {
+	name := func(file string) string { return typed(workspace.File{Root: root, Path: file}) }
+	var counts *survey.Statistics
+	if output.statistics {
+		counts = new(found.Statistics())
+	}
 	summary := c.stderr
-	switch format {
+	switch output.format {
 	case "json":
-		err = c.stdout.CheckJSON(found)
+		err = c.stdout.CheckJSON(found, counts)
 	case "sarif":
 		err = c.stdout.SARIF(found, version)
 	case "github":
 		c.stdout.GitHub(found)
 	default:
-		c.stdout.Check(found, func(file string) string { return typed(workspace.File{Root: req.Root, Path: file}) })
-		summary = c.stdout
+		if summary = c.stdout; counts == nil {
+			c.stdout.Check(found, name)
+		}
 	}
 	if err != nil {
 		return err
 	}
+	if counts != nil && output.format != "json" {
+		summary.Statistics(*counts, name)
+	}
 	summary.CheckSummary(found)
-	return checkEnding(found)
+	return nil
+}
+
+// isBacklog reports whether a check found many things that `fix` would take on too.
+func isBacklog(req survey.Request, found survey.Report) bool {
+	if req.Since != "" || req.Staged || req.GoalsFrom != "" || len(found.Mistakes) > 0 || len(found.Faults) > 0 {
+		return false
+	}
+	return len(slices.DeleteFunc(found.Problems(), func(p survey.Problem) bool { return !p.Fails })) >= manyFindings
+}
+
+// pointToFix gives the commands that go on with the same files.
+func (c *cli) pointToFix(req survey.Request, trust bool, output checkOutput) {
+	var same []any
+	for _, path := range req.Paths {
+		file, _ := workspace.Relative(req.Root, path) // The survey has refused a path outside the root.
+		same = append(same, typed(workspace.File{Root: req.Root, Path: file}))
+	}
+	if req.Shard.Count > 1 {
+		same = append(same, "--shard", fmt.Sprintf("%d/%d", req.Shard.Index, req.Shard.Count))
+	}
+	if trust {
+		same = append(same, "--trust")
+	}
+	steps := []report.Step{
+		step("To count them", slices.Concat([]any{"check"}, same, []any{"--statistics"})...),
+		step("To fix them", slices.Concat([]any{"fix"}, same)...),
+	}
+	if output.statistics {
+		steps = steps[1:]
+	}
+	c.stderr.Steps(steps...)
 }
 
 // checkEnding puts an incomplete check ahead of a failing one.

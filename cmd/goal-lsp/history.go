@@ -14,7 +14,8 @@ func (c *cli) historyCommand() *cobra.Command {
 		Use:   "history [FILE]",
 		Short: "List past runs, newest first",
 		Long: `Show each run on FILE with its attempts: what was kept, what was discarded,
-and why. Without FILE, list every run in the project, one a line.
+and why. Without FILE, list every run in the project, one a line; a batch
+of "goal-lsp fix" is one line too.
 "goal-lsp restore RUN ITERATION" gives the text of any of them.
 The verdicts of "goal-lsp hook" follow the runs.`,
 		Example: `  goal-lsp history price.go

@@ -14,10 +14,13 @@ import (
 func (c *cli) reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report RUN",
-		Short: "Tell the story of a run",
+		Short: "Tell the story of a run or a batch",
 		Long: `Print a run from its start to its outcome: each attempt's diff, verdicts and
 review, why it was kept or discarded, and what it all cost. The HTML is one
-self-contained page that also plots the criteria met and each measure.`,
+self-contained page that also plots the criteria met and each measure.
+
+For a batch of "goal-lsp fix", print what it fixed, what is left by reason, its
+cost and its diff. The HTML also plots the findings as they fall.`,
 		Example: `  goal-lsp report 7
   goal-lsp report 7 --format html > run-7.html`,
 		Args: asInUse,
@@ -36,6 +39,8 @@ self-contained page that also plots the criteria met and each measure.`,
 		switch {
 		case err != nil:
 			return err
+		case c.json && story.Batch != nil:
+			return c.stdout.JSON(story.Batch)
 		case c.json:
 			return c.stdout.JSON(story.Report)
 		case *format == "text":

@@ -112,6 +112,8 @@ func (c *cli) prepareRestore(r *runner.Runner, candidate runner.Candidate, write
 	if !isProject(candidate.File) {
 		names = slices.Insert(slices.DeleteFunc(names, func(name string) bool { return name == candidate.File.Path }), 0, candidate.File.Path)
 	}
+	// What the run found and what it offered are in the ledger, so a batch's files need no search for either.
+	shown, _ := r.Candidate(candidate.Run, nil)
 	files = []restoredFile{}
 	for _, name := range names {
 		file, after := workspace.File{Root: candidate.File.Root, Path: name}, wanted[name]
@@ -126,8 +128,7 @@ func (c *cli) prepareRestore(r *runner.Runner, candidate runner.Candidate, write
 		if now != after {
 			diffs = append(diffs, runner.FileDiff{File: name, Change: tree.Edit{Before: now, After: after}.Kind(), Before: now, After: after})
 		}
-		// Restoring the run's start brings back a file that is still as the run found it.
-		if write && now != after && candidate.OthersBefore[name].Content != text.Clean(now.Content) {
+		if clean := text.Clean(now.Content); write && now != after && candidate.OthersBefore[name].Content != clean && shown.Others[name].Content != clean {
 			if restored.Backup, err = backUp(r, file, now.Content); err != nil {
 				return nil, nil, err
 			}

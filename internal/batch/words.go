@@ -56,6 +56,6 @@ func (r Report) Headline() string {
 	case s.Left == 0:
 		return "fixed " + words.Count(s.Fixed, "file")
 	default:
-		return fmt.Sprintf("fixed %d of %s, %d left", s.Fixed, words.Count(len(r.Files), "file"), s.Left)
+		return fmt.Sprintf("fixed %s of %s, %s left", words.Number(s.Fixed), words.Count(len(r.Files), "file"), words.Number(s.Left))
 	}
 }

@@ -132,8 +132,8 @@ func (s *Screen) ObjectiveWarnings(warnings objectives.Mistakes) {
 	}
 }
 
-// CheckJSON prints the report as one document.
-func (s *Screen) CheckJSON(r survey.Report) error {
+// CheckJSON prints the report as one document, with the statistics unless they are nil.
+func (s *Screen) CheckJSON(r survey.Report, statistics *survey.Statistics) error {
 	type mistake struct {
 		File    string `json:"file"`
 		Line    int    `json:"line"`
@@ -155,5 +155,7 @@ func (s *Screen) CheckJSON(r survey.Report) error {
 		Mistakes []mistake      `json:"mistakes"`
 		Faults   []string       `json:"faults"`
 		Warnings []string       `json:"warnings"`
-	}{r.Files, r.Base, r.Summary(), mistakes, append([]string{}, r.Faults...), append(warnings, r.Warnings...)})
+
+		Statistics *survey.Statistics `json:"statistics,omitempty"`
+	}{r.Files, r.Base, r.Summary(), mistakes, append([]string{}, r.Faults...), append(warnings, r.Warnings...), statistics})
 }

@@ -26,7 +26,7 @@ var StoryExtensions = map[string]string{"text": ".txt", "markdown": ".md", "html
 var templateFiles embed.FS
 
 var templateFunctions = template.FuncMap{
-	"cautions": cautions, "cost": cost, "count": words.Count, "when": when, "steps": steps, "rows": rows, "plots": plots,
+	"cautions": cautions, "cost": cost, "count": words.Count, "number": words.Number, "when": when, "steps": steps, "rows": rows, "plots": plots,
 	"fate": fate, "mark": mark, "figure": figure, "outcome": words.Outcome, "places": places,
 	"subject": words.Subject, "isWide": isWide, "shownPatch": shownPatch,
 	"prose": prose, "paragraphs": paragraphs, "diffLines": diffLines, "literal": literal, "fenced": fenced,
@@ -34,10 +34,10 @@ var templateFunctions = template.FuncMap{
 
 var (
 	markdownTemplate = sync.OnceValue(func() *template.Template {
-		return template.Must(template.New("story.md").Funcs(templateFunctions).ParseFS(templateFiles, "templates/story.md"))
+		return template.Must(template.New("story.md").Funcs(templateFunctions).ParseFS(templateFiles, "templates/*.md"))
 	})
 	htmlTemplate = sync.OnceValue(func() *htmltemplate.Template {
-		return htmltemplate.Must(htmltemplate.New("story.html").Funcs(templateFunctions).ParseFS(templateFiles, "templates/story.html", "templates/story.css"))
+		return htmltemplate.Must(htmltemplate.New("story.html").Funcs(templateFunctions).ParseFS(templateFiles, "templates/*.html", "templates/story.css"))
 	})
 )
 
@@ -55,17 +55,21 @@ func (p page) Verdict(r objectives.Result) string {
 	return short + why
 }
 
-// WriteStory writes a run's story as plain text, as Markdown or as one self-contained page with no script.
+// WriteStory writes the story of a run or a batch as plain text, as Markdown or as one self-contained page with no script.
 func WriteStory(w io.Writer, format string, story runner.Story) error {
+	name, data := "story", any(page{story})
+	if story.Batch != nil {
+		name, data = "batch", batchPage{story}
+	}
 	switch format {
 	case "text":
 		plain := &Screen{w: w, width: func() int { return 0 }}
 		plain.Story(story)
 		return plain.Err()
 	case "markdown":
-		return markdownTemplate().Execute(w, page{story})
+		return markdownTemplate().ExecuteTemplate(w, name+".md", data)
 	case "html":
-		return htmlTemplate().Execute(w, page{story})
+		return htmlTemplate().ExecuteTemplate(w, name+".html", data)
 	}
 	return fmt.Errorf("there is no format %q: choose text, markdown or html", format)
 }

@@ -51,6 +51,10 @@ func (s *Screen) History(runs []agent.Report, objectivesOf ObjectivesOf) {
 			s.write("\n")
 		}
 		s.hang(s.paint(fmt.Sprintf("run %d", r.Run), color.Bold)+"  ", dotted(s.outcome(r), w.ending(r)))
+		if r.IsBatch {
+			s.hang("  ", s.faint(dotted(when(r), cost(r))))
+			continue
+		}
 		s.iteration("  ", agent.Iteration{Criteria: r.Start}, w)
 		for _, it := range r.Iterations {
 			const underReason = "                "

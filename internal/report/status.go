@@ -51,7 +51,7 @@ func (s *Screen) Status(status Status) {
 	}
 	if r := status.LastRun; r != nil {
 		s.hang("  "+s.faint("last: "), dotted(fmt.Sprintf("run %d", r.Run), when(*r), s.outcome(*r), wording(status.LastObjectives).ending(*r)))
-		if isWide(*r) || status.File == "" {
+		if !r.IsBatch && (isWide(*r) || status.File == "") {
 			s.Files("    ", r.Files)
 		}
 	}

@@ -15,6 +15,10 @@ import (
 
 // Story prints a run from its start to its outcome, with every candidate's diff.
 func (s *Screen) Story(story runner.Story) {
+	if story.Batch != nil {
+		s.batchStory(batchPage{story})
+		return
+	}
 	w := wording(story.Objectives)
 	s.hang(s.paint(fmt.Sprintf("run %d", story.Run), color.Bold)+"  ", dotted(visible(words.Subject(story.Report)), when(story.Report)))
 	for _, it := range steps(story.Report) {

@@ -113,9 +113,12 @@ func (s *Screen) warnings(indent string, warnings ...string) {
 }
 
 func cost(r agent.Report) string {
-	var tokens string
+	var attempts, tokens string
+	if !r.IsBatch {
+		attempts = words.Count(len(r.Iterations), "attempt")
+	}
 	if r.Usage.Tokens() > 0 {
 		tokens = words.Count(r.Usage.Tokens(), "token")
 	}
-	return dotted(words.Count(len(r.Iterations), "attempt"), words.Count(r.Usage.Calls, "model call"), tokens, milliseconds(r.DurationMS))
+	return dotted(attempts, words.Count(r.Usage.Calls, "model call"), tokens, milliseconds(r.DurationMS))
 }

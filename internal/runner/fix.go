@@ -111,6 +111,7 @@ func (r *Runner) Fix(ctx context.Context, req FixRequest) (FixResult, error) {
 		total: batch.NewBudget(req.Total, req.Jobs), starts: &batch.Starts{Engine: engine}, rounds: batch.NewRounds(engine, req.Jobs),
 		record: store.Run{Root: req.Root, Path: req.Root, NoFile: true, Report: agent.NewReport("")},
 	}
+	f.record.Report.IsBatch = true
 	working, done := f.bound(ctx, lock)
 	defer done()
 

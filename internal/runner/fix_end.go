@@ -200,7 +200,7 @@ func (f *fixing) report(cause error) batch.Report {
 // asRun fills in the report of a batch's own run.
 func asRun(run agent.Report, report batch.Report, cause error) agent.Report {
 	run.Usage, run.DurationMS, run.Warnings, run.Problem = report.Usage, report.DurationMS, report.Warnings, report.Problem
-	run.Reason = fmt.Sprintf("a batch fixed %d of %s", report.Summary.Fixed, words.Count(len(report.Files), "file"))
+	run.Reason = fmt.Sprintf("a batch fixed %s of %s", words.Number(report.Summary.Fixed), words.Count(len(report.Files), "file"))
 	switch {
 	case report.Summary.Left == 0:
 		run.Outcome = agent.Achieved

@@ -17,7 +17,7 @@ func (r *Runner) History(file workspace.File) ([]agent.Report, error) {
 	return r.reports(func() ([]store.Run, error) { return r.store.RunsOf(file.Abs()) })
 }
 
-// RootHistory returns the runs of every file under the root, newest first.
+// RootHistory returns the runs of every file under the root, newest first. A batch stands for its own runs.
 func (r *Runner) RootHistory(root string) ([]agent.Report, error) {
 	return r.reports(func() ([]store.Run, error) { return r.store.RunsIn(root) })
 }
@@ -117,6 +117,9 @@ func (r *Runner) recoverInterrupted() error {
 				return err
 			}
 			record.Report.Outcome, record.Report.Reason = agent.Interrupted, "its process died; resume to go on from its best"
+			if record.Report.IsBatch {
+				record.Report.Reason = "its process died; the next fix reuses what it found"
+			}
 			return r.store.EndRun(*record, paused(*record, "interrupted: its process died"))
 		})
 		if err != nil {

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"goal-lsp/agent"
+	"goal-lsp/internal/batch"
+	"goal-lsp/internal/store"
 	"goal-lsp/internal/tree"
 	"goal-lsp/objectives"
 )
@@ -17,6 +19,9 @@ type Story struct {
 	Diffs map[int]string
 	// Result is the change from the user's text to the one that the run shows.
 	Result string
+	// Batch is nil unless the run is one. Changes then holds Result by file, and Diffs is empty.
+	Batch   *batch.Report
+	Changes []FileDiff
 }
 
 // Story reads a run from the ledger.
@@ -28,6 +33,9 @@ func (r *Runner) Story(run int64) (Story, error) {
 	story := Story{Report: record.Report, Objectives: slices.Concat(record.Pursued, record.Guards), Diffs: map[int]string{}}
 	if story.Iterations, err = r.store.Iterations(run); err != nil {
 		return story, err
+	}
+	if story.IsBatch {
+		return r.batchStory(record, story)
 	}
 	withText, err := r.store.WithText(run)
 	candidates := map[int]Candidate{}
@@ -43,6 +51,16 @@ func (r *Runner) Story(run int64) (Story, error) {
 	if shown, found := candidates[story.Shown()]; found {
 		story.Result = patch(shown.before(), shown.after())
 	}
+	return story, err
+}
+
+func (r *Runner) batchStory(record *store.Run, story Story) (_ Story, err error) {
+	if story.Batch, err = r.Batch(story.Run); err != nil || story.Best == 0 {
+		return story, err
+	}
+	taken, err := r.candidate(record, story.Best)
+	story.Changes = taken.Diffs()
+	story.Result = Patch(story.Changes)
 	return story, err
 }
 

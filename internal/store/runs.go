@@ -105,7 +105,7 @@ func (s *Store) BeginRun(r *Run) error {
 		}
 		_, err = tx.Exec(`
 			DELETE FROM runs WHERE started_at < ?;
-			DELETE FROM runs WHERE id IN (SELECT id FROM runs WHERE path = ? ORDER BY id DESC LIMIT -1 OFFSET ?);
+			DELETE FROM runs WHERE id IN (SELECT id FROM runs WHERE `+ofPath+` ORDER BY id DESC LIMIT -1 OFFSET ?);
 			DELETE FROM verdicts WHERE created_at < ?`,
 			now()-keepFor.Milliseconds(), r.Path, keepPerFile, now()-keepFor.Milliseconds())
 		return err
@@ -170,7 +170,10 @@ func (s *Store) LastMet(path string) (*Run, error) {
 func (s *Store) Run(id int64) (*Run, error) { return first(s.runs(`id = ?`, id)) }
 
 const (
-	newestRun   = `path = ? ORDER BY id DESC LIMIT 1`
+	// ofPath leaves out the runs with no file that a batch made. They share its path, and would hide it or crowd it out.
+	ofPath = `path = ? AND NOT (path = root AND id IN (SELECT run FROM tries))`
+
+	newestRun   = ofPath + ` ORDER BY id DESC LIMIT 1`
 	newestOffer = `path = ? AND offered AND outcome != 'running' ORDER BY id DESC LIMIT 1`
 )
 
@@ -193,8 +196,10 @@ func (s *Store) RunsOf(path string) ([]Run, error) {
 	return s.runs(`path = ? OR id IN (SELECT run FROM originals JOIN runs ON id = run WHERE root || '/' || originals.path = ?) ORDER BY id DESC`, path, path)
 }
 
-// RunsIn returns the runs of every file under the root, newest first.
-func (s *Store) RunsIn(root string) ([]Run, error) { return s.runs(`root = ? ORDER BY id DESC`, root) }
+// RunsIn returns the runs of every file under the root, newest first, less those that a batch made.
+func (s *Store) RunsIn(root string) ([]Run, error) {
+	return s.runs(`root = ? AND id NOT IN (SELECT run FROM tries) ORDER BY id DESC`, root)
+}
 
 // Running returns the outlines of the runs that have no outcome yet, whether or not their process lives.
 func (s *Store) Running() ([]Run, error) { return s.outlines(`outcome = 'running'`) }

@@ -33,14 +33,20 @@ func (c Change) Files() []string { return slices.Sorted(maps.Keys(c)) }
 // Without returns the change less what it does to those files.
 func (c Change) Without(files ...string) Change {
 	rest := c.Then(nil)
-	maps.DeleteFunc(rest, func(file string, _ File) bool { return slices.Contains(files, file) })
+	for _, file := range files {
+		delete(rest, file)
+	}
 	return rest
 }
 
 // Only returns what the change does to those files.
 func (c Change) Only(files ...string) Change {
-	part := c.Then(nil)
-	maps.DeleteFunc(part, func(file string, _ File) bool { return !slices.Contains(files, file) })
+	part := Change{}
+	for _, file := range files {
+		if becomes, changed := c[file]; changed {
+			part[file] = becomes
+		}
+	}
 	return part
 }
 

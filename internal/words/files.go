@@ -33,6 +33,11 @@ func Changes(changes []agent.FileChange) string {
 
 // Subject says in a few words what a run was on: its file and how many others it changed, or else the project.
 func Subject(r agent.Report) string {
+	if r.IsBatch && len(r.Files) > 0 {
+		return Count(len(r.Files), "file") + ", as a batch"
+	} else if r.IsBatch {
+		return "the project, as a batch"
+	}
 	others := slices.DeleteFunc(slices.Clone(r.Files), func(c agent.FileChange) bool { return c.File == r.File })
 	if len(others) > 0 {
 		return r.File + " and " + Count(len(others), "more file")

@@ -25,6 +25,9 @@ func Outcome(r agent.Report) string {
 		}
 		return "out of budget"
 	case agent.Stalled:
+		if r.IsBatch && len(r.Files) > 0 {
+			return "partly fixed"
+		}
 		return "no progress"
 	case agent.Blocked:
 		return "needs your help"
@@ -141,14 +144,19 @@ func Duration(d time.Duration) string {
 	return strings.Join(parts, " ")
 }
 
-// Count gives "1 token" and "2,740 tokens".
-func Count(n int, noun string) string {
+// Number gives "2,740".
+func Number(n int) string {
 	digits := strconv.Itoa(n)
 	for at := len(digits) - 3; at > 0; at -= 3 {
 		digits = digits[:at] + "," + digits[at:]
 	}
+	return digits
+}
+
+// Count gives "1 token" and "2,740 tokens".
+func Count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
-	return digits + " " + noun
+	return Number(n) + " " + noun
 }
