@@ -15,6 +15,7 @@ import (
 
 	"goal-lsp/internal/runner"
 	"goal-lsp/internal/tree"
+	"goal-lsp/internal/words"
 	"goal-lsp/internal/workspace"
 )
 
@@ -26,7 +27,7 @@ var errNoFileOperations = errors.New("this editor cannot create or delete files"
 // buffers are a project's files as the editor has them: the [runner.Destination] of a delivery.
 type buffers struct {
 	*server
-	// home is the document that the run belongs to. Closing it ends the delivery.
+	// home is the document that the run belongs to, or a project's home. Closing it ends the delivery.
 	home *document
 	// written lists the files of the edit that landed, and unseen those of them whose buffers the editor does not report.
 	written []fileAnswer
@@ -62,7 +63,7 @@ func (b *buffers) documentAt(file string) *document {
 	d := b.documentOf(workspace.File{Root: b.home.file.Root, Path: file})
 	home, _ := pathOf(string(b.snapshot(b.home).uri))
 	root, found := strings.CutSuffix(home, filepath.FromSlash("/"+b.home.file.Path))
-	if resolved, _ := filepath.EvalSymlinks(root); found && resolved == b.home.file.Root {
+	if resolved, _ := filepath.EvalSymlinks(root); (found || b.home.isHome()) && resolved == b.home.file.Root {
 		b.change(d, func(now *state) {
 			if !now.open {
 				now.uri = uri.File(filepath.Join(root, filepath.FromSlash(file)))
@@ -144,7 +145,7 @@ func (b *buffers) caveat(delivery runner.Delivery) string {
 	if len(b.unseen) == 0 {
 		return delivery.Caveat()
 	}
-	return strings.TrimSpace(fmt.Sprintf("%s Save %s, or later checks will not see the change.", delivery.Caveat(), strings.Join(b.unseen, ", ")))
+	return strings.TrimSpace(fmt.Sprintf("%s Save %s, or later checks will not see the change.", delivery.Caveat(), words.Names(b.unseen)))
 }
 
 // explainUndelivered says why a run's change did not land and, if this editor can never take it, what to do.

@@ -16,10 +16,14 @@ import (
 	"goal-lsp/internal/runner"
 )
 
-// A call is one command on one document.
+// A call is one command on one document, or on a project as a whole.
 type call struct {
 	ctx      context.Context
 	document *document
+	// project is set for a command on the whole, whose document is then the project's home.
+	project *project
+	// uri is as the editor spelled it.
+	uri string
 }
 
 type command func(s *server, c call, argument []byte) (any, error)
@@ -44,7 +48,18 @@ var commands = map[string]command{
 	"goal.history":   taking((*server).history),
 	"goal.restore":   taking((*server).restore),
 	"goal.report":    taking((*server).report),
+
+	"goal.workspaceStatus":  taking((*server).workspaceStatus),
+	"goal.checkWorkspace":   taking((*server).checkWorkspace),
+	"goal.fixWorkspace":     taking((*server).fixWorkspace),
+	"goal.stopWorkspace":    taking((*server).stopWorkspace),
+	"goal.previewWorkspace": taking((*server).previewWorkspace),
+	"goal.applyWorkspace":   taking((*server).applyWorkspace),
+	"goal.discardWorkspace": taking((*server).discardWorkspace),
 }
+
+// takeFolders lists the commands on a file for which a folder will do too.
+var takeFolders = []string{"goal.approvals", "goal.trust", "goal.report"}
 
 func commandNames() []string {
 	return append([]string{agentsCommand}, slices.Sorted(maps.Keys(commands))...)
@@ -82,22 +97,37 @@ func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCom
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, `%s takes one object, with the file's "uri"`, params.Command)
 	}
 	s.awaitRenames()
-	if params.Command != "goal.status" {
-		target.URI = s.followMove(target.URI)
-	}
-	d, err := s.document(target.URI)
+	c, err := s.callOf(ctx, params.Command, target.URI)
 	if err != nil {
 		return nil, refusalOf(err)
 	}
-	defer s.outdate(d) // Even a refusal may follow a change: goal.set keeps an objective whose run cannot start.
-	answer, err := execute(s, call{ctx, d}, plainJSON(params.Arguments[0]))
+	if c.project == nil {
+		defer s.outdate(c.document) // Even a refusal may follow a change: goal.set keeps an objective whose run cannot start.
+	}
+	answer, err := execute(s, c, plainJSON(params.Arguments[0]))
 	if errors.As(err, new(*runner.UntrustedError)) {
-		return nil, s.approvalRefusal(ctx, d, err)
+		return nil, s.approvalRefusal(ctx, c.document, err)
 	}
 	if err != nil {
 		return nil, refusalOf(err)
 	}
 	return json.Marshal(answer)
+}
+
+// callOf finds what a command is about.
+func (s *server) callOf(ctx context.Context, name, spelled string) (c call, err error) {
+	c = call{ctx: ctx, uri: spelled}
+	switch {
+	case strings.Contains(strings.ToLower(name), "workspace"), slices.Contains(takeFolders, name) && isFolder(spelled):
+		if c.project, err = s.projectAt(spelled); err == nil {
+			c.document = c.project.home
+		}
+	case name == "goal.status":
+		c.document, err = s.document(spelled)
+	default:
+		c.document, err = s.document(s.followMove(spelled))
+	}
+	return c, err
 }
 
 // refusalOf gives an error its code.
@@ -133,6 +163,11 @@ type fields map[string]any
 // announce sends one of our own notifications about a document.
 func (s *server) announce(method string, d *document, params fields) {
 	params["uri"] = string(s.snapshot(d).uri)
+	s.tell(method, params)
+}
+
+// tell sends one of our own notifications.
+func (s *server) tell(method string, params any) {
 	encoded, err := json.Marshal(params)
 	if err != nil {
 		panic(err) // They hold plain data.

@@ -43,6 +43,7 @@ func (s *server) diagnostics(d *document, now state, status runner.Status, verdi
 	for _, v := range verdicts {
 		sheet.addOwn(v)
 	}
+	s.addMarks(sheet, d, now, verdicts)
 	for _, o := range status.Objectives {
 		if commands := awaitingApproval(o.Spec, status); o.Spec.OnSave && len(commands) > 0 {
 			sheet.add(1, protocol.DiagnosticSeverityInformation, o.Name, "Not checked on save until you approve "+quoted(commands))

@@ -19,6 +19,8 @@ import (
 const (
 	editTimeout = 30 * time.Second
 	echoTimeout = 2 * time.Second
+	// eachFurtherFile is added to both, since an editor may have to load the file first.
+	eachFurtherFile = 100 * time.Millisecond
 )
 
 // A part is one file's share of an edit.
@@ -81,12 +83,13 @@ func (b *buffers) send(ctx context.Context, parts ...*part) error {
 	if err := ctx.Err(); err != nil {
 		return errors.New("the run was stopped")
 	}
-	ctx, cancel := context.WithTimeout(b.root, editTimeout)
+	loading := time.Duration(len(parts)-1) * eachFurtherFile
+	ctx, cancel := context.WithTimeout(b.root, editTimeout+loading)
 	defer cancel()
 	answer, err := b.client.ApplyEdit(ctx, &protocol.ApplyWorkspaceEditParams{Label: new("Goal"), Edit: b.workspaceEdit(parts)})
 	accepted := err == nil && answer != nil && answer.Applied
 
-	echo, cancel := context.WithTimeout(b.root, echoTimeout)
+	echo, cancel := context.WithTimeout(b.root, echoTimeout+loading)
 	defer cancel()
 	for _, p := range parts {
 		p.accepted = accepted

@@ -18,6 +18,7 @@ import (
 func (s *server) finish(j *job, result runner.Result, to *buffers, before []verdict) {
 	d, report := j.document, result.Report
 	j.forget()
+	s.projectChanged(d.file.Root)
 	if result.Applied {
 		s.publishNow(s.takeDelivery(d, result.Delivery)...)
 	} else if start, err := s.runner.Candidate(report.Run, new(0)); err == nil && len(start.Diffs()) == 0 {

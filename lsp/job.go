@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -14,7 +15,7 @@ import (
 	"goal-lsp/internal/text"
 )
 
-// A job is background work on a document, which the editor shows as progress and can cancel.
+// A job is background work on a document or on a project's home, which the editor shows as progress and can cancel.
 type job struct {
 	*server
 	document *document
@@ -39,6 +40,8 @@ const (
 	delivering
 	evaluating
 	onSave
+	// fixing is a batch. Stopping it ends its runs, and what they found is still checked together.
+	fixing
 )
 
 // spawn puts a job on the document before it returns, so that the next message can stop it, and does its work in the background.
@@ -70,7 +73,11 @@ func (j *job) begin() bool {
 	if j.client.WorkDoneProgressCreate(ctx, &protocol.WorkDoneProgressCreateParams{Token: j.token}) != nil {
 		return false
 	}
-	j.send(&protocol.WorkDoneProgressBegin{Kind: "begin", Title: "Goal: " + text.OneLine(j.document.file.Path, 60), Cancellable: new(true)})
+	name := j.document.file.Path
+	if j.document.isHome() {
+		name = filepath.Base(j.document.file.Root)
+	}
+	j.send(&protocol.WorkDoneProgressBegin{Kind: "begin", Title: "Goal: " + text.OneLine(name, 60), Cancellable: new(true)})
 	return true
 }
 
@@ -101,8 +108,11 @@ func (j *job) send(value any) {
 }
 
 // run returns the job that is a run, or nil.
-func (now state) run() *job {
-	if i := slices.IndexFunc(now.jobs, func(j *job) bool { return j.kind == running }); i >= 0 {
+func (now state) run() *job { return now.job(running) }
+
+// job returns the first job of that kind, or nil.
+func (now state) job(kind jobKind) *job {
+	if i := slices.IndexFunc(now.jobs, func(j *job) bool { return j.kind == kind }); i >= 0 {
 		return now.jobs[i]
 	}
 	return nil
@@ -134,7 +144,11 @@ func (s *server) endJobs(ctx context.Context, d *document) (ran bool, err error)
 }
 
 func (s *server) WorkDoneProgressCancel(_ context.Context, params *protocol.WorkDoneProgressCancelParams) error {
-	for _, d := range s.allDocuments() {
+	documents := s.allDocuments()
+	for _, p := range s.allProjects() {
+		documents = append(documents, p.home)
+	}
+	for _, d := range documents {
 		for _, j := range s.snapshot(d).jobs {
 			if params.Token == j.token {
 				j.stop()

@@ -22,6 +22,9 @@ func (s *server) CodeLens(_ context.Context, params *protocol.CodeLensParams) ([
 	if d == nil {
 		return nil, nil
 	}
+	if lenses := s.objectiveLenses(d, now); lenses != nil {
+		return lenses, nil
+	}
 	lens := func(title, command string) protocol.CodeLens {
 		return protocol.CodeLens{Command: now.command(title, command, fields{})}
 	}
@@ -106,8 +109,7 @@ func (s *server) overview(spelled string) (*document, state, runner.Status, []ve
 // summary is one line on where a file stands, or "" when it has no objective.
 func summary(status runner.Status, verdicts []verdict, clean string) string {
 	if len(status.Broken) > 0 && !status.Running() {
-		first := status.Broken[0]
-		return fmt.Sprintf("%s is broken at line %d: %s", first.Path, first.Line, text.OneLine(first.Message, 80))
+		return brokenSummary(status.Broken[0])
 	}
 	if len(status.Objectives) == 0 {
 		return ""
@@ -126,6 +128,10 @@ func summary(status runner.Status, verdicts []verdict, clean string) string {
 		parts = append(parts, words.Count(run.Usage.Tokens(), "token"))
 	}
 	return strings.Join(parts, " · ")
+}
+
+func brokenSummary(m objectives.Mistake) string {
+	return fmt.Sprintf("%s is broken at line %d: %s", m.Path, m.Line, text.OneLine(m.Message, 80))
 }
 
 // tally sums up every criterion that applies to the file, less those that its objective can do without.

@@ -145,7 +145,10 @@ func capabilities() protocol.ServerCapabilities {
 	}
 }
 
-func (s *server) Initialized(context.Context, *protocol.InitializedParams) error { return nil }
+func (s *server) Initialized(context.Context, *protocol.InitializedParams) error {
+	s.followFolders()
+	return nil
+}
 
 // Shutdown ends every run before it answers, since some editors leave without sending exit.
 func (s *server) Shutdown(context.Context) error {
@@ -168,6 +171,7 @@ func (s *server) DidChangeWorkspaceFolders(_ context.Context, params *protocol.D
 	for _, folder := range params.Event.Added {
 		s.addFolder(string(folder.URI))
 	}
+	defer s.followFolders()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, folder := range params.Event.Removed {

@@ -39,36 +39,51 @@ func (v onView) Read(file string) (tree.File, error) {
 	return tree.File{Content: now.text}, err
 }
 
-// preview answers with each file as applying the candidate would leave it or, on a conflict, as the candidate has it.
-// An editor with no plugin is shown the diff as a file.
+// A previewAnswer has each file as applying a candidate would leave it or, on a conflict, as the candidate has it.
+type previewAnswer struct {
+	Run      int64            `json:"run"`
+	Conflict bool             `json:"conflict"`
+	Diff     string           `json:"diff"`
+	Files    []fileDiffAnswer `json:"files"`
+}
+
+// preview also shows the diff to an editor with no plugin, as a file of that name.
+func (v onView) preview(candidate runner.Candidate, name string) (previewAnswer, error) {
+	answer := previewAnswer{Run: candidate.Run, Files: []fileDiffAnswer{}}
+	diffs, err := v.runner.Preview(candidate, v)
+	if err != nil {
+		return answer, err
+	}
+	for i := range diffs {
+		d := &diffs[i]
+		d.Before.Content, d.After.Content = text.Clean(d.Before.Content), text.Clean(d.After.Content)
+		answer.Files = append(answer.Files, fileDiffAnswer{v.describe(d.File, d.Change), d.Before.Content, d.After.Content, d.Conflict})
+		answer.Conflict = answer.Conflict || d.Conflict
+	}
+	if answer.Diff = runner.Patch(diffs); !v.editor.plugin {
+		_, err = v.scratch(name, answer.Diff)
+	}
+	return answer, err
+}
+
+// preview adds what concerns the document itself.
 func (s *server) preview(c call, args candidateArguments) (any, error) {
 	now, candidate, err := s.candidate(c.document, args)
 	if err != nil {
 		return nil, err
 	}
 	view, own := onView{s.buffersOf(c.document)}, c.document.file.Path
-	diffs, err := s.runner.Preview(candidate, view)
+	shown, err := view.preview(candidate, fmt.Sprintf("%s.run-%d.%d.diff", path.Base(own), candidate.Run, candidate.Iteration))
 	if err != nil {
 		return nil, err
 	}
-	after, conflict, files, changes := text.Clean(now.text), false, []fileDiffAnswer{}, []fileDiffAnswer{}
+	after, changes := text.Clean(now.text), []fileDiffAnswer{}
 	for _, d := range candidate.Diffs() {
 		changes = append(changes, fileDiffAnswer{view.describe(d.File, d.Change), d.Before.Content, d.After.Content, false})
 	}
-	for i := range diffs {
-		d := &diffs[i]
-		d.Before.Content, d.After.Content = text.Clean(d.Before.Content), text.Clean(d.After.Content)
-		files = append(files, fileDiffAnswer{view.describe(d.File, d.Change), d.Before.Content, d.After.Content, d.Conflict})
-		conflict = conflict || d.Conflict
+	for _, d := range shown.Files {
 		if d.File == own {
-			after = d.After.Content
-		}
-	}
-	diff := runner.Patch(diffs)
-	if !s.editor.plugin {
-		name := fmt.Sprintf("%s.run-%d.%d.diff", path.Base(own), candidate.Run, candidate.Iteration)
-		if _, err := s.scratch(name, diff); err != nil {
-			return nil, err
+			after = d.After
 		}
 	}
 	original, proposed := candidate.Original, candidate.Text
@@ -76,7 +91,7 @@ func (s *server) preview(c call, args candidateArguments) (any, error) {
 		original, proposed = candidate.OthersBefore[own].Content, candidate.Others[own].Content
 	}
 	return fields{
-		"run": candidate.Run, "iteration": candidate.Iteration, "conflict": conflict, "files": files, "changes": changes,
-		"text": after, "diff": diff, "original": original, "candidate": proposed,
+		"run": candidate.Run, "iteration": candidate.Iteration, "conflict": shown.Conflict, "files": shown.Files, "changes": changes,
+		"text": after, "diff": shown.Diff, "original": original, "candidate": proposed,
 	}, nil
 }

@@ -53,6 +53,9 @@ func (s *server) keepPublishing() {
 			debug.FreeOSMemory()
 		case <-s.wake:
 			lull.Reset(lullAfter)
+			for _, p := range s.allProjects() {
+				p.nudge()
+			}
 			surviving(func() { s.followProject(lately) })
 			s.mu.Lock()
 			documents := slices.Collect(maps.Keys(s.outdated))

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"strings"
@@ -16,15 +17,11 @@ type reportArguments struct {
 
 // report answers with a run's story, and with a file that holds it. An editor with no plugin is shown it, as Markdown by default.
 func (s *server) report(c call, args reportArguments) (any, error) {
-	_, status, err := s.status(c.document)
-	switch {
-	case err != nil:
-		return nil, err
-	case args.Run != 0:
-	case status.LastRun == nil:
-		return nil, fmt.Errorf("%s has had no run to report on: run its objective first", status.File)
-	default:
-		args.Run = status.LastRun.Run
+	if args.Run == 0 {
+		var err error
+		if args.Run, err = s.lastRun(c.document); err != nil {
+			return nil, err
+		}
 	}
 	story, err := s.runner.Story(args.Run)
 	if err != nil {
@@ -38,6 +35,25 @@ func (s *server) report(c call, args reportArguments) (any, error) {
 	if err := report.WriteStory(&content, format, story); err != nil {
 		return nil, err
 	}
-	file, err := s.scratch(fmt.Sprintf("%s.run-%d%s", path.Base(story.File), story.Run, report.StoryExtensions[format]), content.String())
+	file, err := s.scratch(fmt.Sprintf("%s.run-%d%s", path.Base(cmp.Or(story.File, "project")), story.Run, report.StoryExtensions[format]), content.String())
 	return fields{"run": story.Run, "format": format, "content": content.String(), "path": file}, err
+}
+
+// lastRun is the document's newest run or, for a project's home, the newest batch.
+func (s *server) lastRun(d *document) (int64, error) {
+	if d.isHome() {
+		batches, err := s.runner.Batches(d.file.Root)
+		if err == nil && batches.Last == 0 {
+			err = errors.New("this project has had no batch to report on: fix an objective first")
+		}
+		return batches.Last, err
+	}
+	_, status, err := s.status(d)
+	switch {
+	case err != nil:
+		return 0, err
+	case status.LastRun == nil:
+		return 0, fmt.Errorf("%s has had no run to report on: run its objective first", status.File)
+	}
+	return status.LastRun.Run, nil
 }

@@ -112,6 +112,7 @@ func (l listener) Stage(progress agent.Progress) {
 	if first {
 		l.outdate(l.document)
 	}
+	l.projectChanged(l.document.file.Root)
 	l.report(progress.String())
 	l.announce("goal/progress", l.document, fields{"progress": progress, "message": progress.String()})
 }

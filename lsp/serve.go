@@ -37,7 +37,7 @@ const exitGrace = 5 * time.Second
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	s := &server{
 		options: options, documents: map[string]*document{}, outdated: map[*document]bool{}, moves: map[string]string{},
-		wake: make(chan struct{}, 1), renamed: make(chan struct{}),
+		projects: map[string]*project{}, wake: make(chan struct{}, 1), renamed: make(chan struct{}),
 	}
 	close(s.renamed)
 	s.root, s.exit = context.WithCancelCause(ctx)
@@ -114,6 +114,8 @@ type server struct {
 	phase     phase
 	folders   []string
 	documents map[string]*document
+	// projects holds, by root, those that are followed as a whole.
+	projects map[string]*project
 	// strays are the paths that the editor has open and that could not be placed when it opened them.
 	strays []string
 	// outdated documents wait for their diagnostics; wake tells the publisher.

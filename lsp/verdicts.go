@@ -172,7 +172,7 @@ func stillAsked(verdicts []verdict, status runner.Status) []verdict {
 }
 
 // reconcile drops the verdicts whose criterion has changed or gone. A document that then has none on its text gets those of its
-// last run, if that run saw this very text.
+// last run, if that run saw this very text. A check of the whole project gives it those that it still lacks.
 func (s *server) reconcile(d *document, now state, status runner.Status) {
 	kept := stillAsked(now.verdicts, status)
 	clean := text.Clean(now.text)
@@ -180,6 +180,11 @@ func (s *server) reconcile(d *document, now state, status runner.Status) {
 		recalled, _ := s.runner.Recall(d.file, now.text) // Without them the file only shows as not evaluated.
 		if len(recalled.Results) > 0 {
 			kept = s.verdicts(d, clean, specs(status), recalled)
+		}
+	}
+	for _, v := range s.checkedVerdicts(d, specs(status)) {
+		if !slices.ContainsFunc(kept, func(own verdict) bool { return own.live || own.ID == v.ID }) {
+			kept = append(kept, v)
 		}
 	}
 	s.outdate(s.changeVerdicts(d, func(latest []verdict) []verdict {

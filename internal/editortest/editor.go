@@ -37,6 +37,8 @@ type Options struct {
 	ReadOnly string
 	// Unreported ends the names of the files that the server is not set up for, and so is never told of.
 	Unreported string
+	// CannotAsk answers window/showMessageRequest with an error, as Helix does.
+	CannotAsk bool
 	// Bare declares no capabilities at all.
 	Bare bool
 }
@@ -61,6 +63,8 @@ type Editor struct {
 	diagnostics map[string][]Diagnostic
 	buffers     map[string]*Buffer
 	beforeEdit  func() bool
+	// choice is the user's answer to a question, or "" to dismiss it.
+	choice string
 }
 
 // Connect runs a server in this process, over pipes.
@@ -219,6 +223,9 @@ func (e *Editor) Diagnostics(uri string) []Diagnostic {
 	defer e.mu.Unlock()
 	return e.diagnostics[uri]
 }
+
+// Choose sets the action that the user picks whenever the server asks. With "", the question is dismissed.
+func (e *Editor) Choose(title string) { e.update(func() { e.choice = title }) }
 
 // Forget drops the messages so far, so that a long test can measure the server's memory and not its own.
 func (e *Editor) Forget() {

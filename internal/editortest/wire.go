@@ -157,6 +157,10 @@ func (e *Editor) receive(m Message) {
 			e.applyEdit(m.Params, func(applied bool) { answer(Fields{"applied": applied}) })
 		case m.Method == "window/showDocument":
 			answer(Fields{"success": true})
+		case m.Method == "window/showMessageRequest" && e.options.CannotAsk:
+			e.queue(Fields{"id": m.ID, "error": Fields{"code": -32601, "message": "Method not found"}})
+		case m.Method == "window/showMessageRequest" && e.choice != "":
+			answer(Fields{"title": e.choice})
 		case m.ID != nil:
 			answer(nil)
 		}

@@ -50,10 +50,14 @@ func (f *fixing) choose(ctx context.Context) error {
 	if err := f.requireObjectives(ctx); err != nil {
 		return err
 	}
+	_, edited, err := f.engine.Snapshot(ctx)
+	if err != nil {
+		return err
+	}
 	found, err := f.survey(ctx, survey.Request{
 		Root: f.Root, Paths: f.Paths, Shard: f.Shard, Jobs: f.Jobs, Progress: f.Listener.Surveying,
 		Wants: func(o objectives.Objective, _ objectives.Criterion) bool { return f.pursues(o) },
-	}, surveying{engine: f.engine, trust: f.Trust, allowance: f.total, saw: f.starts.Saw})
+	}, surveying{engine: f.engine, trust: f.Trust, allowance: f.total, saw: f.starts.Saw, edited: edited})
 	switch {
 	case err != nil:
 		return err
@@ -87,21 +91,10 @@ func (f *fixing) choose(ctx context.Context) error {
 
 func (f *fixing) requireObjectives(ctx context.Context) error {
 	all, mistakes, err := f.RootObjectives(ctx, f.Root)
-	known := slices.Compact(slices.Sorted(slices.Values(names(all))))
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case len(mistakes) > 0:
-		return mistakes
-	case len(known) == 0:
-		return errors.New("there is no team objective to pursue: add one under .goals/, as `goal-lsp init` does")
 	}
-	for _, name := range f.Pursue {
-		if !slices.Contains(known, name) {
-			return fmt.Errorf("there is no objective named %q: choose from %s", name, strings.Join(known, ", "))
-		}
-	}
-	return nil
+	return requireNamed(all, mistakes, f.Pursue)
 }
 
 // addPieces makes one for the file's own findings, and one for each shared failure that has none yet.

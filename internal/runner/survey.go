@@ -26,6 +26,7 @@ type surveying struct {
 	trust     bool
 	allowance agent.Allowance
 	saw       func(check.Question, objectives.Result)
+	edited    tree.Change
 }
 
 func (r *Runner) survey(ctx context.Context, req survey.Request, with surveying) (survey.Report, error) {
@@ -49,7 +50,7 @@ func (r *Runner) survey(ctx context.Context, req survey.Request, with surveying)
 		}
 		return r.judgeAlone(ctx, checker, clean, objs, checked, with.allowance)
 	}
-	host := survey.Host{Engine: engine, Approve: approve, Judge: judge, Saw: with.saw}
+	host := survey.Host{Engine: engine, Approve: approve, Judge: judge, Saw: with.saw, Edited: with.edited}
 	if req.Recorded != nil {
 		return surveyForHook(ctx, req, host)
 	}

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -31,6 +32,12 @@ func (r *Runner) Warnings(root, dir string) objectives.Mistakes {
 // RootObjectives returns the team objectives of every .goals folder under the root that git does not ignore.
 func (r *Runner) RootObjectives(ctx context.Context, root string) ([]objectives.Objective, objectives.Mistakes, error) {
 	files, err := workspace.Files(ctx, root, nil)
+	all, mistakes := r.objectivesAmong(root, files)
+	return all, mistakes, err
+}
+
+// objectivesAmong returns the team objectives of the root's own .goals folder, and of each that holds one of the files.
+func (r *Runner) objectivesAmong(root string, files []string) ([]objectives.Objective, objectives.Mistakes) {
 	dirs := []string{"."}
 	for _, file := range files {
 		if folder := path.Dir(file); path.Base(folder) == ".goals" && !slices.Contains(dirs, path.Dir(folder)) {
@@ -44,7 +51,24 @@ func (r *Runner) RootObjectives(ctx context.Context, root string) ([]objectives.
 		all = append(all, slices.DeleteFunc(objs, func(o objectives.Objective) bool { return o.Dir() != dir })...)
 		mistakes = append(mistakes, slices.DeleteFunc(wrong, func(m objectives.Mistake) bool { return slices.Contains(mistakes, m) })...)
 	}
-	return all, mistakes, err
+	return all, mistakes
+}
+
+// requireNamed refuses objectives that cannot be read, and names that none of them has.
+func requireNamed(all []objectives.Objective, mistakes objectives.Mistakes, pursue []string) error {
+	known := slices.Compact(slices.Sorted(slices.Values(names(all))))
+	switch {
+	case len(mistakes) > 0:
+		return mistakes
+	case len(known) == 0:
+		return errors.New("there is no team objective to pursue: add one under .goals/, as `goal-lsp init` does")
+	}
+	for _, name := range pursue {
+		if !slices.Contains(known, name) {
+			return fmt.Errorf("there is no objective named %q: choose from %s", name, strings.Join(known, ", "))
+		}
+	}
+	return nil
 }
 
 // GoalsStamp changes whenever a team objective that is in scope for one of the files does. It reads no objective.

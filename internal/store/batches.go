@@ -36,6 +36,11 @@ func (s *Store) Batch(run int64, report any) (found bool, err error) {
 	return len(rows) > 0, err
 }
 
+// Batches returns the outlines of the root's newest batches that have ended, newest first.
+func (s *Store) Batches(root string) ([]Run, error) {
+	return s.outlines(`path = ? AND outcome != 'running' AND id IN (SELECT run FROM batches) ORDER BY id DESC LIMIT 10`, root)
+}
+
 // A Try is one run of a batch.
 type Try struct {
 	Report agent.Report

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"goal-lsp/internal/check"
+	"goal-lsp/internal/text"
 	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
 )
@@ -22,6 +23,9 @@ func (s *survey) inspect(ctx context.Context) {
 			return
 		}
 		clean, err := workspace.Searchable(s.now, t.path)
+		if buffer, isEdited := s.Edited[t.path]; isEdited {
+			clean, err = text.Clean(buffer.Content), nil
+		}
 		if err != nil {
 			s.passOver(t, err, isInspected)
 			return

@@ -38,6 +38,9 @@ func (t *target) closeCells(verdict objectives.Verdict, reason string) {
 
 func (s *survey) judgeFile(ctx context.Context, t *target) {
 	raw, err := workspace.ReadText(s.now, t.path)
+	if buffer, isEdited := s.Edited[t.path]; isEdited {
+		raw, err = buffer.Content, nil
+	}
 	clean := text.Clean(raw)
 	switch {
 	case err != nil:

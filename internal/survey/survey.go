@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"goal-lsp/internal/check"
+	"goal-lsp/internal/tree"
 	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
 )
@@ -66,6 +67,8 @@ type Host struct {
 	Approve func([]objectives.Objective) error
 	// MayRun, if set, keeps one criterion's command from running, with the reason. The others still run.
 	MayRun func(objectives.Objective) error
+	// Edited holds the buffers that stand in for their files.
+	Edited tree.Change
 	// Saw, if it is set, is given each command's result as a whole, from any goroutine.
 	Saw func(check.Question, objectives.Result)
 	// Judge returns the checked results with the judged criteria added, which are unknown on error.
