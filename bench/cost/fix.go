@@ -1,13 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
-	"os"
 	"runtime"
 	"slices"
 	"strconv"
-	"strings"
 	"sync/atomic"
 	"time"
 	"unicode/utf8"
@@ -146,21 +143,14 @@ func (l *lab) try(a agent, task humaneval.Task, reply script) (t trial, err erro
 	})
 	defer model.Close()
 
-	// GNU time stands between, since a child that Go starts inherits its parent's peak.
-	agent, peakFile := a.command(t.dir, task.Layout(), model), t.dir+".peak"
-	cmd := l.command(t.dir, "time", append([]string{"--quiet", "--format=%M", "--output=" + peakFile}, agent.Args...)...)
-	cmd.Env = agent.Env
-
+	cmd := a.command(t.dir, task.Layout(), model)
 	began := time.Now()
-	t.output, t.exitCode, err = finish(cmd)
+	t.output, t.exitCode, t.peak, err = l.finishWithPeak(cmd)
 	t.wall, t.requests = time.Since(began), model.Requests()
 	if err == nil && len(t.requests) == 0 {
 		err = fmt.Errorf("it never called the model:\n%s", t.output)
 	}
-	peak, readErr := os.ReadFile(peakFile)
-	kib, parseErr := strconv.Atoi(strings.TrimSpace(string(peak)))
-	t.peak = kibibytes(kib)
-	return t, cmp.Or(err, readErr, parseErr)
+	return t, err
 }
 
 func oneIf(condition bool) int {

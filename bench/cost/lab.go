@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -120,6 +121,18 @@ func finish(cmd *exec.Cmd) (output string, code int, err error) {
 		err = nil
 	}
 	return string(raw), cmd.ProcessState.ExitCode(), err
+}
+
+// finishWithPeak is finish, with the resident peak of the command's largest process.
+// GNU time stands between, since a child that Go starts inherits its parent's peak.
+func (l *lab) finishWithPeak(cmd *exec.Cmd) (output string, code int, peak kibibytes, err error) {
+	peakFile := cmd.Dir + ".peak"
+	timed := l.command(cmd.Dir, "time", append([]string{"--quiet", "--format=%M", "--output=" + peakFile}, cmd.Args...)...)
+	timed.Env = cmd.Env
+	output, code, err = finish(timed)
+	written, readErr := os.ReadFile(peakFile)
+	kib, parseErr := strconv.Atoi(strings.TrimSpace(string(written)))
+	return output, code, kibibytes(kib), cmp.Or(err, readErr, parseErr)
 }
 
 var processorName = regexp.MustCompile(`model name\s*: (.*)`)

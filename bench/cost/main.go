@@ -32,6 +32,10 @@ var measurements = []measurement{
 	{"hook", quietHook},
 	{"each", commandForEachFile},
 	{"warm", warmRun},
+	{"backlog", slowModel},
+	{"growth", backlogGrowth},
+	{"guard", guardRuns},
+	{"killed", killedHalfWay},
 }
 
 var (
