@@ -34,7 +34,13 @@ type Checker struct {
 	Header string
 
 	// The latest trials of the user's project and of a candidate answer for the other files that the candidate touches.
-	usersTrials, candidateTrials []*Trial
+	usersTrials, candidateTrials []cleanTrial
+}
+
+// A cleanTrial is a trial, and the clean change that it was made from.
+type cleanTrial struct {
+	*Trial
+	clean tree.Change
 }
 
 // Check implements [agent.Project]. With no start, a command whose program is missing is an error.
@@ -63,7 +69,7 @@ func noStart(objectives.Result) *objectives.Result { return nil }
 // check takes "" for the file in a run that has none. A shared command then has to pass as a whole.
 func (k *Checker) check(ctx context.Context, file string, objs []objectives.Objective, change tree.Change, isUsers bool, startOf func(objectives.Result) *objectives.Result) ([]objectives.Result, error) {
 	subject, isOther := cmp.Or(file, k.File), file != "" && file != k.File
-	if ReadsProject(objs) || len(change.Without(k.File)) > 0 || isOther {
+	if ReadsProject(objs) || isOther || len(change.Without(k.File)) > 0 {
 		if err := k.hold(ctx); err != nil {
 			return nil, err
 		}
@@ -74,7 +80,7 @@ func (k *Checker) check(ctx context.Context, file string, objs []objectives.Obje
 		becomes.Content = text.Clean(becomes.Content)
 	}
 	asked := Questions(objs, subject)
-	trial, results := k.trial(k.dress(change), asked, isUsers, isOther), []objectives.Result{}
+	trial, results := k.trial(change, asked, isUsers, isOther), []objectives.Result{}
 	for _, q := range asked {
 		switch c := q.Criterion; {
 		case becomes.Deleted && (Inspects(c.Kind) || RunsPerFile(c.Text) || RunsPerFolder(c.Text) && !trial.hasFolder(path.Dir(subject))):
@@ -107,12 +113,12 @@ func (k *Checker) trial(change tree.Change, asked []Question, isUsers, joins boo
 	if isUsers {
 		latest = &k.usersTrials
 	}
-	i := slices.IndexFunc(*latest, func(t *Trial) bool { return maps.Equal(t.change, change) })
+	i := slices.IndexFunc(*latest, func(t cleanTrial) bool { return maps.Equal(t.clean, change) })
 	if !joins || i < 0 {
 		// The one before stays, since a candidate is checked both with its new tests and without them.
-		*latest, i = append([]*Trial{k.Try(change, nil)}, (*latest)[:min(len(*latest), 1)]...), 0
+		*latest, i = append([]cleanTrial{{k.Try(k.dress(change), nil), maps.Clone(change)}}, (*latest)[:min(len(*latest), 1)]...), 0
 	}
-	trial := (*latest)[i]
+	trial := (*latest)[i].Trial
 	trial.questions = append(trial.questions, asked...)
 	return trial
 }
