@@ -13,6 +13,7 @@ import (
 
 	"goal-lsp/agent"
 	"goal-lsp/internal/batch"
+	"goal-lsp/internal/report"
 	"goal-lsp/internal/runner"
 	"goal-lsp/internal/words"
 )
@@ -110,6 +111,8 @@ func (c *cli) apply(ctx context.Context, r *runner.Runner, offer runner.Candidat
 	case done.Applied:
 		c.sayApplied(done, offer, story.Batch)
 		c.stderr.Steps(undoing(r, offer)...)
+	case story.IsBatch:
+		c.stderr.Steps(report.Step{Purpose: afterUnsaved, Command: "the same fix, with --write"})
 	default:
 		c.stderr.Steps(undelivered(offer)...)
 	}
@@ -143,7 +146,8 @@ func (c *cli) discardCommand() *cobra.Command {
 		Use:   "discard RUN",
 		Short: "Turn down the result of a run",
 		Long: `Withdraw the change that a run has on offer, here and in the editor, so that
---resume does not start from it. No file changes, and the history keeps it.`,
+neither --resume nor a later fix starts from it. No file changes, and the
+history keeps it.`,
 		Example: "  goal-lsp discard 7",
 		Args:    asInUse,
 		RunE: c.withRunner(func(cmd *cobra.Command, r *runner.Runner, args []string) error {

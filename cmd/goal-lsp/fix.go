@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,6 +19,9 @@ import (
 
 // maxJobs keeps a slip of the finger from filling the disk with mirrors.
 const maxJobs = 256
+
+// afterUnsaved introduces the command that goes on when the user's changes have kept a batch from being saved.
+const afterUnsaved = "To reuse the results that still fit"
 
 func (c *cli) fixCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -108,7 +112,7 @@ func (c *cli) fix(ctx context.Context, r *runner.Runner, req runner.FixRequest, 
 		return err
 	}
 	c.stderr.BatchSummary(result.Report, func(file string) string { return typed(workspace.File{Root: req.Root, Path: file}) })
-	c.adviseOnBatch(result, write && unsaved == nil)
+	c.adviseOnBatch(result, write, unsaved)
 	switch {
 	case unsaved != nil:
 		return exit{exitNotMet, fmt.Errorf("the results were not saved: %w", unsaved)}
@@ -132,11 +136,14 @@ func (c *cli) saveBatch(ctx context.Context, r *runner.Runner, req runner.FixReq
 	return err
 }
 
-func (c *cli) adviseOnBatch(result runner.FixResult, saved bool) {
+func (c *cli) adviseOnBatch(result runner.FixResult, write bool, unsaved error) {
 	run := result.Report.Run
 	var steps []report.Step
 	switch {
-	case result.Changed && saved:
+	case unsaved != nil:
+		c.stderr.Say("\nNo file was changed.")
+		steps = append(steps, again(afterUnsaved))
+	case result.Changed && write:
 		c.stderr.Say("\nThe results are saved.")
 		steps = append(steps, step("To take them back", "restore", run, 0, "--write"))
 	case result.Changed:
@@ -147,17 +154,24 @@ func (c *cli) adviseOnBatch(result runner.FixResult, saved bool) {
 		return slices.ContainsFunc(result.Report.Files, func(f batch.File) bool { return slices.Contains(causes, f.Left) })
 	}
 	if leftFor(batch.NotMet, batch.Blocked, batch.Flagged, batch.NotTogether, batch.FailedBefore) {
-		again := slices.DeleteFunc(slices.Clone(os.Args[1:]), func(arg string) bool { return arg == "--retry" })
-		var words []any
-		for _, arg := range append(again, "--retry") {
-			words = append(words, arg)
-		}
-		steps = append(steps, step("To try the failed files again", words...))
+		steps = append(steps, again("To try the failed files again", "--retry"))
 	}
 	if run != 0 {
 		steps = append(steps, step("For a page on it", "report", run, "--format", "html"))
 	}
 	c.stderr.Steps(steps...)
+}
+
+// again gives the command that the user typed, with those flags. It does not spell out a --base-url, which may hold a password.
+func again(purpose string, flags ...string) report.Step {
+	if slices.ContainsFunc(os.Args, func(arg string) bool { return strings.HasPrefix(arg, "--base-url") }) {
+		return report.Step{Purpose: purpose, Command: strings.Join(append([]string{"the same command"}, flags...), ", with ")}
+	}
+	var words []any
+	for _, arg := range slices.Concat(slices.DeleteFunc(slices.Clone(os.Args[1:]), func(arg string) bool { return arg == "--retry" }), flags) {
+		words = append(words, arg)
+	}
+	return step(purpose, words...)
 }
 
 // fixEnding gives an exit code to what ended a batch early.

@@ -128,9 +128,6 @@ func stepsFrom(s runner.Status, file workspace.File) []report.Step {
 		steps = append(steps, step("To approve", "trust"))
 	case s.LastRun != nil && s.LastRun.IsBatch:
 		steps = append(steps, step("To see what it did", "report", s.LastRun.Run))
-		if s.LastRun.Outcome != agent.Achieved {
-			steps = append(steps, step("To go on", "fix"))
-		}
 	case isProject(file):
 		if s.LastRun != nil && s.LastRun.Outcome != agent.Achieved {
 			steps = append(steps, stepOn("To go on", "run", file, "--resume"))

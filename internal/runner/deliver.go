@@ -131,9 +131,12 @@ func (r *Runner) Restore(ctx context.Context, c Candidate, to Destination) (Deli
 // Discard withdraws what is on offer for the file. The ledger keeps it.
 func (r *Runner) Discard(file workspace.File) error { return r.store.CloseOffers(file.Abs()) }
 
-// DiscardRun withdraws one run's offer.
+// DiscardRun withdraws one run's offer. A later batch does not reuse the results of one that is discarded.
 func (r *Runner) DiscardRun(run int64) error {
 	record, err := r.record(run)
+	if err == nil && record.Offered {
+		err = r.forgetResults(run)
+	}
 	if err != nil {
 		return err
 	}

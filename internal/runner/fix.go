@@ -203,6 +203,21 @@ func (r *Runner) Batch(run int64) (*batch.Report, error) {
 	return &report, nil
 }
 
+// forgetResults has later batches start afresh on the files that the run fixed, if it is a batch.
+func (r *Runner) forgetResults(run int64) error {
+	report, err := r.Batch(run)
+	if report == nil {
+		return err
+	}
+	runs := []int64{}
+	for _, file := range report.Files {
+		if file.Fixed {
+			runs = append(runs, file.Run)
+		}
+	}
+	return r.store.ForgetTries(runs)
+}
+
 // Only returns a batch's candidate with just those of its files. It is checked again when it is applied.
 func (c Candidate) Only(files ...string) Candidate {
 	if part := c.Others.Only(files...); len(part) < len(c.Others) {

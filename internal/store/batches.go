@@ -58,6 +58,11 @@ func (s *Store) GiveUp(run int64, why string) error {
 	return s.exec(`UPDATE tries SET given_up = ? WHERE run = ?`, why, run)
 }
 
+// ForgetTries keeps later batches from finding the runs that were made for the same work as these.
+func (s *Store) ForgetTries(runs []int64) error {
+	return s.exec(`UPDATE tries SET key = '' WHERE key IN (SELECT key FROM tries WHERE run IN (SELECT value FROM json_each(?)))`, encode(runs))
+}
+
 // Tries returns the runs that were made for some work, newest first.
 func (s *Store) Tries(key string) ([]Try, error) {
 	return query(s, func(rows *sql.Rows, try *Try) error {
