@@ -36,6 +36,7 @@ var commands = map[string]command{
 	"exited": exited,
 	"ledger": loadLedger,
 	"event":  sendEvent,
+	"job":    runJob,
 
 	"writes":  writes,
 	"for":     writesFor,
