@@ -56,8 +56,7 @@ func (e *Engine) Pin(ctx context.Context, mirrors int) (pinned *Engine, release 
 	}
 	p := &pin{live: e, taken: time.Now(), limit: max(1, mirrors), news: make(chan struct{})}
 	pinned = &Engine{
-		// Spare mirrors leave one place to others.
-		Root: e.Root, Shadow: e.Shadow.WithMirrors(mirrors + 1), Goals: e.Goals, Catalog: e.Catalog, Secrets: e.Secrets, pin: p,
+		Root: e.Root, Shadow: e.Shadow.WithMirrors(mirrors), Goals: e.Goals, Catalog: e.Catalog, Secrets: e.Secrets, pin: p,
 		Snapshot: func(context.Context) (tree.Snapshot, tree.Change, error) { return snapshot, edited, nil },
 	}
 	p.state = pinned.newState(snapshot, edited, p.copies)

@@ -58,8 +58,13 @@ func takeSlot(config Config) (*slot, error) {
 	}
 	// Build output records absolute paths, which differ between a mounted copy and a plain one.
 	key := sha256.Sum256(fmt.Appendf(nil, "%t%s %s", config.Mounted, config.Purpose, config.Root))
-	for n := 1; n <= max(usualSlots, config.Slots); n++ {
-		if config.Spare && n == usualSlots { // spare copies may be held for long, and must leave room for other work
+	// Spare copies may be held for long, so they leave one of the usual slots to other work. Whoever asks for more gets another in its place.
+	last := max(usualSlots, config.Slots)
+	if config.Spare && last > usualSlots {
+		last++
+	}
+	for n := 1; n <= last; n++ {
+		if config.Spare && n == usualSlots {
 			continue
 		}
 		s, free, err := trySlot(filepath.Join(shadows, fmt.Sprintf("%x-%d", key[:8], n)))
