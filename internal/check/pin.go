@@ -77,7 +77,8 @@ func (p *pin) borrow(ctx context.Context, sh *shadow.Shadow) (*pinnedMirror, err
 			m := p.idle[len(p.idle)-1]
 			p.idle = p.idle[:len(p.idle)-1]
 			return m, nil
-		case count == 0, count < p.limit && !noSpare:
+		// A spare waits for the first mirror, which might otherwise have to take the place that is left to others.
+		case count == 0, len(p.mirrors) > 0 && count < p.limit && !noSpare:
 			p.filling++
 			p.mu.Unlock()
 			m, err := p.fill(ctx, sh, count > 0)
