@@ -109,6 +109,9 @@ type server struct {
 	runner *runner.Runner
 	editor editor
 
+	// looking is held while verdicts are compared with the project.
+	looking sync.Mutex
+
 	// mu guards what follows, and every document's state. It is never held while sending.
 	mu        sync.Mutex
 	phase     phase

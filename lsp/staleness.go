@@ -37,6 +37,16 @@ func lately(s *server, root string) time.Time {
 // followProject marks each command's verdict as stale, or as current again, by whether the project is as it was checked.
 // It outdates the documents for which that changes.
 func (s *server) followProject(fresh freshness) {
+	// Looks take turns, or an older one could undo what a newer one found.
+	s.looking.Lock()
+	defer s.looking.Unlock()
+	for overtaken := true; overtaken; {
+		overtaken = s.lookAtProject(fresh)
+	}
+}
+
+// lookAtProject reports whether verdicts were replaced meanwhile, and so need another look.
+func (s *server) lookAtProject(fresh freshness) (overtaken bool) {
 	snapshots := map[string]tree.Snapshot{}
 	for _, d := range s.allDocuments() {
 		root, seen := d.file.Root, s.snapshot(d)
@@ -46,7 +56,7 @@ func (s *server) followProject(fresh freshness) {
 		if _, taken := snapshots[root]; !taken {
 			snapshot, err := s.runner.Snapshot(s.working, root, fresh(s, root))
 			if err != nil {
-				return // The server is shutting down.
+				return false // The server is shutting down.
 			}
 			snapshots[root] = snapshot
 		}
@@ -60,12 +70,15 @@ func (s *server) followProject(fresh freshness) {
 			continue
 		}
 		s.change(d, func(now *state) {
-			if now.revision == seen.revision { // Newer verdicts get a look of their own.
+			if now.revision == seen.revision {
 				now.verdicts = verdicts
+			} else {
+				overtaken = true
 			}
 		})
 		s.outdate(append(touchedBy(verdicts), d)...)
 	}
+	return overtaken
 }
 
 func (v verdict) dependsOnProject() bool { return (v.Kind.IsCommand() || v.wide) && !v.live }
