@@ -164,6 +164,17 @@ func TestNearerObjectivesAndSchemasDecideTheMarks(t *testing.T) {
 	e.expectMarks("sub/data.json")
 }
 
+func TestAnExcludedFileCountsAsItDoesInCheck(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.write(".goals/tidy.yaml", noTodo)
+	p.write("data/a.txt", "TODO\n")
+	e := p.editor(editortest.Options{Settings: fields{"checks.exclude": []string{"data"}}})
+	equal(t, "the summary", e.standing().Summary, "1 finding in 1 file")
+	p.write("data/a.txt", "done\n")
+	equal(t, "the summary after a check", e.checkAll().Summary, "met")
+}
+
 func TestOnlySoManyFilesAreMarked(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)

@@ -46,18 +46,18 @@ func (p *project) steps(standing runner.Standing) (all []step) {
 			step{"Apply", "Apply" + what, "goal.applyWorkspace", fields{"run": batches.Offer}},
 			step{"Discard", "Discard" + what, "goal.discardWorkspace", fields{"run": batches.Offer}})
 	}
+	if !standing.Backlog().MayHaveWork() {
+		return all
+	}
 	var proposed *proposal
 	p.change(p.home, func(*state) { proposed = p.proposal })
-	switch {
-	case proposed != nil && (len(proposed.args.Pursue) == 0 || slices.Contains(proposed.args.Pursue, standing.Name)):
+	if proposed != nil && (len(proposed.args.Pursue) == 0 || slices.Contains(proposed.args.Pursue, standing.Name)) {
 		var argument fields
 		encoded, _ := json.Marshal(proposed.args) // They are plain data.
 		_ = json.Unmarshal(encoded, &argument)
 		all = append(all, step{proposed.title, proposed.title, "goal.fixWorkspace", argument})
-	case standing.Backlog().MayHaveWork():
-		all = append(all, step{"Fix all", "Fix all", "goal.fixWorkspace", fields{"pursue": []string{standing.Name}}})
 	}
-	return all
+	return append(all, step{"Fix all", "Fix all", "goal.fixWorkspace", fields{"pursue": []string{standing.Name}}})
 }
 
 // objectiveLenses heads a team objective's file with where the project stands on it. It returns nil for any other file.

@@ -92,7 +92,7 @@ func (p *project) check(j *job, pursue []string, spelled string) {
 		severity, message = protocol.MessageTypeError, "Not checked: "+notice.Error+"."
 	case len(checked.Faults) > 0:
 		notice.Error = plainLine(strings.Join(checked.Faults, "; "))
-		severity, message = protocol.MessageTypeError, message+" "+words.Capital(checked.Faults[0])
+		severity, message = protocol.MessageTypeError, message+" Not all of it could work: "+checked.Faults[0]+"."
 	}
 	notice.Message = plainLine(withBothEnds(message))
 	p.conclude(j, severity, notice.Message)

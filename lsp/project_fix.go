@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -106,12 +107,13 @@ func (p *project) fix(j *job, args fixArguments, spelled string) {
 
 func batchConclusion(result runner.FixResult) (protocol.MessageType, string) {
 	report := result.Report
-	severity, message := protocol.MessageTypeInfo, words.Capital(report.Headline())+"."
+	headline := report.Headline()
+	severity, message := protocol.MessageTypeInfo, strings.ToUpper(headline[:1])+headline[1:]+"."
 	switch groups := report.Groups(); {
 	case errors.Is(result.Cause, runner.ErrStopped):
-		message = "Stopped: " + report.Headline() + "."
+		message = "Stopped: " + headline + "."
 	case result.Cause != nil:
-		severity, message = protocol.MessageTypeWarning, message+" "+words.Capital(explain(result.Cause))+"."
+		severity, message = protocol.MessageTypeWarning, message+" It ended early: "+explain(result.Cause)+"."
 	case len(groups) > 0:
 		severity, message = protocol.MessageTypeWarning, fmt.Sprintf("%s %s: %d.", message, groups[0].Title, len(groups[0].Files))
 	}

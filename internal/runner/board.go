@@ -100,7 +100,7 @@ func (b *Board) refresh(ctx context.Context, since time.Time) (err error) {
 		if err := b.list(ctx); err != nil {
 			return err
 		}
-		moved = append(moved, b.retrack(engine, disk)...)
+		moved = append(moved, b.retrack(engine)...)
 	}
 	b.disk, b.snapshot, b.goals = disk, snapshot, goals
 	if err := b.inspect(ctx, engine, append(moved, b.underSchemas(written)...), edited); err != nil {
@@ -128,7 +128,7 @@ func (b *Board) definitions() []workspace.File {
 
 // retrack gives each objective a track, which starts empty if the objective is new or has changed.
 // It returns the files that an objective did not cover before.
-func (b *Board) retrack(engine *check.Engine, disk tree.Snapshot) (added []string) {
+func (b *Board) retrack(engine *check.Engine) (added []string) {
 	earlier := b.tracks
 	b.tracks = map[string]*track{}
 	for _, o := range b.objectives {
@@ -143,7 +143,7 @@ func (b *Board) retrack(engine *check.Engine, disk tree.Snapshot) (added []strin
 		})
 		var files []string
 		for _, file := range b.files {
-			if disk.Has(file) && o.Matches(file) && (!mayBeHidden || engine.Covers(&o, file)) {
+			if o.Matches(file) && (!mayBeHidden || engine.Covers(&o, file)) {
 				if files = append(files, file); !t.covers(file) {
 					added = append(added, file)
 				}

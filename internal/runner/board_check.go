@@ -86,6 +86,10 @@ func (b *Board) Check(ctx context.Context, pursue []string, jobs int, progress f
 	if err := b.refresh(ctx, time.Now()); err != nil {
 		return Checked{}, err
 	}
+	// No snapshot shows a change to a file that the settings exclude.
+	if err := b.inspect(ctx, engine, slices.DeleteFunc(slices.Clone(b.files), b.snapshot.Has), edited); err != nil {
+		return Checked{}, err
+	}
 	texts := &workspace.Saved{Root: b.root, Snapshot: snapshot, Edited: edited}
 	for _, o := range report.Objectives {
 		// An objective that was edited meanwhile asks something else now.

@@ -73,7 +73,8 @@ func (t *track) standing(now tree.Snapshot) Standing {
 		s.tally.Undecided, s.tally.Blind = c.undecided, c.blind
 		s.tally.Stale = moved && (commands || s.tally.Judged && slices.ContainsFunc(then.Moved(now), t.covers))
 		for _, short := range c.shortfalls {
-			if short.Stale = moved && (short.Kind.IsCommand() || then.ID(short.File) != now.ID(short.File)); short.File == "" || now.Has(short.File) {
+			short.Stale = moved && (short.Kind.IsCommand() || then.ID(short.File) != now.ID(short.File))
+			if isGone := then.Has(short.File) && !now.Has(short.File); !isGone {
 				s.Shortfalls = append(s.Shortfalls, short)
 			}
 		}

@@ -71,11 +71,3 @@ func (b Backlog) doubts() (all []string) {
 	}
 	return all
 }
-
-// Capital starts a sentence with the phrase.
-func Capital(phrase string) string {
-	if phrase == "" || phrase[0] < 'a' || phrase[0] > 'z' {
-		return phrase
-	}
-	return strings.ToUpper(phrase[:1]) + phrase[1:]
-}
