@@ -42,7 +42,7 @@ tests["three objectives get one approval, which names them and the repository"] 
     project:write(".goals/" .. name .. ".yaml", ("files: '%s'\ncriteria: [{run: echo %s}]\n"):format(file, name))
   end
   local editor = Editor.open(project, "factorial.py")
-  editor:command("Goal check")
+  editor:command("Goal evaluate")
   expect.contains(editor:shows("approval", "two (.goals/two.yaml)\n  $ echo two"), "a project")
   editor:answer("Approve 3 commands of a project (one, three, two)?", "Approve")
   editor:event("GoalEvaluated")
@@ -54,7 +54,7 @@ end
 tests["commands that overflow their window can be read before the question"] = function(project)
   project:write(".goals/long.yaml", ('criteria: [{run: "%secho last"}]\n'):format(("true\\n"):rep(60)))
   local editor = Editor.open(project, "factorial.py")
-  editor:command("Goal check")
+  editor:command("Goal evaluate")
   editor:notice("press <CR> to decide")
   expect.equal(editor:lua("return spy.prompt == nil"), true)
   editor:type("G<CR>")

@@ -26,6 +26,12 @@ local views = {
   ["goal.preview"] = function(buf, argument)
     require("goal.preview").open(buf, argument)
   end,
+  ["goal.previewWorkspace"] = function(buf, argument)
+    require("goal.batch").open(buf, argument)
+  end,
+  ["goal.fixWorkspace"] = function(buf, argument)
+    require("goal.project").fix(buf, argument)
+  end,
   ["goal.status"] = function(buf)
     require("goal.panel").status(buf)
   end,

@@ -108,8 +108,9 @@ local function give_back_k(_, buf)
 end
 
 ---@param buf? integer Without one, the client is attached to nothing.
+---@param root? string The root of a client with no buffer.
 ---@return vim.lsp.Client?
-local function start(buf)
+local function start(buf, root)
   local binary
   M.failure = config.mistake()
   if not M.failure then
@@ -122,7 +123,7 @@ local function start(buf)
   local id = vim.lsp.start({
     name = "goal",
     cmd = launcher(binary),
-    root_dir = buf and root_of(buf),
+    root_dir = buf and root_of(buf) or root,
     init_options = config.settings(),
     capabilities = { experimental = { goal = { plugin = true } } },
     handlers = events.handlers,
@@ -199,6 +200,24 @@ end
 ---@param proceed fun(client: vim.lsp.Client)
 function M.with_any(proceed)
   once_up(attached() or start(), proceed)
+end
+
+---The same for a question on the project, with a URI in it. A buffer that is no file, such as the quickfix list,
+---stands for the window before it, or else for the working folder.
+---@param buf integer
+---@param proceed fun(client: vim.lsp.Client, uri: string)
+function M.with_project(buf, proceed)
+  local file = vim.iter({ buf, vim.fn.winbufnr(vim.fn.winnr("#")) }):find(function(candidate)
+    return not unfit(candidate)
+  end)
+  local cwd = vim.fn.getcwd()
+  local root = vim.fs.root(cwd, ".git") or not vim.fs.relpath(cwd, "~") and cwd or nil
+  if not file and not root then
+    return message.refuse("the working folder is not a project: open one of its files")
+  end
+  once_up(file and attached(file) or start(file, not file and root or nil), function(client)
+    proceed(client, file and vim.uri_from_bufnr(file) or vim.uri_from_fname(cwd))
+  end)
 end
 
 ---Starts afresh with the present options. Live runs are stopped, and their best stays ready to review.

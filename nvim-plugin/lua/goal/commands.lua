@@ -1,5 +1,7 @@
 -- :Goal and its subcommands.
+local batch = require("goal.batch")
 local message = require("goal.message")
+local project = require("goal.project")
 local scratch = require("goal.scratch")
 local server = require("goal.server")
 
@@ -61,15 +63,32 @@ local function starting(command)
   }
 end
 
+---Acts on the attempt that is named or shown, or else on what is ready to review: the file's, or a batch.
+---@param on_attempt fun(buf: integer, candidate: table)
+---@param on_batch? fun(buf: integer, batch: goal.Batch)
+---@return fun(call: goal.Call)
+local function reviewing(on_attempt, on_batch)
+  return function(call)
+    local chosen = candidate(call)
+    if chosen.run or not on_batch then
+      return on_attempt(call.buf, chosen)
+    end
+    project.review(call.buf, on_batch, function()
+      on_attempt(call.buf, chosen)
+    end)
+  end
+end
+
 ---@param command "goal.apply"|"goal.restore"
+---@param on_batch? fun(buf: integer, batch: goal.Batch)
 ---@return goal.Subcommand
-local function delivering(command)
+local function delivering(command, on_batch)
   return {
     usage = "[RUN [ATTEMPT]]",
     numbers = 2,
-    run = function(call)
-      require("goal.preview").deliver(call.buf, command, candidate(call))
-    end,
+    run = reviewing(function(buf, chosen)
+      require("goal.preview").deliver(buf, command, chosen)
+    end, on_batch),
   }
 end
 
@@ -77,7 +96,7 @@ end
 local subcommands = {
   run = starting("goal.run"),
   resume = starting("goal.resume"),
-  apply = delivering("goal.apply"),
+  apply = delivering("goal.apply", batch.apply),
   restore = delivering("goal.restore"),
   set = {
     words = any,
@@ -102,11 +121,7 @@ local subcommands = {
   },
   stop = {
     run = function(call)
-      server.execute(call.buf, "goal.stop", nil, function(answer)
-        if not answer.stopped then
-          message.say("No run is working on this file.")
-        end
-      end)
+      project.stop(call.buf)
     end,
   },
   note = {
@@ -127,6 +142,23 @@ local subcommands = {
     end,
   },
   check = {
+    usage = "[OBJECTIVE…]",
+    words = any,
+    complete = project.names,
+    run = function(call)
+      project.check(call.buf, call.words)
+    end,
+  },
+  fix = {
+    usage = "[OBJECTIVE…] [FILES]",
+    words = any,
+    numbers = 1,
+    complete = project.names,
+    run = function(call)
+      project.fix(call.buf, { pursue = call.words[1] and call.words, limit = call.numbers[1], retry = call.bang })
+    end,
+  },
+  evaluate = {
     run = function(call)
       server.execute(call.buf, "goal.evaluate")
     end,
@@ -144,15 +176,9 @@ local subcommands = {
   preview = {
     usage = "[RUN [ATTEMPT]]",
     numbers = 2,
-    run = function(call)
-      require("goal.preview").open(call.buf, candidate(call))
-    end,
+    run = reviewing(require("goal.preview").open, batch.open),
   },
-  discard = {
-    run = function(call)
-      require("goal.preview").discard(call.buf, candidate(call))
-    end,
-  },
+  discard = { run = reviewing(require("goal.preview").discard, batch.discard) },
   report = {
     usage = "[RUN] [html|markdown|text]",
     words = 1,
@@ -161,7 +187,7 @@ local subcommands = {
       return require("goal.report").formats
     end,
     run = function(call)
-      require("goal.report").open(call.buf, candidate(call).run, call.words[1])
+      require("goal.report").open(call.buf, candidate(call).run or vim.b.goal_batch, call.words[1])
     end,
   },
   share = {
@@ -197,7 +223,7 @@ local subcommands = {
 }
 
 ---Earlier names, which work but are not offered.
-local aliases = { evaluate = "check", trust = "approve" }
+local aliases = { trust = "approve" }
 
 ---@param invocation vim.api.keyset.create_user_command.command_args
 function M.invoke(invocation)

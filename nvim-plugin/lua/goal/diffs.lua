@@ -13,8 +13,12 @@ local function lines_of(text)
 end
 
 ---@param file goal.FileDiff
+---@param is_left_out? boolean
 ---@return goal.Row
-local function file_row(file)
+local function file_row(file, is_left_out)
+  if is_left_out then
+    return { { " left out " .. file.file, "GoalDim" } }
+  end
   local added, removed = 0, 0
   -- Neovim 0.11 has only the older name.
   local diff = vim.text.diff or vim.diff ---@diagnostic disable-line: deprecated
@@ -68,11 +72,30 @@ local function close_together(buffers, origin)
   end
 end
 
+---Returns a function that leaves a file out, or takes it in again.
+---@param list integer
+---@param files goal.FileDiff[]
+---@param choose fun(kept: string[])
+---@return fun(n: integer)
+local function toggler(list, files, choose)
+  local left_out = {}
+  return function(toggled)
+    left_out[toggled] = not left_out[toggled]
+    local rows, kept = {}, {}
+    for n, file in ipairs(files) do
+      rows[n], kept[#kept + 1] = file_row(file, left_out[n]), not left_out[n] and file.file or nil
+    end
+    scratch.paint(list, rows)
+    choose(kept)
+  end
+end
+
 ---@param source integer
 ---@param files goal.FileDiff[]
 ---@param title string The list's bar.
 ---@param equip fun(buf: integer) Gives a buffer the keys of a preview.
-function M.open(source, files, title, equip)
+---@param choose? fun(kept: string[]) With it, files can be left out, and it hears of the rest.
+function M.open(source, files, title, equip, choose)
   local list, before, after =
     scratch.create("preview", source), scratch.create("before", source), scratch.create("after", source)
   local origin = vim.api.nvim_get_current_win()
@@ -85,7 +108,7 @@ function M.open(source, files, title, equip)
   vim.api.nvim_win_set_height(top, math.min(#files + 1, math.floor(vim.o.lines * 0.3)))
   close_together({ list, before, after }, origin)
 
-  local shown = 0
+  local shown, toggle = 0, choose and toggler(list, files, choose)
   local function show(n)
     if n == shown or not vim.iter({ top, left, right }):all(vim.api.nvim_win_is_valid) then
       return
@@ -110,6 +133,11 @@ function M.open(source, files, title, equip)
       scratch.map(buf, "<S-Tab>", "Previous file", function()
         show((n - 2) % #files + 1)
       end)
+      if toggle then
+        scratch.map(buf, "x", "Leave this file out, or take it in again", function()
+          toggle(buf == list and vim.fn.line(".") or n)
+        end)
+      end
     end
   end
   show(1)

@@ -38,6 +38,17 @@ local function about_file(event, react)
   end
 end
 
+---Makes a handler for a notification about a whole project.
+---@param event string A User event that passes the notification on.
+---@param react fun(params: table, client: integer)
+---@return lsp.Handler
+local function about_project(event, react)
+  return function(_, params, context)
+    react(params, context.client_id)
+    vim.api.nvim_exec_autocmds("User", { pattern = event, modeline = false, data = params })
+  end
+end
+
 ---A run's stage for the statusline, where the whole of an agent's activity would leave no room for the rest.
 ---@param params { message: string, progress: { activity: string? } }
 ---@return string
@@ -168,6 +179,10 @@ M.handlers = {
   ["window/showMessage"] = function(_, params)
     message.say((params.message:gsub("^Goal: ", "")), levels[params.type])
   end,
+  ["window/showMessageRequest"] = function(err, params, context)
+    params.message = params.message:gsub("%.$", "") -- Neovim adds a colon.
+    return vim.lsp.handlers["window/showMessageRequest"](err, params, context)
+  end,
   ["$/progress"] = function(err, params, context)
     progress.update(context.client_id, params.token, params.value)
     -- People put vim.lsp.status() in their statuslines.
@@ -194,6 +209,15 @@ M.handlers = {
     end
     conclude(params, buf)
   end),
+  ["goal/workspaceChecked"] = about_project("GoalProjectChecked", require("goal.project").checked),
+  ["goal/workspaceProgress"] = about_project("GoalProjectProgress", function(params, client)
+    standing.set_stage(client, params.root, nil, params.message)
+  end),
+  ["goal/workspaceFixed"] = about_project("GoalProjectFixed", function(params, client)
+    standing.set_stage(client, params.root, nil, nil)
+    require("goal.project").fixed(params)
+  end),
+  ["goal/workspaceDelivered"] = about_project("GoalProjectDelivered", require("goal.batch").delivered),
   ["goal/evaluated"] = about_file("GoalEvaluated"),
   ["goal/delivered"] = about_file("GoalDelivered", function(params)
     local left = aftermath(params)

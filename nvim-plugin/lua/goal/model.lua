@@ -51,7 +51,8 @@ local function restart_when_idle()
   end
   local group = vim.api.nvim_create_augroup("goal.model", {})
   if not restart() then
-    vim.api.nvim_create_autocmd("User", { group = group, pattern = "GoalFinished", callback = restart })
+    local endings = { "GoalFinished", "GoalProjectFixed" }
+    vim.api.nvim_create_autocmd("User", { group = group, pattern = endings, callback = restart })
   end
 end
 

@@ -14,7 +14,7 @@ end
 ---@param finished goal.Finished
 function M.close_outdated(source, finished)
   local buf = scratch.named("preview")
-  if buf and scratch.source(buf) == source then
+  if buf and scratch.source(buf) == source and vim.b[buf].goal_candidate then
     if finished.applied or vim.b[buf].goal_candidate.run ~= finished.report.run then
       M.close()
     end

@@ -9,7 +9,8 @@ local M = {}
 ---@type table<integer, goal.Standing>
 local buffers = {}
 
----Where each live run is, by its file's path. A run outlasts the unloading of its buffer, as by :edit.
+---Where each live run is, by its file's path or, for a batch, its root's.
+---A run outlasts the unloading of its buffer, as by :edit.
 ---@type table<string, { client: integer, text: string }>
 local stages = {}
 

@@ -108,6 +108,40 @@
 ---@field applied boolean
 ---@field files { file: string, uri: string, change: string }[]
 
+---@class goal.ProjectStatus
+---@field objectives { name: string }[]
+---@field broken goal.Mistake[]
+---@field checking boolean
+---@field batch? table
+---@field offer? { run: integer }
+
+---@class goal.Finding
+---@field uri? string
+---@field line integer
+---@field id string
+---@field message string
+---@field stale boolean
+
+---@class goal.ProjectChecked
+---@field message string
+---@field findings goal.Finding[]
+---@field error? string
+---@field stopped? boolean
+
+---@class goal.ProjectFixed
+---@field run integer
+---@field message string
+---@field offered boolean
+---@field next string[]
+---@field error? string
+---@field report { summary: { left: integer } }
+
+---@class goal.ProjectDelivered: goal.Delivered
+---@field message string
+
+---A batch's result, or the files that are kept of it.
+---@alias goal.Batch { run: integer, files: string[]? }
+
 ---@alias goal.Lines { start: integer, end: integer }
 
 ---A piece of text and its highlight group.
