@@ -58,32 +58,32 @@ func (p *Project) Check(ctx context.Context, file string, objs []objectives.Obje
 	if err != nil || len(questions) == 0 {
 		return results, err
 	}
-	var wholes []objectives.Result
+	var answers []*answer
 	if start == nil {
-		wholes, err = p.atStart(ctx, questions)
+		answers, err = p.atStart(ctx, questions)
 	} else {
-		wholes, err = p.Rounds.Ask(ctx, questions, change.SavedLike(func(string) tree.File { return tree.File{Content: p.Saved} }))
+		answers, err = p.Rounds.ask(ctx, questions, change.SavedLike(func(string) tree.File { return tree.File{Content: p.Saved} }))
 	}
-	for _, whole := range wholes {
-		results = append(results, check.Alone(whole, file))
+	for _, a := range answers {
+		results = append(results, a.on(file))
 	}
 	return results, err
 }
 
 // atStart answers the start's check, and after that its control.
-func (p *Project) atStart(ctx context.Context, questions []check.Question) (wholes []objectives.Result, err error) {
-	get := p.Starts.First
+func (p *Project) atStart(ctx context.Context, questions []check.Question) (answers []*answer, err error) {
+	get := p.Starts.first
 	if p.started.Swap(true) {
-		get = p.Starts.Repeat
+		get = p.Starts.repeat
 	}
 	for _, q := range questions {
-		whole, err := get(ctx, q)
+		a, err := get(ctx, q)
 		if err != nil {
 			return nil, err
 		}
-		wholes = append(wholes, whole)
+		answers = append(answers, a)
 	}
-	return wholes, nil
+	return answers, nil
 }
 
 // Fix implements agent.Project.
@@ -108,7 +108,7 @@ func (p *Project) Files(ctx context.Context, rules scope.Rules) (scope.Files, er
 	return leanFiles{files, &p.tried}, nil
 }
 
-// leanFiles lists no file until a candidate has been tried. Searching the project for each of its files would take quadratic time.
+// leanFiles lists no file until a candidate has been tried. Most first tries need no search.
 type leanFiles struct {
 	all   scope.Files
 	tried *atomic.Bool
@@ -119,6 +119,14 @@ func (f leanFiles) Files() []string {
 		return nil
 	}
 	return f.all.Files()
+}
+
+// Near implements [scope.Neighbourhood].
+func (f leanFiles) Near() []string {
+	if all, ok := f.all.(scope.Neighbourhood); ok && f.tried.Load() {
+		return all.Near()
+	}
+	return nil
 }
 
 func (f leanFiles) Read(file string) (string, bool) { return f.all.Read(file) }

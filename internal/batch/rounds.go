@@ -39,11 +39,11 @@ type Rounds struct {
 	took     time.Duration
 }
 
-// A ticket is one candidate's wait for a round. Its results are the commands' as a whole, in the order of its questions.
+// A ticket is one candidate's wait for a round. Its answers are in the order of its questions.
 type ticket struct {
 	questions []check.Question
 	change    tree.Change
-	results   []objectives.Result
+	answers   []*answer
 	err       error
 	done      chan struct{}
 }
@@ -71,16 +71,16 @@ func (r *Rounds) Each(ctx context.Context, n int, work func(i int)) {
 	r.checking.Wait()
 }
 
-// Ask gives the results of shared commands on a change to one file, which no other run of the batch changes. Other
-// candidates may lie beside it, so only what a result says of that file holds. It must be called from [Rounds.Each].
-func (r *Rounds) Ask(ctx context.Context, questions []check.Question, change tree.Change) ([]objectives.Result, error) {
+// ask gives the answers of shared commands on a change to one file, which no other run of the batch changes. Other
+// candidates may lie beside it, so only what an answer says of that file holds. It must be called from [Rounds.Each].
+func (r *Rounds) ask(ctx context.Context, questions []check.Question, change tree.Change) ([]*answer, error) {
 	t := &ticket{questions: questions, change: change, done: make(chan struct{})}
 	<-r.places
 	r.update(func() { r.waiting, r.expected = append(r.waiting, t), r.expected-1 })
 	defer func() { r.places <- struct{}{} }()
 	select {
 	case <-t.done:
-		return t.results, t.err
+		return t.answers, t.err
 	case <-ctx.Done():
 		r.update(func() {
 			if i := slices.Index(r.waiting, t); i >= 0 {
@@ -140,19 +140,20 @@ func (r *Rounds) try(ctx context.Context, round []*ticket) (divisible bool) {
 	}
 	session := r.engine.Open()
 	defer session.Close()
-	trial, known := session.Try(change, questions), map[string]objectives.Result{}
+	trial, known := session.Try(change, questions), map[string]*answer{}
 	divisible = true
 	for _, t := range round {
-		t.results, t.err = nil, nil
+		t.answers, t.err = nil, nil
 		for _, q := range t.questions {
-			whole, isKnown := known[keyOf(q)]
-			if !isKnown {
-				if whole, t.err = trial.Run(ctx, q); t.err != nil {
+			if known[keyOf(q)] == nil {
+				whole, err := trial.Run(ctx, q)
+				if t.err = err; err != nil {
 					break
 				}
+				known[keyOf(q)] = newAnswer(whole)
+				divisible = divisible && (whole.Verdict == objectives.Met || whole.Evidence.Divisible)
 			}
-			known[keyOf(q)], t.results = whole, append(t.results, whole)
-			divisible = divisible && (whole.Verdict == objectives.Met || whole.Evidence.Divisible)
+			t.answers = append(t.answers, known[keyOf(q)])
 		}
 	}
 	return divisible

@@ -1,7 +1,6 @@
 package batch
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -29,8 +28,20 @@ type startKey struct {
 
 type start struct {
 	sync.Mutex
-	result *objectives.Result
+	answer *answer
 }
+
+// An answer is a command's result as a whole. Its findings are sorted by file once, however many files ask for their own.
+type answer struct {
+	whole objectives.Result
+	parts func() func(file string) objectives.Result
+}
+
+func newAnswer(whole objectives.Result) *answer {
+	return &answer{whole, sync.OnceValue(func() func(string) objectives.Result { return check.Alone(whole) })}
+}
+
+func (a *answer) on(file string) objectives.Result { return a.parts()(file) }
 
 // keyOf is equal for two questions that have one answer.
 func keyOf(q check.Question) string {
@@ -44,7 +55,7 @@ func keyOf(q check.Question) string {
 // Saw keeps a shared command's result as a whole that is already known.
 func (s *Starts) Saw(q check.Question, whole objectives.Result) {
 	if IsShared(*q.Criterion) {
-		s.results.Store(startKey{keyOf(q), false}, &start{result: &whole})
+		s.results.Store(startKey{keyOf(q), false}, &start{answer: newAnswer(whole)})
 	}
 }
 
@@ -59,8 +70,11 @@ func (s *Starts) Prepare(ctx context.Context, questions []check.Question, jobs i
 		}
 		asked[keyOf(q)] = true
 		group.Go(func() error {
-			r, err := s.First(ctx, q)
-			return cmp.Or(err, check.Missing(q, r))
+			a, err := s.first(ctx, q)
+			if err != nil {
+				return err
+			}
+			return check.Missing(q, a.whole)
 		})
 	}
 	return group.Wait()
@@ -84,33 +98,33 @@ func (s *Starts) close(session *check.Session) {
 	}
 }
 
-// First returns the command's result as a whole. One that timed out is repeated, since the build may have been cold.
-func (s *Starts) First(ctx context.Context, q check.Question) (objectives.Result, error) {
-	r, err := s.get(ctx, q, false)
-	if err == nil && r.TimedOut {
-		return s.Repeat(ctx, q)
+// first returns the command's first answer. One that timed out is repeated, since the build may have been cold.
+func (s *Starts) first(ctx context.Context, q check.Question) (*answer, error) {
+	a, err := s.get(ctx, q, false)
+	if err == nil && a.whole.TimedOut {
+		return s.repeat(ctx, q)
 	}
-	return r, err
+	return a, err
 }
 
-// Repeat returns the result of a second execution.
-func (s *Starts) Repeat(ctx context.Context, q check.Question) (objectives.Result, error) {
+// repeat returns the answer of a second execution.
+func (s *Starts) repeat(ctx context.Context, q check.Question) (*answer, error) {
 	return s.get(ctx, q, true)
 }
 
-func (s *Starts) get(ctx context.Context, q check.Question, repeat bool) (objectives.Result, error) {
+func (s *Starts) get(ctx context.Context, q check.Question, repeat bool) (*answer, error) {
 	entry, _ := s.results.LoadOrStore(startKey{keyOf(q), repeat}, &start{})
 	known := entry.(*start)
 	known.Lock()
 	defer known.Unlock()
-	if known.result == nil {
+	if known.answer == nil {
 		session := s.Engine.Open()
 		defer s.close(session)
 		r, err := session.Try(nil, []check.Question{q}).Run(ctx, q)
 		if err != nil {
-			return r, err
+			return nil, err
 		}
-		known.result = &r
+		known.answer = newAnswer(r)
 	}
-	return *known.result, nil
+	return known.answer, nil
 }

@@ -94,24 +94,19 @@ func (w whole) object(ctx context.Context, asks []Ask) (*Objection, error) {
 	session := w.Starts.Engine.Open()
 	defer w.Starts.close(session)
 	trial := session.Try(w.saved, questions)
-	// An answer is one result as a whole, which the asks of many files may share.
-	type answer struct {
-		now  objectives.Result
-		part func(file string) objectives.Result
-	}
-	answers := map[string]answer{}
+	answers := map[string]*answer{}
 	for _, ask := range asks {
 		a, known := answers[keyOf(ask.Question)]
 		var why string
 		if !known {
-			var err error
-			if a.now, why, err = w.compare(ctx, trial, ask.Question); err != nil {
+			now, worse, err := w.compare(ctx, trial, ask.Question)
+			if err != nil {
 				return nil, err
 			}
-			a.part = check.Divide(a.now)
+			a, why = newAnswer(now), worse
 			answers[keyOf(ask.Question)] = a
 		}
-		if why == "" && ask.MustPass && a.now.Verdict != objectives.Met && (ask.Whole || a.part(ask.File).Verdict != objectives.Met) {
+		if why == "" && ask.MustPass && a.whole.Verdict != objectives.Met && (ask.Whole || a.on(ask.File).Verdict != objectives.Met) {
 			why = ask.Criterion.ID + " is no longer met"
 		}
 		if why == "" {
@@ -119,7 +114,7 @@ func (w whole) object(ctx context.Context, asks []Ask) (*Objection, error) {
 		}
 		objection := &Objection{Ask: ask, Why: text.OneLine(strings.TrimSuffix(why, "."), 400)}
 		if !ask.Criterion.Hidden {
-			objection.Output = strings.TrimSpace(locate.Digest(a.now.Output, a.now.Evidence, outputBytes))
+			objection.Output = strings.TrimSpace(locate.Digest(a.whole.Output, a.whole.Evidence, outputBytes))
 		}
 		return objection, nil
 	}
@@ -142,11 +137,12 @@ func (w whole) compare(ctx context.Context, trial *check.Trial, q check.Question
 		if !IsShared(c) && now.Verdict == objectives.Met && !now.Blind && now.Value == nil {
 			return now, "", nil
 		}
-		if was, err = w.Starts.First(ctx, q); err == nil && was.TimedOut && now.TimedOut {
-			err = fmt.Errorf("%s times out with the results and without them, so they cannot be checked: raise its `timeout`", c.ID)
-		}
+		start, err := w.Starts.first(ctx, q)
 		if err != nil {
 			return now, "", err
+		}
+		if was = start.whole; was.TimedOut && now.TimedOut {
+			return now, "", fmt.Errorf("%s times out with the results and without them, so they cannot be checked: raise its `timeout`", c.ID)
 		}
 		was, now = check.Against(c, was, &was), check.Against(c, now, &was)
 	}

@@ -67,20 +67,27 @@ func Divide(whole objectives.Result) func(file string) objectives.Result {
 	}
 }
 
-// Alone gives one file's result from a command's result as a whole, with no evidence of the findings that lie in other files.
-func Alone(whole objectives.Result, file string) objectives.Result {
-	r := Divide(whole)(file)
-	if seen := *whole.Evidence; seen.Divisible {
-		seen.Findings = nil
+// Alone is [Divide], with no evidence in a file's result of the findings that lie in other files.
+func Alone(whole objectives.Result) func(file string) objectives.Result {
+	part, byFile := Divide(whole), map[string][]evidence.Finding{}
+	isDivisible := whole.Evidence != nil && whole.Evidence.Divisible
+	if isDivisible {
 		for _, f := range whole.Evidence.Findings {
-			if slices.Contains(places(f), file) {
-				seen.Findings = append(seen.Findings, f)
+			for _, file := range places(f) {
+				byFile[file] = append(byFile[file], f)
 			}
 		}
-		r.Evidence = &seen
 	}
-	r.Findings = firstOwn(r.Findings)
-	return r
+	return func(file string) objectives.Result {
+		r := part(file)
+		if isDivisible {
+			seen := *whole.Evidence
+			seen.Findings = slices.Clone(byFile[file])
+			r.Evidence = &seen
+		}
+		r.Findings = firstOwn(r.Findings)
+		return r
+	}
 }
 
 func localized(r objectives.Result, file string) objectives.Result {
