@@ -2,10 +2,12 @@ package promises_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -111,7 +113,10 @@ func (s *changeSimulation) attend(delivers bool, args ...string) (killed bool) {
 	defer held.Close()
 	if delivers {
 		must(s.t, os.Link(held.Name(), filepath.Join(s.state, "second name")))
-		_, err = unix.FcntlInt(held.Fd(), unix.F_SETLEASE, unix.F_RDLCK)
+		// Another test's child, between its fork and its exec, may still have this file open from when it was written.
+		for err = unix.EAGAIN; errors.Is(err, unix.EAGAIN); runtime.Gosched() {
+			_, err = unix.FcntlInt(held.Fd(), unix.F_SETLEASE, unix.F_RDLCK)
+		}
 		must(s.t, err)
 	}
 	must(s.t, cmd.Start())

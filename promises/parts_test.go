@@ -138,7 +138,7 @@ func (h changeHistory) candidate(n int) tree {
 		files[file] = part(file, n, turns...)
 	}
 	if h.Adds {
-		files[newPart] = part(newPart, n)
+		files[newPart] = fmt.Sprintf("made=%d\n", n) // A text like the deleted file's would be taken for that file, moved.
 	}
 	if h.Deletes {
 		files[oldPart] = ""

@@ -26,13 +26,20 @@ const (
 var (
 	// ornamentLine matches rules and carets, which cost tokens and tell a model nothing.
 	ornamentLine = lazyregexp.New(`^[ \t]*(?:(?:\| +)?[\^~]+|[=_-]{20,}|(?:_ ){10,}_?|⎯{5,}(?:\[\d+/\d+\]⎯*)?) *$`)
-	// passingLine matches what test runners print about a test that is starting, passed or was skipped.
-	passingLine = lazyregexp.New(`^\s*(?:[✓✔√↓○] |(?:--- )?(?:PASS|SKIP)\b|=== (?:RUN|PAUSE|CONT|NAME) |ok\s|\?\s+\S+\s+\[no test files|` +
-		`\[ +(?:RUN|OK) +\]|(?:\S+ )?[.s]+ +\[ *\d+%\]$)|(?:^| )(?:PASSED|SKIPPED)(?: |$)| \.\.\. (?:ok|ignored|skipped.*)$`)
+	// passingStart and passingWord match what test runners print about a test that is starting, passed or was skipped.
+	passingStart = lazyregexp.New(`^\s*(?:[✓✔√↓○] |(?:--- )?(?:PASS|SKIP)\b|=== (?:RUN|PAUSE|CONT|NAME) |ok\s|\?\s+\S+\s+\[no test files|` +
+		`\[ +(?:RUN|OK) +\]|(?:\S+ )?[.s]+ +\[ *\d+%\]$)`)
+	passingWord = lazyregexp.New(`(?:^| )(?:PASSED|SKIPPED)(?: |$)| \.\.\. (?:ok|ignored|skipped.*)$`)
 	// backgroundLine matches quoted source, which the prompt shows anyway, and the parts of a stack that name no project file.
-	backgroundLine = lazyregexp.New(`^\s*\d+ ?\||^\s*(?:at|❯) .*(?:node_modules|node:internal|/rustc/)|^ +\d+: \S.*::|` +
-		`^note: .*RUST_BACKTRACE|^stack backtrace:|^Traceback \(most recent|^self = <`)
+	backgroundLine = lazyregexp.New(`^(?:\s*\d+ ?\||\s*(?:at|❯) .*(?:node_modules|node:internal|/rustc/)| +\d+: \S.*::|` +
+		`note: .*RUST_BACKTRACE|stack backtrace:|Traceback \(most recent|self = <)`)
 )
+
+// isPassing spares most lines the pattern that has to be tried at every byte.
+func isPassing(line string) bool {
+	mayHaveWord := strings.Contains(line, "PASSED") || strings.Contains(line, "SKIPPED") || strings.Contains(line, " ... ")
+	return passingStart.MatchString(line) || mayHaveWord && passingWord.MatchString(line)
+}
 
 // Digest fits a failed command's output into maxBytes of a prompt. Colour and ornaments are dropped, and control
 // characters are escaped. An output that then fits is otherwise kept as it is. Of a longer one, the failures in seen
@@ -46,7 +53,7 @@ func Digest(output string, seen *evidence.Evidence, maxBytes int) string {
 	if len(output) <= maxBytes && !omitsDetail(output, failures) {
 		return output
 	}
-	rest := linesWhere(output, func(line string) bool { return line != "" && !passingLine.MatchString(line) })
+	rest := linesWhere(output, func(line string) bool { return line != "" && !isPassing(line) })
 	closing := closingLines(rest, maxBytes/8)
 	told := tellFailures(failures, maxBytes-len(closing)-len(restHeading))
 	if told == "" {
