@@ -187,7 +187,7 @@ export class Workbench {
     await stopAnimations(this.page);
   }
 
-  /** The palette lists what is available as it opens, so it is opened again until it has the entry. */
+  /** The palette lists what is available as it opens, and closes if the focus moves. So it is opened until the entry is clicked. */
   async #quickly(query, label) {
     const entry = this.#entry(label);
     await insist(`the palette has ${label}`, async (limit) => {
@@ -195,12 +195,12 @@ export class Workbench {
       try {
         await this.input.fill(query, limit);
         await entry.waitFor(limit);
+        await entry.click({ timeout: 8000 });
       } catch (error) {
         await this.keyboard.press("Escape");
         throw error;
       }
     });
-    await entry.click();
   }
 
   #entry(label) {
