@@ -106,16 +106,21 @@ func (c *cli) fix(ctx context.Context, r *runner.Runner, req runner.FixRequest, 
 	if write && result.Changed {
 		unsaved = c.saveBatch(ctx, r, req, &result)
 	}
+	document := result.Report
+	if unsaved != nil {
+		unsaved = fmt.Errorf("the results were not saved: %w", unsaved)
+		document.Warnings = append(slices.Clip(document.Warnings), unsaved.Error())
+	}
 	if !c.json {
 		c.stdout.Diff(patch)
-	} else if err := c.stdout.JSON(result.Report); err != nil {
+	} else if err := c.stdout.JSON(document); err != nil {
 		return err
 	}
 	c.stderr.BatchSummary(result.Report, func(file string) string { return typed(workspace.File{Root: req.Root, Path: file}) })
 	c.adviseOnBatch(result, write, unsaved)
 	switch {
 	case unsaved != nil:
-		return exit{exitNotMet, fmt.Errorf("the results were not saved: %w", unsaved)}
+		return exit{exitNotMet, unsaved}
 	case result.Cause != nil:
 		return fixEnding(result.Cause)
 	case result.Report.Summary.Left > 0:

@@ -159,10 +159,12 @@ func (f *fixing) begin(ctx context.Context, todo []*piece, lock fileLock) error 
 	if !f.Listener.Planned(f.summarize(todo)) {
 		return ErrDeclined
 	}
-	f.update(func() { f.progress.Stage, f.progress.Total = batch.Starting, len(todo) })
 	var shared []check.Question
 	for _, p := range todo {
 		shared = append(shared, check.Questions(batch.Keep(p.objectives(), batch.IsShared), p.subject)...)
+	}
+	if len(shared) > 0 {
+		f.update(func() { f.progress.Stage, f.progress.Total = batch.Starting, len(todo) })
 	}
 	if err := f.starts.Prepare(ctx, shared, f.Jobs); err != nil {
 		return fault{err}

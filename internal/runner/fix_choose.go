@@ -175,7 +175,7 @@ func (f *fixing) recall(ctx context.Context) error {
 			if err := f.admit(p.file, saved.Content); err != nil {
 				p.leave(batch.Fault, err.Error())
 			} else if saved.Deleted {
-				p.leave(batch.Fault, "it is not a text file of at most 1 MiB")
+				p.leave(batch.Fault, whyUnreadable(p.file))
 			}
 		}
 		work, _ := json.Marshal([]any{p.file, p.subject, state, names(p.pursued), p.objectives()}) // Objectives always encode.
@@ -195,6 +195,15 @@ func (f *fixing) recall(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// whyUnreadable explains a file of which the snapshot has no text.
+func whyUnreadable(file workspace.File) string {
+	_, err := workspace.ReadText(file.FS(), file.Path)
+	if err == nil {
+		return "it changed as the batch began"
+	}
+	return err.Error()
 }
 
 // recallPiece goes back through the runs on the same work, as far as the last that failed.

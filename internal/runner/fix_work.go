@@ -37,7 +37,7 @@ type comeback struct {
 }
 
 func (f *fixing) work(ctx context.Context, todo []*piece) {
-	f.update(func() { f.progress.Stage = batch.Fixing })
+	f.update(func() { f.progress.Stage, f.progress.Total = batch.Fixing, len(todo) })
 	f.rounds.Each(ctx, len(todo), func(i int) {
 		p := todo[i]
 		if p.earlier == 0 {
