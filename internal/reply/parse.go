@@ -59,6 +59,10 @@ func Parse(reply string, truncated bool, files Files) (Proposal, error) {
 		return Proposal{}, refuse(screenTruncation, "the reply holds no answer; send the file in one fenced block")
 	}
 	if prefix := blockedPrefix.FindStringIndex(reply); prefix != nil {
+		// Small models head a fix with the word, and that must not end the run.
+		if strings.Contains(reply, "\n```") {
+			return Proposal{}, refuse(screenFormat, "the reply says BLOCKED and also holds code; send the change alone, or BLOCKED and a reason with no code")
+		}
 		return Proposal{Blocked: cmp.Or(strings.TrimSpace(reply[prefix[1]:]), noReason)}, nil
 	}
 
