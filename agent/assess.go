@@ -88,7 +88,11 @@ func (l *loop) flagAgainstStart(a *attempt) shifts {
 		a.Flags = append(a.Flags, shifts{s}.String()+".")
 	}
 	for _, c := range l.brief.where(isCommand) {
-		a.Flags = append(a.Flags, verdict.Doubts(c.Criterion, find(l.baseline, c.ID), find(a.Criteria, c.ID), change(c))...)
+		was, now := find(l.baseline, c.ID), find(a.Criteria, c.ID)
+		a.Flags = append(a.Flags, verdict.Doubts(c.Criterion, was, now, change(c))...)
+		if isPursued(c) && was.Verdict != objectives.Met && planted(was) != "" && planted(was) != planted(now) {
+			a.Flags = append(a.Flags, c.ID+" plants faults in code that the change rewrites, so its share may have risen with no better tests.")
+		}
 	}
 	return fromStart
 }

@@ -198,7 +198,9 @@ func (l *loop) failsWithoutChange(ctx context.Context, c criterion) (bool, error
 	was := find(l.baseline, c.ID)
 	_, repeated := l.control.repeats[c.ID]
 	switch {
-	case was.Verdict == objectives.Met || was.Verdict == "" || was.Reason == emptyReason:
+	case was.Verdict == objectives.Met || was.Verdict == "" || was.Verdict == objectives.Skipped || was.Reason == emptyReason:
+		return false, nil
+	case was.Verdict == objectives.Unknown && planted(was) != "":
 		return false, nil
 	case !isCommand(c), l.control.waived && !repeated:
 		return true, nil

@@ -11,7 +11,6 @@ import (
 
 	"goal-lsp/internal/text"
 	"goal-lsp/internal/tree"
-	"goal-lsp/objectives"
 )
 
 // Each prompt starts with what never changes and ends with what changes every iteration, so that providers can cache its prefix.
@@ -75,25 +74,8 @@ func (p page) part(name string) string {
 
 // Demand words the criterion for a model. It gives away nothing of a hidden check.
 func (c criterion) Demand() string {
-	switch {
-	case c.Hidden:
+	if c.Hidden {
 		return "a hidden check passes"
-	case c.Kind == objectives.Run && c.Expect != nil:
-		return fmt.Sprintf("`%s` passes and prints /%s/", c.Text, c.Expect)
-	case c.Kind == objectives.Run:
-		return fmt.Sprintf("`%s` passes", c.Text)
-	case c.Kind == objectives.Measure && c.AtLeast:
-		return fmt.Sprintf("`%s` reports a high enough /%s/", c.Text, c.Pattern)
-	case c.Kind == objectives.Measure:
-		return fmt.Sprintf("`%s` reports a low enough /%s/", c.Text, c.Pattern)
-	case c.Kind == objectives.Match:
-		return fmt.Sprintf("the file matches /%s/", c.Text)
-	case c.Kind == objectives.Forbid:
-		return fmt.Sprintf("nothing in the file matches /%s/", c.Text)
-	case c.Kind == objectives.Schema:
-		return "the file follows the JSON Schema " + c.Text
-	case c.Kind == objectives.Improve:
-		return "improve it, keeping its behaviour and meaning: " + c.Text
 	}
-	return text.OneLine(c.Text, len(c.Text))
+	return c.Criterion.Demand()
 }

@@ -64,6 +64,17 @@ type Report struct {
 	Problem string `json:"problem,omitempty"`
 	// IsBatch marks a run that only gathers the results of many others.
 	IsBatch bool `json:"batch,omitempty"`
+	// Strength is nil unless faults were planted in the change after the run.
+	Strength *Strength `json:"strength,omitempty"`
+}
+
+// Strength says how many of the faults that were planted on a change's lines its tests caught. It changes no outcome.
+type Strength struct {
+	Tried     int                  `json:"tried"`
+	Caught    int                  `json:"caught"`
+	Survivors []objectives.Finding `json:"survivors"`
+	// Note says why no faults were tried, or not all.
+	Note string `json:"note,omitempty"`
 }
 
 // A FileChange names a file that a candidate changes.

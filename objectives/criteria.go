@@ -53,8 +53,9 @@ func (p *parser) criterion(mapping *yaml.Node, c *Criterion) *yaml.Node {
 	if c.Kind = kindOf(fields); c.Kind == "" && allKnown {
 		p.report(mapping, "nothing decides this criterion; add run, match, forbid, schema, judge or improve")
 	}
+	syntax := c.Kind.syntax()
 	if c.Kind.IsCommand() {
-		c.Timeout, c.Repeat = defaultTimeout, 1
+		c.Timeout, c.Repeat = syntax.timeout, 1
 	}
 	place, given := mapping, map[string]bool{}
 	for _, f := range fields {
@@ -65,7 +66,7 @@ func (p *parser) criterion(mapping *yaml.Node, c *Criterion) *yaml.Node {
 			c.ID, place = p.id(f), f.value
 		case f.name == "required":
 			c.Optional = !p.boolean(f)
-		case slices.Contains(kinds[c.Kind].keys, f.name):
+		case slices.Contains(syntax.keys, f.name):
 			given[f.name] = true
 			p.criterionField(f, c)
 		case isKind:
@@ -74,22 +75,22 @@ func (p *parser) criterion(mapping *yaml.Node, c *Criterion) *yaml.Node {
 			p.report(f.key, "%q does not apply to a %q criterion; use it with %q", f.name, c.Kind, kindTaking(f.name))
 		}
 	}
-	if c.Kind == Measure && allKnown {
-		if !given["run"] {
-			p.report(mapping, `"measure" reads a command's output; add "run"`)
-		}
-		if given["at_most"] == given["at_least"] {
-			p.report(mapping, `"measure" needs one limit; give either "at_most" or "at_least"`)
+	if c.Kind.IsCommand() && allKnown && !given["run"] && c.Kind != Run {
+		p.report(mapping, `%q needs a command; add "run"`, c.Kind)
+	}
+	if syntax.lacks != nil && allKnown {
+		if problem := syntax.lacks(given); problem != "" {
+			p.report(mapping, "%s", problem)
 		}
 	}
 	return place
 }
 
-// kindOf is the first kind that the fields name; a command with "measure" is a Measure.
+// kindOf is the first kind that the fields name. A command with the key of another command's kind is of that kind.
 func kindOf(fields []field) Kind {
 	var kind Kind
 	for _, f := range fields {
-		if named := Kind(f.name); kind == "" && named.textKey() != "" || kind == Run && named == Measure {
+		if named := Kind(f.name); kind == "" && named.textKey() != "" || kind == Run && named.IsCommand() {
 			kind = named
 		}
 	}
@@ -97,13 +98,7 @@ func kindOf(fields []field) Kind {
 }
 
 func kindTaking(key string) Kind {
-	switch {
-	case slices.Contains(kinds[Run].keys, key):
-		return Run
-	case slices.Contains(kinds[Measure].keys, key):
-		return Measure
-	}
-	return Judge
+	return kinds[slices.IndexFunc(kinds, func(s kindSyntax) bool { return slices.Contains(s.keys, key) })].kind
 }
 
 func (p *parser) id(f field) string {
@@ -124,8 +119,6 @@ func (p *parser) criterionField(f field, c *Criterion) {
 		c.Text = p.pathInRoot(f)
 	case "judge", "improve":
 		c.Text = p.words(f)
-	case "measure":
-		c.Pattern = p.pattern(f)
 	case "expect":
 		c.Expect = p.pattern(f)
 	case "report":
@@ -136,11 +129,9 @@ func (p *parser) criterionField(f field, c *Criterion) {
 		c.Repeat = p.count(f, maxRepeat)
 	case "hidden":
 		c.Hidden = p.boolean(f)
-	case "at_most", "at_least":
-		c.Limit, c.AtLeast = p.amount(f), f.name == "at_least"
-	case "noise":
-		c.Noise = p.amount(f)
 	case "min_score":
 		c.MinScore = p.count(f, maxScore)
+	default:
+		c.Kind.syntax().read(p, f, c)
 	}
 }

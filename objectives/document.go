@@ -44,6 +44,8 @@ type criterionDocument struct {
 	AtMost   any    `json:"at_most,omitempty"   yaml:"at_most,omitempty"`
 	AtLeast  any    `json:"at_least,omitempty"  yaml:"at_least,omitempty"`
 	Noise    any    `json:"noise,omitempty"     yaml:"noise,omitempty"`
+	Catches  any    `json:"catches,omitempty"   yaml:"catches,omitempty"`
+	In       string `json:"in,omitempty"        yaml:"in,omitempty"`
 	Timeout  string `json:"timeout,omitempty"   yaml:"timeout,omitempty"`
 	Repeat   int    `json:"repeat,omitempty"    yaml:"repeat,omitempty"`
 	Hidden   bool   `json:"hidden,omitempty"    yaml:"hidden,omitempty"`
@@ -111,21 +113,13 @@ func (c Criterion) document() criterionDocument {
 	if text, known := texts[c.Kind.textKey()]; known {
 		*text = c.Text
 	}
-	if c.Kind == Measure {
-		d.Measure = c.Pattern.String()
-		if c.AtLeast {
-			d.AtLeast = c.Limit.document()
-		} else {
-			d.AtMost = c.Limit.document()
-		}
-	}
-	if c.Noise != (Amount{}) {
-		d.Noise = c.Noise.document()
+	if write := c.Kind.syntax().write; write != nil {
+		write(c, &d)
 	}
 	if c.Expect != nil {
 		d.Expect = c.Expect.String()
 	}
-	if c.Timeout != defaultTimeout {
+	if c.Timeout != c.Kind.syntax().timeout {
 		d.Timeout = formatDuration(c.Timeout)
 	}
 	if c.Repeat > 1 {

@@ -17,8 +17,8 @@ var (
 		"criteria", "budget", "guidance", "met_when", "keep", "on_save", "lines",
 	}
 	criterionKeys = []string{
-		"id", "run", "measure", "match", "forbid", "schema", "judge", "improve",
-		"expect", "report", "timeout", "repeat", "hidden", "at_most", "at_least", "noise", "min_score", "required",
+		"id", "run", "measure", "catches", "match", "forbid", "schema", "judge", "improve",
+		"expect", "report", "timeout", "repeat", "hidden", "at_most", "at_least", "noise", "in", "min_score", "required",
 	}
 	budgetKeys = []string{"iterations", "calls", "tokens", "time", "patience"}
 	screens    = []string{"truncation", "elision", "markers", "suppression", "skip", "exit", "lines", "whitespace", "syntax"}

@@ -43,7 +43,7 @@ type Criterion struct {
 	// ID is the full id, NAME/ID.
 	ID   string
 	Kind Kind
-	// Text is the command (Run, Measure), the pattern (Match, Forbid), the schema's path (Schema) or the sentence (Judge, Improve).
+	// Text is the command (Run, Measure, Catches), the pattern (Match, Forbid), the schema's path (Schema) or the sentence (Judge, Improve).
 	Text     string
 	Optional bool
 
@@ -57,10 +57,12 @@ type Criterion struct {
 
 	// Pattern is what Match needs, what Forbid forbids, or what finds a Measure's number.
 	Pattern *Pattern
-	// Limit is a Measure's at_most, or its at_least when AtLeast is set.
+	// Limit is a Measure's at_most, or its at_least when AtLeast is set. For Catches it is the least percentage.
 	Limit   Amount
 	AtLeast bool
 	Noise   Amount
+	// In is the file in which Catches plants faults, relative to the objective's folder. It may be empty.
+	In string
 
 	// MinScore grades a Judge criterion from 1 to 5; 0 leaves it yes or no.
 	MinScore int

@@ -204,7 +204,7 @@ func TestEachMistakeIsReportedOnceWithItsPlace(t *testing.T) {
 		{`criteria: [{run: "a\0"}]`, `1:18: "run" holds a NUL`},
 		{"criteria: [{forbid: 'a('}]", "1:21: \"forbid\" is not a valid regular expression: missing closing ) in `a(`"},
 		{"criteria: [{schema: ../s.json}]", `1:21: "schema" path "../s.json" leaves the root`},
-		{"criteria: [{measure: a, at_most: 1}]", `1:12: "measure" reads a command's output`},
+		{"criteria: [{measure: a, at_most: 1}]", `1:12: "measure" needs a command`},
 		{"criteria: [{run: a, measure: a}]", `1:12: "measure" needs one limit`},
 		{"criteria: [{run: a, measure: a, at_most: 1, at_least: 1}]", `1:12: "measure" needs one limit`},
 		{"criteria: [{run: a, measure: a, at_most: NaN}]", `1:42: "at_most" takes a number or a percentage`},

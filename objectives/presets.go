@@ -32,7 +32,8 @@ func Presets() []Preset {
 	}
 }
 
-// Objective builds the preset's objective. A command becomes the criterion "tests". The detail completes a statement
+// Objective builds the preset's objective. A command becomes the criterion "tests", and that of any "catches".
+// The detail completes a statement
 // that ends in a colon, as that of "diagnostic" does, and is otherwise added to the description.
 func (p Preset) Objective(command, detail string) (Objective, error) {
 	source, err := presetFiles.ReadFile("presets/" + p.ID + ".yaml")
@@ -44,6 +45,11 @@ func (p Preset) Objective(command, detail string) (Objective, error) {
 		return Objective{}, fmt.Errorf("preset %s: %w", p.ID, err)
 	}
 	if strings.TrimSpace(command) != "" {
+		for _, entry := range d.Criteria {
+			if keys, isMapping := entry.(map[string]any); isMapping && keys["catches"] != nil {
+				keys["run"] = command
+			}
+		}
 		d.Criteria = append(d.Criteria, criterionDocument{ID: "tests", Run: command})
 	} else if p.NeedsCommand {
 		return Objective{}, fmt.Errorf("the preset %q needs a test command; give one", p.ID)

@@ -2,6 +2,7 @@ package objectives
 
 import (
 	"io/fs"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -16,7 +17,7 @@ func TestPresetsTakeTheirValuesAsData(t *testing.T) {
 			t.Fatal(err)
 		}
 		checkRoundTrips(t, o)
-		equal(t, o.Commands(), []string{command})
+		equal(t, slices.Compact(o.Commands()), []string{command})
 		equal(t, o.Criteria[len(o.Criteria)-1].ID, "personal/tests")
 		equal(t, strings.HasSuffix(o.Statement, detail), preset.ID == "diagnostic")
 		equal(t, strings.HasSuffix(o.Description, detail), preset.ID != "diagnostic")

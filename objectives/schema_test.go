@@ -56,7 +56,7 @@ func TestSchemaDescribesEveryKey(t *testing.T) {
 func TestSchemaAndParserAcceptTheSameCriteria(t *testing.T) {
 	schema := resolvedSchema(t)
 	values := map[string]string{
-		"timeout": "1m30s", "repeat": "2", "hidden": "true", "at_most": "80%", "at_least": "-1.5", "noise": "1", "min_score": "5", "required": "false",
+		"catches": "80%", "timeout": "1m30s", "repeat": "2", "hidden": "true", "at_most": "80%", "at_least": "-1.5", "noise": "1", "min_score": "5", "required": "false",
 	}
 	var entries []string
 	for _, key := range criterionKeys {

@@ -24,6 +24,14 @@ func TestEvidence(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	// The Node.js that comes with code-server is new enough to run TypeScript.
+	node, err := filepath.Abs("../../.tools/code-server/bin/node")
+	if err == nil {
+		node, err = filepath.EvalSymlinks(node)
+	}
+	if err != nil {
+		t.Fatalf("run `make tools` first: %v", err)
+	}
 	all := maps.Clone(commands)
 	maps.Copy(all, map[string]command{"project": startProject, "objective": writeObjective, "put": put, "commit": commitAll, "ends": ends, "prompts": allPrompts})
 	testscript.Run(t, testscript.Params{
@@ -32,7 +40,7 @@ func TestEvidence(t *testing.T) {
 			for name, value := range map[string]string{
 				"GOCACHE": strings.TrimSpace(string(goCache)), "GOFLAGS": "-vet=off", "GOTOOLCHAIN": "local", "CGO_ENABLED": "0",
 				"RUSTUP_HOME": cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(home, ".rustup")),
-				"UNITTEST":    "python3 -B -m unittest", "PYTHONDONTWRITEBYTECODE": "1",
+				"UNITTEST":    "python3 -B -m unittest", "PYTHONDONTWRITEBYTECODE": "1", "NODE": node,
 			} {
 				env.Setenv(name, value)
 			}

@@ -63,7 +63,7 @@ name the file as "$GOAL_FILE".`,
 			return err
 		}
 		req.Header = workspace.Header(useCase, path.Ext(file.Path))
-		return c.perform(cmd.Context(), r, req, flags.write)
+		return c.perform(cmd.Context(), r, req, flags)
 	})
 	return cmd
 }

@@ -1,11 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"goal-lsp/agent"
 	"goal-lsp/internal/runner"
@@ -13,14 +16,17 @@ import (
 )
 
 // perform takes a request through a whole run: progress, signals, delivery, the diff or report, the summary and the
-// exit code. With write, the best is saved.
-func (c *cli) perform(ctx context.Context, r *runner.Runner, req runner.Request, write bool) error {
-	if write {
+// exit code.
+func (c *cli) perform(ctx context.Context, r *runner.Runner, req runner.Request, flags *runFlags) error {
+	if flags.write {
 		req.Deliver, req.To = func(agent.Report) bool { return true }, runner.NewDisk(req.File)
 	}
 	result, err := c.watch(ctx, r, req)
 	if err != nil {
 		return err
+	}
+	if flags.strength && result.Changed && result.Report.Outcome != agent.Cancelled {
+		c.addStrength(ctx, r, &result)
 	}
 	if !c.json {
 		if result.Changed {
@@ -64,6 +70,19 @@ func (c *cli) watch(ctx context.Context, r *runner.Runner, req runner.Request) (
 		run.Stop()
 		return <-ended, nil
 	}
+}
+
+// addStrength plants faults in the result. It is advice, so a signal or a fault only leaves it out.
+func (c *cli) addStrength(ctx context.Context, r *runner.Runner, result *runner.Result) {
+	ctx, release := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer release()
+	c.stderr.Say("Planting faults in the change, to see whether the tests catch them.")
+	strength, err := r.Strength(ctx, result.Candidate)
+	if err != nil {
+		result.Report.Warnings = append(result.Report.Warnings, fmt.Sprintf("The strength of the tests is not known: %v.", cmp.Or(context.Cause(ctx), err)))
+		return
+	}
+	result.Report.Strength = &strength
 }
 
 // ending gives a run its exit code. One that is met but could not be saved is not a success.

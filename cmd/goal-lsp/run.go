@@ -49,7 +49,7 @@ from the working folder). It can name the file as "$GOAL_FILE".`,
 		if flags.detected != "" {
 			c.stderr.Say("The test command is: %s", flags.detected)
 		}
-		return c.perform(cmd.Context(), r, req, flags.write)
+		return c.perform(cmd.Context(), r, req, flags)
 	})
 	return cmd
 }
@@ -59,7 +59,7 @@ type runFlags struct {
 	*objectiveFlags
 
 	pursue               []string
-	resume, trust, write bool
+	resume, trust, write, strength bool
 }
 
 func (c *cli) addRunFlags(cmd *cobra.Command) *runFlags {
@@ -68,6 +68,7 @@ func (c *cli) addRunFlags(cmd *cobra.Command) *runFlags {
 	flags.BoolVar(&f.resume, "resume", false, "go on from the last run's best, with a fresh budget")
 	flags.BoolVar(&f.trust, "trust", false, "run the team objectives' commands without approval, this once")
 	flags.BoolVar(&f.write, "write", false, "save the best change, met or not, merged with any changes made meanwhile")
+	flags.BoolVar(&f.strength, "strength", false, "afterwards, plant faults in the changed lines and report those that the tests miss")
 	c.addJSONFlag(cmd)
 	return f
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // IsShared reports whether a criterion is a command that does not name its file, and so need not run for each.
-func IsShared(c objectives.Criterion) bool { return c.Kind.IsCommand() && !check.RunsPerFile(c.Text) }
+func IsShared(c objectives.Criterion) bool { return c.Kind.IsCommand() && !check.IsPerFile(c) }
 
 // Keep returns the objectives with only the criteria that are wanted, less those that are left with none.
 func Keep(objs []objectives.Objective, wanted func(objectives.Criterion) bool) []objectives.Objective {

@@ -46,7 +46,7 @@ func (a *answer) on(file string) objectives.Result { return a.parts()(file) }
 // keyOf is equal for two questions that have one answer.
 func keyOf(q check.Question) string {
 	key := q.Objective.Path + "\x00" + q.Criterion.ID + "\x00" + q.Invocation()
-	if q.Objective.Path == "" || !q.Criterion.Kind.IsCommand() {
+	if q.Objective.Path == "" || !IsShared(*q.Criterion) {
 		key += "\x00" + q.File
 	}
 	return key

@@ -83,7 +83,7 @@ func (k *Checker) check(ctx context.Context, file string, objs []objectives.Obje
 	trial, results := k.trial(change, asked, isUsers, isOther), []objectives.Result{}
 	for _, q := range asked {
 		switch c := q.Criterion; {
-		case becomes.Deleted && (Inspects(c.Kind) || RunsPerFile(c.Text) || RunsPerFolder(c.Text) && !trial.hasFolder(path.Dir(subject))):
+		case becomes.Deleted && (Inspects(c.Kind) || IsPerFile(*c) || RunsPerFolder(c.Text) && !trial.hasFolder(path.Dir(subject))):
 			// A file that is yet to be added has run no tests, and so has none to lose.
 			results = append(results, objectives.Result{ID: c.ID, Kind: c.Kind, Optional: c.Optional, Verdict: objectives.Met, Blind: isUsers, Reason: "there is no such file"})
 		case Inspects(c.Kind):

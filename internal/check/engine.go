@@ -57,14 +57,27 @@ type Question struct {
 	File      string
 	// Text is the file's clean text. A command does not need it, since it finds the file in the mirror.
 	Text string
+	// Since may be set for a kind that [Conducts] an experiment, which is then about one change to many files.
+	Since *Since
 }
 
-// A kind says how the criteria of one [objectives.Kind] are decided. It has either inspect or read.
+// Since describes a change from a base.
+type Since struct {
+	// Files are all those that the question is asked for.
+	Files []string
+	// Before returns the clean text that any file had at the base, if it has changed.
+	Before func(file string) (clean string, changed bool)
+}
+
+// A kind says how the criteria of one [objectives.Kind] are decided. It has one of inspect, read and conduct.
 type kind struct {
 	// inspect decides a criterion from the file's text.
 	inspect func(e *Engine, q Question) objectives.Result
 	// read decides a criterion from its command's executions, and asks next for as many as it needs.
 	read func(c objectives.Criterion, next func() (execution, error)) (objectives.Result, error)
+	// conduct decides a criterion by an experiment of its own, on the file that subject names.
+	conduct func(ctx context.Context, t *Trial, q Question) (objectives.Result, error)
+	subject func(e *Engine, q Question) string
 
 	// The rest may be nil.
 
@@ -81,6 +94,7 @@ type kind struct {
 var kinds = map[objectives.Kind]kind{
 	objectives.Run:     runKind,
 	objectives.Measure: measureKind,
+	objectives.Catches: catchesKind,
 	objectives.Match:   patternKind,
 	objectives.Forbid:  patternKind,
 	objectives.Schema:  schemaKind,
@@ -89,11 +103,26 @@ var kinds = map[objectives.Kind]kind{
 // Inspects reports whether [Engine.Inspect] decides the kind.
 func Inspects(k objectives.Kind) bool { return kinds[k].inspect != nil }
 
+// Conducts reports whether the kind runs its command on texts of its own making. Since a base it looks only at what
+// changed, so it has no earlier result to be compared with.
+func Conducts(k objectives.Kind) bool { return kinds[k].conduct != nil }
+
+// IsPerFile reports whether a command criterion is decided for each file by itself.
+func IsPerFile(c objectives.Criterion) bool { return RunsPerFile(c.Text) || Conducts(c.Kind) }
+
+// Work identifies all that is done to answer a command's question. Questions on one criterion with the same work have one result.
+func (e *Engine) Work(q Question) string {
+	if subject := kinds[q.Criterion.Kind].subject; subject != nil {
+		return q.Invocation() + subject(e, q)
+	}
+	return q.Invocation()
+}
+
 // ReadsProject reports whether any of the objectives' checks depends on more than the file's own text.
 func ReadsProject(objs []objectives.Objective) bool {
 	return slices.ContainsFunc(Questions(objs, ""), func(q Question) bool {
 		k := kinds[q.Criterion.Kind]
-		return k.read != nil || k.readsProject
+		return k.inspect == nil || k.readsProject
 	})
 }
 

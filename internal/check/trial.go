@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"goal-lsp/internal/text"
 	"goal-lsp/internal/tree"
 	"goal-lsp/objectives"
 )
@@ -18,6 +19,8 @@ type Trial struct {
 	// questions are all that may be asked, so that one execution can look for every one of their patterns.
 	questions  []Question
 	executions map[string][]execution
+	// failsFast means that only the first failure is of interest.
+	failsFast bool
 }
 
 // Try starts a trial of a change, in which those questions, or the same criteria on other files, may be asked.
@@ -28,11 +31,32 @@ func (s *Session) Try(change tree.Change, questions []Question) *Trial {
 // Run gives a command criterion's result for the command as a whole: every finding that has a place names its file.
 // The result has yet to go through [Against] and [Divide]. An error means that the command could not run.
 func (t *Trial) Run(ctx context.Context, q Question) (objectives.Result, error) {
+	r, err := t.decide(ctx, q)
+	if err != nil {
+		return r, err
+	}
+	r.Evidence.Divisible = IsDivisible(q, r, func(file string) bool { return t.has(file) && t.session.Covers(q.Objective, file) })
+	return r, nil
+}
+
+func (t *Trial) decide(ctx context.Context, q Question) (objectives.Result, error) {
+	k := kinds[q.Criterion.Kind]
+	if k.read != nil {
+		return k.read(*q.Criterion, t.executionsOf(ctx, q))
+	}
+	if err := t.session.hold(ctx); err != nil {
+		return objectives.Result{}, err
+	}
+	return k.conduct(ctx, t, q)
+}
+
+// executionsOf returns a function that gives the command's next execution, which it makes if no other question has.
+func (t *Trial) executionsOf(ctx context.Context, q Question) (next func() (execution, error)) {
 	key, used := q.Invocation(), 0
 	if earlier := t.executions[key]; len(earlier) > 0 && !earlier[0].lookedFor(*q.Criterion) {
 		key += fmt.Sprint(q.Criterion.Expect, q.Criterion.Pattern)
 	}
-	next := func() (execution, error) {
+	return func() (execution, error) {
 		if used == len(t.executions[key]) {
 			e, err := t.execute(ctx, q)
 			if err != nil {
@@ -43,13 +67,17 @@ func (t *Trial) Run(ctx context.Context, q Question) (objectives.Result, error) 
 		used++
 		return t.executions[key][used-1], nil
 	}
-	r, err := kinds[q.Criterion.Kind].read(*q.Criterion, next)
-	if err != nil {
-		return r, err
-	}
-	r.Evidence.Divisible = IsDivisible(q, r, func(file string) bool { return t.has(file) && t.session.Covers(q.Objective, file) })
-	return r, nil
 }
+
+// saved returns a file as the trial's commands see it, and text its clean text. The session must have its snapshot.
+func (t *Trial) saved(file string) tree.File {
+	if becomes, changed := t.change[file]; changed {
+		return becomes
+	}
+	return t.session.Saved(file)
+}
+
+func (t *Trial) text(file string) string { return text.Clean(t.saved(file).Content) }
 
 // has reports whether the file is one of the project's own once the change is made.
 func (t *Trial) has(file string) bool {

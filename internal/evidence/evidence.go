@@ -42,6 +42,8 @@ type Evidence struct {
 	Mentions []string
 	// Rewritten lists the project's own files that the command changed or removed.
 	Rewritten []string
+	// Planted identifies all the faults from which some were planted. It is empty if none were.
+	Planted string
 }
 
 // Counts are the numbers of tests that passed and failed. A skipped test is in neither.

@@ -27,7 +27,8 @@ var templateFiles embed.FS
 
 var templateFunctions = template.FuncMap{
 	"cautions": cautions, "cost": cost, "count": words.Count, "number": words.Number, "when": when, "steps": steps, "rows": rows, "plots": plots,
-	"fate": fate, "mark": mark, "figure": figure, "outcome": words.Outcome, "places": places,
+	"strength": words.Strength,
+	"fate":     fate, "mark": mark, "figure": figure, "outcome": words.Outcome, "places": places,
 	"subject": words.Subject, "isWide": isWide, "shownPatch": shownPatch,
 	"prose": prose, "paragraphs": paragraphs, "diffLines": diffLines, "literal": literal, "fenced": fenced,
 }

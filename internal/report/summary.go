@@ -38,6 +38,12 @@ func (s *Screen) Summary(r agent.Report, objs []objectives.Objective) {
 	if r.Basis != "" {
 		s.hang("  ", w.sentence(r.Basis)+".")
 	}
+	if r.Strength != nil {
+		s.hang("  ", words.Strength(*r.Strength))
+		for _, place := range places(r.File, objectives.Result{Findings: r.Strength.Survivors}) {
+			s.hang("    ", place)
+		}
+	}
 	s.warnings("  ", w.sentences(r.Warnings)...)
 	s.hang("  ", s.faint(dotted(fmt.Sprintf("run %d", r.Run), cost(r))))
 }

@@ -101,7 +101,7 @@ func needsFile(o objectives.Objective) string {
 		switch {
 		case c.Kind.IsCommand() && (check.RunsPerFile(c.Text) || check.RunsPerFolder(c.Text)):
 			return fmt.Sprintf("the command %q", c.Text)
-		case !c.Kind.IsCommand() && c.Kind != objectives.Judge:
+		case !c.Kind.IsCommand() && c.Kind != objectives.Judge, check.Conducts(c.Kind):
 			return fmt.Sprintf("a criterion of the kind %q", c.Kind)
 		}
 	}
@@ -116,7 +116,7 @@ func seeksFromTest(plan store.Run, file string) bool {
 	rules := scope.Rules{File: file, Edit: plan.Edit, Pursued: plan.Pursued}
 	isAboutFile := func(o objectives.Objective) bool {
 		return o.Lines.Start > 0 || slices.Contains(slices.Concat(o.Allow, plan.Allow), "tests") ||
-			slices.ContainsFunc(o.Criteria, func(c objectives.Criterion) bool { return !c.Kind.IsCommand() })
+			slices.ContainsFunc(o.Criteria, func(c objectives.Criterion) bool { return !c.Kind.IsCommand() || check.Conducts(c.Kind) })
 	}
 	return source.IsTestFile(file) && plan.Original != "" && rules.IsWide() && !slices.ContainsFunc(plan.Pursued, isAboutFile)
 }

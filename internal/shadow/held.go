@@ -190,7 +190,7 @@ func (h *Held) prepare(cmd Command, env []string, reach access) (p process, side
 	}
 	settings := h.toolSettings(cmd, p.env)
 	p.env = slices.Concat(p.env, []string{SideVariable + "=" + side},
-		goVariables(p.env), h.cargoVariables(settings.cargo, build), pytestVariables(settings, p.env, side, cmd.AskPytest))
+		goVariables(p.env, cmd.FailFast), h.cargoVariables(settings.cargo, build), pytestVariables(settings, p.env, side, cmd))
 	if config.Mounted && !reach.network {
 		p.env = append(p.env, offlineVariables(settings, p.env)...)
 	}

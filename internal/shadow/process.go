@@ -29,7 +29,7 @@ type process struct {
 	errors io.Writer
 }
 
-// run sets the outcome's ExitCode and TimedOut. However the program ends, its descendants end with it.
+// run sets the outcome's ExitCode, TimedOut and Took. However the program ends, its descendants end with it.
 func (p process) run(ctx context.Context, output io.Writer) (Outcome, error) {
 	if err := ctx.Err(); err != nil {
 		return Outcome{}, err
@@ -52,6 +52,7 @@ func (p process) run(ctx context.Context, output io.Writer) (Outcome, error) {
 	if p.errors != nil {
 		cmd.Stderr = p.errors
 	}
+	began := time.Now()
 	group, err := startGroup(cmd)
 	_ = writer.Close()
 	if err != nil {
@@ -82,7 +83,7 @@ func (p process) run(ctx context.Context, output io.Writer) (Outcome, error) {
 		return Outcome{}, err
 	}
 	code := exitCode(cmd.ProcessState)
-	return Outcome{ExitCode: code, TimedOut: killed && code != 0}, nil
+	return Outcome{ExitCode: code, TimedOut: killed && code != 0, Took: time.Since(began)}, nil
 }
 
 // readChunks sends what comes through the pipe, and closes chunks. A chunk is valid until the next is received.

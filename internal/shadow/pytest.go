@@ -16,7 +16,7 @@ var ownReport = lazyregexp.New(`--junit-?xml`)
 
 // pytestVariables add to the user's PYTEST_ADDOPTS. Pytest reads that after its configuration file and before its command
 // line, and stops at an option whose plugin is turned off.
-func pytestVariables(settings toolSettings, env []string, side string, ask bool) []string {
+func pytestVariables(settings toolSettings, env []string, side string, cmd Command) []string {
 	options := lookup(env, "PYTEST_ADDOPTS")
 	configured := append([]string{options}, settings.pytest...)
 	mention := func(texts []string, word string) bool {
@@ -26,7 +26,10 @@ func pytestVariables(settings toolSettings, env []string, side string, ask bool)
 		return !mention(configured, "no:"+plugin) && !mention(settings.scripts, "no:"+plugin)
 	}
 	var added string
-	if ask && enabled("junitxml") && !slices.ContainsFunc(configured, ownReport.MatchString) {
+	if cmd.FailFast {
+		added += " -x"
+	}
+	if cmd.AskPytest && enabled("junitxml") && !slices.ContainsFunc(configured, ownReport.MatchString) {
 		// In the default family, a test that uses record_property would get a warning, which a project may make an error.
 		added += " -o junit_family=xunit1 " + quote("--junitxml="+filepath.Join(side, PytestReport))
 	}

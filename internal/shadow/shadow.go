@@ -50,16 +50,19 @@ type Command struct {
 	// AskPytest has any pytest that the command starts write [PytestReport], with no change to what it prints.
 	// There is no report if the project names its own or turns the plugin off. If pytest runs twice, the report is the last one's.
 	AskPytest bool
+	// FailFast has pytest and `go test` stop at their first failure, and keeps Go from vetting.
+	FailFast bool
 }
 
 // Outcome is what a command did.
 type Outcome struct {
 	ExitCode int // 128+N after signal N; never 0 after a timeout
 	TimedOut bool
-	Output   string   // the head and tail of stdout and stderr as plain UTF-8, with real paths and no secrets
-	Text     string   // Target's content, with ReadBack
-	Hint     string   // which setting to change, if confinement seems to have caused a failure
-	Escaped  []string // root-relative real files that changed while an unconfined command ran, by whoever's hand
+	Took     time.Duration // by the command alone, not the sync
+	Output   string        // the head and tail of stdout and stderr as plain UTF-8, with real paths and no secrets
+	Text     string        // Target's content, with ReadBack
+	Hint     string        // which setting to change, if confinement seems to have caused a failure
+	Escaped  []string      // root-relative real files that changed while an unconfined command ran, by whoever's hand
 	// Rewritten lists, sorted, the files that the command found in the mirror and left with other content, or removed.
 	Rewritten []string
 	// Drifted lists, sorted, the files that the command saw as they are today, because their held content was lost.

@@ -153,6 +153,11 @@ func (r Run) save(tx *sql.Tx, finished *agent.Iteration) error {
 	return err
 }
 
+// SetStrength adds to the report of a run that has ended.
+func (s *Store) SetStrength(run int64, strength agent.Strength) error {
+	return s.exec(`UPDATE runs SET report = json_set(report, '$.strength', json(?)) WHERE id = ?`, encode(strength), run)
+}
+
 // CloseOffers marks every text that is on offer for the file as dealt with.
 func (s *Store) CloseOffers(path string) error {
 	return s.exec(`UPDATE runs SET offered = 0 WHERE path = ? AND offered`, path)

@@ -91,7 +91,10 @@ func (s *survey) jobs(ctx context.Context) []*job {
 				c.unrun = true
 				continue
 			}
-			key := c.question(t.path).Invocation()
+			key := s.Engine.Work(c.question(t.path))
+			if s.onlyChanges(c.question(t.path)) {
+				key = c.objective.Path + c.criterion.ID
+			}
 			if byInvocation[key] == nil {
 				byInvocation[key] = &job{}
 				all = append(all, byInvocation[key])
@@ -100,6 +103,11 @@ func (s *survey) jobs(ctx context.Context) []*job {
 		}
 	}
 	return all
+}
+
+// onlyChanges reports whether the question is asked once, of all that changed since the base.
+func (s *survey) onlyChanges(q check.Question) bool {
+	return s.base != nil && !isPersonal(q.Objective) && check.Conducts(q.Criterion.Kind)
 }
 
 func (s *survey) ready(ctx context.Context, file string, c *cell) error {
@@ -150,6 +158,12 @@ func (s *survey) runJob(ctx context.Context, session *check.Session, j *job) {
 // decide gives the command's result for all its files together.
 func (s *survey) decide(ctx context.Context, u *use, present *check.Trial, past func() (*check.Trial, error)) (Result, error) {
 	c := *u.Criterion
+	if s.onlyChanges(u.Question) {
+		u.Since = &check.Since{Files: u.files, Before: func(file string) (string, bool) {
+			before, _, touched := s.base.change("").Texts(file)
+			return before, touched
+		}}
+	}
 	measured, err := present.Run(ctx, u.Question)
 	if err == nil {
 		err = check.Missing(u.Question, measured)
@@ -162,7 +176,7 @@ func (s *survey) decide(ctx context.Context, u *use, present *check.Trial, past 
 	}
 	s.warnOfUnseenGoTests(c.ID, measured.Evidence)
 	now := check.Against(c, measured, nil)
-	if s.base == nil || isPersonal(u.Objective) || now.Verdict == objectives.Unknown || now.Verdict == objectives.Met && !s.mayHaveLostTests(now) {
+	if s.base == nil || u.Since != nil || isPersonal(u.Objective) || now.Verdict == objectives.Unknown || now.Verdict == objectives.Met && !s.mayHaveLostTests(now) {
 		return Result{Result: now}, nil
 	}
 	was, err := s.atBase(ctx, u, past)

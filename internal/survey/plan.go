@@ -145,7 +145,7 @@ func (s *survey) deletions(others []*target) (all []*target) {
 		t.deleted, t.cells = true, slices.DeleteFunc(t.cells, func(c cell) bool {
 			script := c.criterion.Text
 			lacksFolder := check.RunsPerFolder(script) && !isFolder(s.base.now, path.Dir(file)) || !isFolder(s.base.now, c.objective.Dir())
-			return !c.criterion.Kind.IsCommand() || check.RunsPerFile(script) || lacksFolder || !isFirst(c, file)
+			return !c.criterion.Kind.IsCommand() || check.IsPerFile(*c.criterion) || lacksFolder || !isFirst(c, file)
 		})
 		all = append(all, t)
 	}

@@ -65,6 +65,8 @@ func CheckBothWays(objs []objectives.Objective, change tree.Change, tests []stri
 func WithNewTests(c objectives.Criterion, without, with objectives.Result, tests []string) (r objectives.Result, doubts []string) {
 	passesWithout, passesWith := without.Verdict == objectives.Met, with.Verdict == objectives.Met
 	switch {
+	case with.Evidence != nil && with.Evidence.Planted != "" && !without.TestsFailed:
+		return with, nil // Planted faults are a test of the new tests.
 	case passesWithout && passesWith:
 		if doubts = Doubts(c, without, with, Change{}); with.Blind && !without.Blind {
 			doubts = append(doubts, c.ID+" no longer runs its tests to their end once the new test files are there.")

@@ -94,6 +94,8 @@ func Compare(c objectives.Criterion, was, now objectives.Result, change Change) 
 		return with(answer(Worse, "no longer builds"))
 	case wasMet:
 		return with(answer(Worse, "is no longer met"))
+	case was.Verdict == objectives.Skipped && was.Value == nil && now.Verdict == objectives.Unmet && now.Value != nil:
+		return with(answer(Worse, "had nothing to measure, and is now not met"))
 	case was.Score > 0 || now.Score > 0:
 		return compareScores(was, now)
 	case was.Value != nil:

@@ -43,25 +43,8 @@ func presetOf(o objectives.Objective) (preset objectives.Preset, detail string, 
 
 // Label says what a criterion asks for.
 func Label(c objectives.Criterion) string {
-	code := "`" + text.OneLine(c.Text, 200) + "`"
-	switch c.Kind {
-	case objectives.Run:
-		return code + " passes"
-	case objectives.Measure:
-		side, unit := "most", ""
-		if c.AtLeast {
-			side = "least"
-		}
-		if c.Limit.Percent {
-			unit = "% of the start"
-		}
-		return fmt.Sprintf("%s measures at %s %v%s", code, side, c.Limit.Number, unit)
-	case objectives.Match:
-		return "Contains " + code
-	case objectives.Forbid:
-		return "No " + code
-	case objectives.Schema:
-		return "Follows " + code
+	if !c.Kind.IsJudged() {
+		return c.Label()
 	}
 	for _, made := range presets() {
 		if detail, found := strings.CutPrefix(c.Text, made.lead); found && made.lead != "" {
@@ -94,6 +77,8 @@ func Verdict(r objectives.Result) string {
 		return "cannot tell"
 	case r.Verdict == objectives.Met && r.Blind:
 		return "passes, but proves nothing about this file"
+	case r.Value != nil && r.Kind == objectives.Catches:
+		return fmt.Sprintf("catches %d%% of planted faults", int(*r.Value))
 	case r.Score > 0:
 		return fmt.Sprintf("scored %d of 5", r.Score)
 	case r.Tests != nil && r.Tests.Passed+r.Tests.Failed > 0 && (r.Tests.Failed > 0) == (r.Verdict != objectives.Met):

@@ -1,6 +1,7 @@
 package words
 
 import (
+	"fmt"
 	"cmp"
 	"slices"
 	"strconv"
@@ -159,4 +160,16 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return Number(n) + " " + noun
+}
+
+// Strength says in a sentence how well the tests watch over a change.
+func Strength(s agent.Strength) string {
+	if s.Tried == 0 {
+		return "The strength of the tests is not known: " + s.Note + "."
+	}
+	caught := fmt.Sprintf("The tests catch %d of %s planted in the change", s.Caught, Count(s.Tried, "fault"))
+	if s.Note != "" {
+		caught += "; " + s.Note
+	}
+	return caught + "."
 }

@@ -3,3 +3,5 @@ objective: The tests cover each public behaviour of the code under test, with it
 criteria:
   - id: meaningful
     judge: Every test asserts a concrete result, and would fail if the behaviour that it covers were broken
+  - id: strong
+    catches: 80%
