@@ -16,12 +16,32 @@ type Coder interface {
 	Edit(ctx context.Context, prompt Prompt, files scope.Files, base tree.Change) (Reply, generate.Work, error)
 }
 
-// firstGenerator is the generator that the task starts with.
-func (l *loop) firstGenerator() generate.Generator {
-	if l.Coder != nil {
-		return l.coderGenerator(l.Coder)
+// escalateAfter is how many attempts in a row the first generator may lose.
+const escalateAfter = 2
+
+// generatorOf takes a coder that may be nil.
+func (l *loop) generatorOf(model Model, coder Coder) generate.Generator {
+	if coder != nil {
+		return l.coderGenerator(coder)
 	}
-	return l.modelGenerator(l.Model)
+	return l.modelGenerator(model)
+}
+
+// escalateIfDue hands the run to the second generator. The first one's failings are not held against it.
+func (l *loop) escalateIfDue() {
+	if l.Escalate == nil || l.escalated || l.sinceWin < escalateAfter {
+		return
+	}
+	l.generator, l.escalated = l.generatorOf(l.Escalate, l.EscalateCoder), true
+	l.sinceWin, l.repeats, l.malformed, l.cutOff = 0, 0, 0, false
+}
+
+// writerOf returns what generated an attempt.
+func (l *loop) writerOf(a *attempt) Model {
+	if a.Escalated {
+		return l.Escalate
+	}
+	return l.Model
 }
 
 func (l *loop) modelGenerator(model Model) generate.Generator {

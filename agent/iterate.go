@@ -37,6 +37,7 @@ func (l *loop) iterate(ctx context.Context) error {
 	proposal, err := l.generator.Generate(ctx, job)
 	l.read, l.dropped = append(l.read, proposal.Read...), nil
 	a := l.next()
+	a.Escalated = l.escalated
 	switch refusal, malformed := errors.AsType[*reply.Error](err); {
 	case malformed:
 		if proposal.CutOff {
@@ -65,7 +66,8 @@ func (l *loop) iterate(ctx context.Context) error {
 	if len(l.dropped) > 0 && a.change != nil {
 		a.Reason += "; left out: " + strings.Join(l.dropped, "; ")
 	}
-	if err == nil && l.wantsDiagnosis(a) {
+	l.diagnosisFailed = l.diagnosisFailed || l.diagnosed && a.Decision != Kept
+	if l.diagnosed = err == nil && l.wantsDiagnosis(a); l.diagnosed {
 		err = l.review(ctx, a)
 	}
 	return cmp.Or(l.record(a), err)
@@ -158,9 +160,9 @@ func (l *loop) approach(a *attempt) string {
 }
 
 // wantsDiagnosis reports whether a visible command failed, and a next attempt will read why.
-// A review never takes the place of an attempt, which is the better buy.
+// A review never takes the place of an attempt, which is the better buy, and none is bought once one has not helped.
 func (l *loop) wantsDiagnosis(a *attempt) bool {
-	if l.Review == reviewAlways || l.Review == reviewNever || !a.checked {
+	if l.Review == reviewAlways || l.Review == reviewNever || !a.checked || l.diagnosisFailed {
 		return false
 	}
 	failed := l.brief.has(func(c criterion) bool {

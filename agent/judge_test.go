@@ -119,6 +119,14 @@ func TestNoReviewTakesThePlaceOfAnAttempt(t *testing.T) {
 	}
 }
 
+func TestNoReviewIsBoughtAfterOneThatDidNotHelp(t *testing.T) {
+	w := &world{start: "x", replies: list("y", "z", "t")}
+	w.pursue(t, criteria(tests), "").run(t)
+	if got, want := strings.Join(w.calls, " "), "generate review generate generate"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestAReviewersRewriteIsDropped(t *testing.T) {
 	const short = "Negate it:\n```py\nreturn -x\n```"
 	for review, want := range map[string]string{short: short, "Negate it:\n```py\n" + strings.Repeat("x = 1\n", 200) + "```": "Negate it:"} {

@@ -19,7 +19,7 @@ func Run(ctx context.Context, task Task) (Report, error) {
 	l := &loop{Task: task, brief: task.Brief(), files: noOtherFiles{}, began: time.Now(), stop: stop}
 	l.project, l.noFile = task.project(l.brief.File), task.Project != nil && l.brief.File == ""
 	l.start = l.changeOf(task.Text, nil)
-	l.origin, l.generator = l.start, l.firstGenerator()
+	l.origin, l.generator = l.start, l.generatorOf(task.Model, task.Coder)
 	l.report = NewReport(l.brief.File)
 	l.meter = &meter{model: task.Model, listener: task.Listener, shared: task.Allowance}
 	l.judge = judge{task.Cache, l.meter}
@@ -70,6 +70,10 @@ type loop struct {
 	generations, sinceWin, repeats, malformed int
 	// cutOff says that one of the generator's replies reached the output limit.
 	cutOff bool
+	// escalated means that the second generator has taken over.
+	escalated bool
+	// diagnosed means that a review was bought for the attempt in hand, and diagnosisFailed that such an attempt has lost.
+	diagnosed, diagnosisFailed bool
 }
 
 // An attempt is an iteration in the making.
@@ -116,6 +120,7 @@ func (l *loop) work(ctx context.Context) error {
 		if err := l.rebrief(ctx); err != nil || l.done() {
 			return err
 		}
+		l.escalateIfDue()
 		if err := l.mustEnd(); err != nil {
 			return err
 		}

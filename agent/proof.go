@@ -158,7 +158,7 @@ func (l *loop) judgeName(ctx context.Context) string {
 	if err != nil {
 		return "a model"
 	}
-	if writer, _ := l.Model.Name(ctx, Generator); writer == judge && l.changed(l.best) && !l.best.Fixer {
+	if writer, _ := l.writerOf(l.best).Name(ctx, Generator); writer == judge && l.changed(l.best) && !l.best.Fixer {
 		return "the model that wrote it"
 	}
 	return judge

@@ -108,6 +108,8 @@ type Iteration struct {
 	Flags []string `json:"flags"`
 	// Fixer marks the free iteration that the objectives' fixers made with no model.
 	Fixer bool `json:"fixer,omitempty"`
+	// Escalated marks an iteration by the generator that took over from the first.
+	Escalated bool `json:"escalated,omitempty"`
 	// Reset marks a free iteration that went back to the user's text, because the objective changed.
 	Reset bool `json:"reset,omitempty"`
 	// Text is nil when the reply held no candidate.

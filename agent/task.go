@@ -36,6 +36,9 @@ type Task struct {
 	Project Project
 	// Coder, if it is set, generates in place of the Model, which still names it. It needs a Project.
 	Coder Coder
+	// Escalate, if it is set, generates for the rest of the run once two attempts in a row have lost. EscalateCoder is to it as Coder is to Model.
+	Escalate      Model
+	EscalateCoder Coder
 	// Allowance, if it is set, is a budget that this run shares with others, beside its own.
 	Allowance Allowance
 }

@@ -153,7 +153,8 @@ func (c *cli) resumption(purpose string, req runner.Request, flags ...any) repor
 // generatorFlags leaves out --base-url, which may hold a password.
 func (c *cli) generatorFlags() (flags []any) {
 	for _, flag := range [][2]string{
-		{"--agent", c.flags.Agent.Name}, {"--agent-command", c.flags.Agent.Command}, {"--model", c.flags.Model}, {"--env-file", c.envFile},
+		{"--agent", c.flags.Agent.Name}, {"--agent-command", c.flags.Agent.Command}, {"--model", c.flags.Model},
+		{"--escalate", c.escalate}, {"--env-file", c.envFile},
 	} {
 		if flag[1] != "" {
 			flags = append(flags, flag[0], flag[1])

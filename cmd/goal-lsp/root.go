@@ -18,9 +18,10 @@ import (
 type cli struct {
 	stdout, stderr *report.Screen
 
-	flags   config.Layer
-	envFile string
-	json    bool
+	flags    config.Layer
+	escalate string
+	envFile  string
+	json     bool
 }
 
 func (c *cli) rootCommand() *cobra.Command {
@@ -51,6 +52,7 @@ Exit codes: 0 met or success, 1 not met, 2 bad usage or input, 3 failed,
 	flags.StringVar(&c.flags.BaseURL, "base-url", "", "`URL` of an OpenAI-compatible API (OPENAI_BASE_URL)")
 	flags.StringVar(&c.flags.Agent.Name, "agent", "", "`name` of a coding agent, in place of a model (GOAL_AGENT)")
 	flags.StringVar(&c.flags.Agent.Command, "agent-command", "", "shell `command` that starts any other coding agent")
+	flags.StringVar(&c.escalate, "escalate", "", "`name` of a model or agent that takes over after two losses (GOAL_ESCALATE)")
 	flags.StringVar(&c.flags.Reviewer.Model, "review-model", "", "`name` of the reviewer's model (GOAL_REVIEW_MODEL)")
 	flags.StringVar(&c.flags.Judge.Model, "judge-model", "", "`name` of the judge's model (GOAL_JUDGE_MODEL)")
 	flags.DurationVar(&c.flags.RequestTimeout, "request-timeout", 0, "`time` that the model's server may stay silent (GOAL_REQUEST_TIMEOUT)")
@@ -86,7 +88,9 @@ Exit codes: 0 met or success, 1 not met, 2 bad usage or input, 3 failed,
 
 // load gathers the settings, with the flags above the editor's layer.
 func (c *cli) load(editor config.Layer) (config.Settings, error) {
-	return config.Load(c.flags, editor.InEditor())
+	flags := c.flags
+	flags.EscalateTo(c.escalate)
+	return config.Load(flags, editor.InEditor())
 }
 
 // withRunner makes a command's action of a function that needs a runner.

@@ -58,7 +58,7 @@ from the working folder). It can name the file as "$GOAL_FILE".`,
 type runFlags struct {
 	*objectiveFlags
 
-	pursue               []string
+	pursue                         []string
 	resume, trust, write, strength bool
 }
 

@@ -33,6 +33,9 @@ type Layer struct {
 	Generator, Reviewer, Judge Endpoint
 	Agent                      Agent
 	AgentFolders               []string
+	// Escalate and EscalateAgent choose what takes over from the generator.
+	Escalate      Endpoint
+	EscalateAgent Agent
 
 	Review, Apply  string
 	RequestTimeout time.Duration
@@ -47,7 +50,7 @@ type Layer struct {
 
 // endpoints maps the prefix of each endpoint's keys to the endpoint.
 func (l *Layer) endpoints() map[string]*Endpoint {
-	return map[string]*Endpoint{"": &l.Endpoint, "generator.": &l.Generator, "reviewer.": &l.Reviewer, "judge.": &l.Judge}
+	return map[string]*Endpoint{"": &l.Endpoint, "generator.": &l.Generator, "reviewer.": &l.Reviewer, "judge.": &l.Judge, "escalate.": &l.Escalate}
 }
 
 // InEditor returns the layer marked as the editor's settings.
@@ -66,6 +69,9 @@ func (l *Layer) validate() error {
 	}
 	if err := l.Agent.validate(); err != nil {
 		return err
+	}
+	if err := l.EscalateAgent.validate(); err != nil {
+		return fmt.Errorf("escalate.%w", err)
 	}
 	for _, folder := range l.AgentFolders {
 		if !filepath.IsAbs(folder) && !strings.HasPrefix(folder, "~/") {

@@ -19,7 +19,7 @@ type Model struct {
 // Secrets lists the keys, and the passwords in addresses, for redaction. OPENAI_API_KEY is one even when no role uses it.
 func (s Settings) Secrets() []string {
 	secrets := []string{getenv(defaultKeyEnv)}
-	for _, model := range []Model{s.Generator, s.Reviewer, s.Judge} {
+	for _, model := range []Model{s.Generator, s.Reviewer, s.Judge, s.Escalate} {
 		secrets = append(secrets, model.Key)
 		if address, err := url.Parse(model.BaseURL); err == nil {
 			password, _ := address.User.Password()

@@ -42,15 +42,17 @@ type field struct {
 
 func (l *Layer) fields() map[string]field {
 	fields := map[string]field{
-		"agent":           {&l.Agent.Name, "an agent's name"},
-		"agent_command":   {&l.Agent.Command, "a shell command"},
-		"agent_folders":   {&l.AgentFolders, "a list of folders"},
-		"review":          {&l.Review, "auto, always or never"},
-		"apply":           {&l.Apply, "proven, met or never"},
-		"request_timeout": {&l.RequestTimeout, aDuration},
-		"checks.confine":  {&l.Checks.Confine, "true or false"},
-		"checks.network":  {&l.Checks.Network, "true or false"},
-		"checks.exclude":  {&l.Checks.Exclude, "a list of globs"},
+		"agent":                  {&l.Agent.Name, "an agent's name"},
+		"agent_command":          {&l.Agent.Command, "a shell command"},
+		"agent_folders":          {&l.AgentFolders, "a list of folders"},
+		"escalate.agent":         {&l.EscalateAgent.Name, "an agent's name"},
+		"escalate.agent_command": {&l.EscalateAgent.Command, "a shell command"},
+		"review":                 {&l.Review, "auto, always or never"},
+		"apply":                  {&l.Apply, "proven, met or never"},
+		"request_timeout":        {&l.RequestTimeout, aDuration},
+		"checks.confine":         {&l.Checks.Confine, "true or false"},
+		"checks.network":         {&l.Checks.Network, "true or false"},
+		"checks.exclude":         {&l.Checks.Exclude, "a list of globs"},
 	}
 	for prefix, e := range l.endpoints() {
 		fields[prefix+"model"] = field{&e.Model, "a model's name"}
@@ -62,7 +64,7 @@ func (l *Layer) fields() map[string]field {
 	return fields
 }
 
-var sections = []string{"generator", "reviewer", "judge", "checks", "budget"}
+var sections = []string{"generator", "reviewer", "judge", "escalate", "checks", "budget"}
 
 func (l *Layer) decodeSection(prefix string, node *yaml.Node) error {
 	if isEmpty(node) {
@@ -86,6 +88,10 @@ func (l *Layer) decodeSection(prefix string, node *yaml.Node) error {
 }
 
 func (l *Layer) decodeKey(name string, key, value *yaml.Node) error {
+	if name == "escalate" && value.Kind == yaml.ScalarNode && !isEmpty(value) {
+		l.EscalateTo(value.Value)
+		return nil
+	}
 	if slices.Contains(sections, name) {
 		return l.decodeSection(name+".", value)
 	}

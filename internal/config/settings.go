@@ -26,6 +26,9 @@ type Settings struct {
 	Agent Agent
 	// AgentFolders stay writable for a confined agent, beside those of its login.
 	AgentFolders []string
+	// Escalate or EscalateAgent, if either is set, takes over from a generator that has lost twice.
+	Escalate      Model
+	EscalateAgent Agent
 
 	Review string // auto, always or never
 	Apply  string // proven, met or never
@@ -65,6 +68,7 @@ func Load(stronger ...Layer) (Settings, error) {
 	}
 	settings.Generator, settings.Reviewer, settings.Judge = resolveModels(weakestFirst, environment.BaseURL)
 	settings.Agent = resolveAgent(weakestFirst)
+	settings.Escalate, settings.EscalateAgent = resolveEscalation(weakestFirst, settings.Generator.Endpoint)
 	return settings, nil
 }
 
@@ -111,6 +115,7 @@ func readEnvironment() (Layer, error) {
 	if err := layer.validate(); err != nil {
 		return Layer{}, fmt.Errorf("OPENAI_BASE_URL: %w", err)
 	}
+	layer.EscalateTo(getenv("GOAL_ESCALATE"))
 	layer.Agent.Name = getenv("GOAL_AGENT")
 	if err := layer.Agent.validate(); err != nil {
 		return Layer{}, fmt.Errorf("GOAL_AGENT: %w", err)

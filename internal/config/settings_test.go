@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -168,5 +169,25 @@ func TestWhatTheEditorSetIsKnown(t *testing.T) {
 	}
 	if s := load(t, Layer{Endpoint: Endpoint{BaseURL: "http://localhost:3/v1"}}, editor); s.Generator.FromEditor {
 		t.Errorf("a flag's address was taken for the editor's: %+v", s.Generator)
+	}
+}
+
+func TestWhatTakesOverGetsOnlyItsOwnKey(t *testing.T) {
+	for file, want := range map[string]string{
+		"":                 "false   ",
+		"escalate: big":    "true big usual ",
+		"escalate: claude": "true   claude",
+		"escalate: {base_url: 'http://localhost:2'}":                     "true   ",
+		"escalate: {base_url: 'http://localhost:2', api_key_env: OTHER}": "true  other ",
+	} {
+		setUp(t, "model: small\n"+file, "OPENAI_API_KEY=usual", "OTHER=other")
+		settings := load(t)
+		s, isSet := settings.Escalated()
+		if got := fmt.Sprint(isSet, " ", s.Generator.Model, " ", s.Generator.Key, " ", s.Agent.Name); got != want {
+			t.Errorf("%s: got %q, want %q", file, got, want)
+		}
+		if key := s.Generator.Key; key != "" && !slices.Contains(settings.Secrets(), key) {
+			t.Errorf("%s: its key is not among the secrets", file)
+		}
 	}
 }

@@ -107,6 +107,8 @@ func (s *Screen) iteration(indent string, it agent.Iteration, w wording) {
 	var author string
 	if it.Fixer {
 		author = "by the fixers"
+	} else if it.Escalated {
+		author = "escalated"
 	}
 	head := fmt.Sprintf("%s%-3s %s ", indent, fmt.Sprintf("#%d", it.N), s.paint(fmt.Sprintf("%-9s", decision), colour))
 	s.hang(head, dotted(words.Tally(it.Criteria), reason, author, s.faint(prose(words.Changes(it.Files)))))

@@ -50,6 +50,8 @@ type cast struct {
 	// not end the run. A task makes one call at a time.
 	escaped, warnings []string
 	called            bool
+	// stronger may be nil.
+	stronger *cast
 }
 
 func (c *cast) Name(ctx context.Context, role agent.Role) (string, error) {
@@ -104,10 +106,14 @@ func (c *cast) call(ctx context.Context, prompt agent.Prompt, lent *shadow.Copy)
 
 // report lists what the user should know of the agent's calls.
 func (c *cast) report() []string {
-	if !c.called {
-		return nil
+	var warnings []string
+	if c.stronger != nil {
+		warnings = c.stronger.report()
 	}
-	warnings := slices.Compact(slices.Clone(c.warnings))
+	if !c.called {
+		return warnings
+	}
+	warnings = append(slices.Compact(slices.Clone(c.warnings)), warnings...)
 	if confined, why := c.runner.agentConfinement(); !confined {
 		warnings = append(warnings, "The agent was not confined: "+why)
 	}

@@ -35,6 +35,7 @@ var selfChecks = []struct {
 	{"model", (*doctor).model},
 	{"context", (*doctor).contextSize},
 	{"agent", (*doctor).agent},
+	{"escalate", (*doctor).escalation},
 	{"database", (*doctor).database},
 	{"confinement", (*doctor).confinement},
 	{"objectives", (*doctor).objectives},
@@ -50,8 +51,8 @@ func SelfChecks() []string {
 	return all
 }
 
-// Doctor makes the named self-checks for a root. Only "agent", "model" and "context" call a model, for one word.
-// The check "agent" is left out if no agent is chosen, unless it is the only one named.
+// Doctor makes the named self-checks for a root. Only "model", "context", "agent" and "escalate" call a model, for one word.
+// Each of the last two is left out if nothing is chosen for it, unless it is the only one named.
 func (r *Runner) Doctor(ctx context.Context, root string, named []string) []Diagnosis {
 	d := &doctor{runner: r, root: root, named: named}
 	d.probes = sync.OnceValues(func() ([]probe, error) { return r.probeRoles(ctx) })
@@ -60,8 +61,9 @@ func (r *Runner) Doctor(ctx context.Context, root string, named []string) []Diag
 		return teamSurvey{objs, mistakes}, err
 	})
 	var all []Diagnosis
+	isIdle := map[string]bool{"agent": r.agent == nil, "escalate": r.stronger == nil}
 	for _, check := range selfChecks {
-		if slices.Contains(named, check.name) && (check.name != "agent" || r.agent != nil || len(named) == 1) {
+		if slices.Contains(named, check.name) && (!isIdle[check.name] || len(named) == 1) {
 			found := check.run(d, ctx)
 			found.Name = check.name
 			all = append(all, found)
@@ -75,7 +77,7 @@ func Unconfigured(why error, named []string) []Diagnosis {
 	var all []Diagnosis
 	found := Diagnosis{Status: Fail, Detail: "the settings cannot be loaded: " + why.Error(), Mend: "correct that setting"}
 	for _, name := range SelfChecks() {
-		if slices.Contains(named, name) && (name != "agent" || len(named) == 1) {
+		if slices.Contains(named, name) && (name != "agent" && name != "escalate" || len(named) == 1) {
 			found.Name = name
 			all = append(all, found)
 			found = unchecked("the settings cannot be loaded", "correct the settings first")

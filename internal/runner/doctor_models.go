@@ -78,6 +78,18 @@ func (d *doctor) agent(ctx context.Context) Diagnosis {
 	return Diagnosis{Status: OK, Detail: r.agent.Title + " answers, under bubblewrap"}
 }
 
+func (d *doctor) escalation(ctx context.Context) Diagnosis {
+	r := d.runner.stronger
+	if r == nil {
+		return Diagnosis{Status: OK, Detail: "nothing is chosen to take over"}
+	}
+	own := &doctor{runner: r, root: d.root, probes: func() ([]probe, error) { return r.probeRoles(ctx) }}
+	if r.agent != nil {
+		return own.agent(ctx)
+	}
+	return own.model(ctx)
+}
+
 func (d *doctor) model(ctx context.Context) Diagnosis {
 	// Whoever asks only about the model wants to know whether a run would get an answer.
 	if d.runner.agent != nil && !slices.Contains(d.named, "agent") {

@@ -213,7 +213,7 @@ func (r *Runner) budget(asked objectives.Budget, pursued []objectives.Objective)
 		smallest = smallest.Min(o.Budget)
 	}
 	budget := asked.Or(smallest).Or(r.Settings.Budget)
-	if r.agent != nil && budget.Tokens == 0 {
+	if usesAgent := r.agent != nil || r.stronger != nil && r.stronger.agent != nil; usesAgent && budget.Tokens == 0 {
 		budget.Tokens = min(budget.Resolved().Iterations, math.MaxInt/agentTokensPerIteration) * agentTokensPerIteration
 	}
 	return budget

@@ -35,6 +35,8 @@ type Runner struct {
 	model   *llm.Client
 	agent   *outside.Agent // nil if none is chosen
 	catalog *objectives.Catalog
+	// stronger serves only for its model or agent, which takes over from this one's. It is nil unless the settings name one.
+	stronger *Runner
 
 	mu       sync.Mutex
 	projects map[string]*project
@@ -44,7 +46,12 @@ type Runner struct {
 
 // New returns a runner. It does no I/O.
 func New(settings config.Settings) *Runner {
+	var stronger *Runner
+	if escalated, isSet := settings.Escalated(); isSet {
+		stronger = New(escalated)
+	}
 	return &Runner{
+		stronger: stronger,
 		Settings: settings,
 		store:    store.New(settings.Database),
 		model:    llm.New(settings),
@@ -77,6 +84,12 @@ func (c *cast) task(ctx context.Context, clean string, brief func() agent.Brief)
 	task := agent.Task{Text: clean, Brief: brief, Review: r.Settings.Review, Model: c, Project: c.checker, Cache: cache, Concurrent: true}
 	if r.agent != nil {
 		task.Coder = c
+	}
+	if r.stronger != nil {
+		c.stronger = &cast{runner: r.stronger, checker: c.checker}
+		if task.Escalate = c.stronger; r.stronger.agent != nil {
+			task.EscalateCoder = c.stronger
+		}
 	}
 	return task
 }
