@@ -7,15 +7,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 const maxFrameBytes = 64 << 20
 
 var (
-	contentLength = regexp.MustCompile(`(?i)content-length:\s*(\d+)\s*$`)
-	requestID     = regexp.MustCompile(`^-?\d{1,18}$|^"`)
+	contentLength = lazyregexp.New(`(?i)content-length:\s*(\d+)\s*$`)
+	requestID     = lazyregexp.New(`^-?\d{1,18}$|^"`)
 )
 
 // frames stands between the editor and the JSON-RPC library, which ends the connection at the first frame that it dislikes.

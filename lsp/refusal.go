@@ -4,11 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 const (
@@ -25,10 +26,10 @@ var (
 	tooLarge = fmt.Sprintf("a message over the limit of %d MiB was refused", maxFrameBytes>>20)
 
 	// outerID finds an id that has only plain fields between it and one of the outermost braces.
-	outerID     = regexp.MustCompile(`^\s*\{` + stringFields + `\s*,?` + idField + `,|,` + idField + stringFields + `\s*\}\s*$`)
-	methodField = regexp.MustCompile(`"method"\s*:\s*"([^"]*)"`)
-	syncMethod  = regexp.MustCompile(`did(Open|Change)$`)
-	uriField    = regexp.MustCompile(`"uri"\s*:\s*("[^"]*")`)
+	outerID     = lazyregexp.New(`^\s*\{` + stringFields + `\s*,?` + idField + `,|,` + idField + stringFields + `\s*\}\s*$`)
+	methodField = lazyregexp.New(`"method"\s*:\s*"([^"]*)"`)
+	syncMethod  = lazyregexp.New(`did(Open|Change)$`)
+	uriField    = lazyregexp.New(`"uri"\s*:\s*("[^"]*")`)
 )
 
 // A refusedFrame takes the place of a frame, so that the server hears of it in order.

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/http"
-	"regexp"
 	"strconv"
 	"time"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 // A fault is an error that a server reported, by its status or inside a reply.
@@ -22,13 +23,13 @@ type fault struct {
 func (f *fault) Error() string { return f.message }
 
 var (
-	overContext = regexp.MustCompile(`(?i)context.(length|size|window)|maximum context|(prompt|input) is too long|input token count|request too large`)
-	outOfQuota  = regexp.MustCompile(`(?i)insufficient.(quota|balance|credits)|credit balance|billing_hard_limit|per.?day`)
-	badKey      = regexp.MustCompile(`(?i)invalid.api.key|api.key.(not.valid|invalid)|incorrect api key`)
-	noSuchModel = regexp.MustCompile(`(?i)model_not_found|DeploymentNotFound|(invalid|unknown|valid) model|model\b.*\b(not found|not exist)`)
-	filtered    = regexp.MustCompile(`content_filter|content_policy_violation`)
-	outOfRoom   = regexp.MustCompile(`(?i)output limit was reached`)
-	retryDelay  = regexp.MustCompile(`"retryDelay":\s*"([\d.]+)s"`)
+	overContext = lazyregexp.New(`(?i)context.(length|size|window)|maximum context|(prompt|input) is too long|input token count|request too large`)
+	outOfQuota  = lazyregexp.New(`(?i)insufficient.(quota|balance|credits)|credit balance|billing_hard_limit|per.?day`)
+	badKey      = lazyregexp.New(`(?i)invalid.api.key|api.key.(not.valid|invalid)|incorrect api key`)
+	noSuchModel = lazyregexp.New(`(?i)model_not_found|DeploymentNotFound|(invalid|unknown|valid) model|model\b.*\b(not found|not exist)`)
+	filtered    = lazyregexp.New(`content_filter|content_policy_violation`)
+	outOfRoom   = lazyregexp.New(`(?i)output limit was reached`)
+	retryDelay  = lazyregexp.New(`"retryDelay":\s*"([\d.]+)s"`)
 )
 
 func (f *fault) isOverContext() bool {
@@ -108,8 +109,8 @@ func retryAfter(header http.Header, body []byte) time.Duration {
 	if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
 		return max(time.Until(date), 0)
 	}
-	if match := retryDelay.FindSubmatch(body); match != nil {
-		wait, _ := parseWait(string(match[1]), time.Second)
+	if match := retryDelay.FindStringSubmatch(string(body)); match != nil {
+		wait, _ := parseWait(match[1], time.Second)
 		return wait
 	}
 	return 0

@@ -4,8 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"regexp"
 	"strings"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 // An object is a JSON object with its keys in lower case.
@@ -46,12 +47,12 @@ func (o object) text(key string) string {
 	return strings.TrimSpace(s)
 }
 
-var jsonStart = regexp.MustCompile(`\{\s*"|\[\s*\{`)
+var jsonStart = lazyregexp.New(`\{\s*"|\[\s*\{`)
 
 // scanJSON offers take each outermost JSON object, or array of objects, in a
 // reply. It reports false if answerKey occurs in anything that was not taken:
 // the real answer may be the broken one, and what was taken only a quotation.
-func scanJSON(reply string, answerKey *regexp.Regexp, take func(json.RawMessage) bool) bool {
+func scanJSON(reply string, answerKey *lazyregexp.Regexp, take func(json.RawMessage) bool) bool {
 	var rest strings.Builder
 	for reply = Prose(reply); ; {
 		start := jsonStart.FindStringIndex(reply)

@@ -2,9 +2,10 @@ package reply
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 // A Verdict is a judge's answer on one criterion.
@@ -15,8 +16,8 @@ type Verdict struct {
 }
 
 var (
-	verdictKey    = regexp.MustCompile(`(?i)["'](?:verdicts?|score)["']\s*:`)
-	preferenceKey = regexp.MustCompile(`(?i)["'](?:better|meaning_kept)["']\s*:`)
+	verdictKey    = lazyregexp.New(`(?i)["'](?:verdicts?|score)["']\s*:`)
+	preferenceKey = lazyregexp.New(`(?i)["'](?:better|meaning_kept)["']\s*:`)
 )
 
 // Verdicts reads a judge's reply. An id whose verdict is missing, unreadable

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	htmltemplate "html/template"
 	"io"
-	"regexp"
 	"strings"
 	"sync"
 	"text/template"
@@ -13,6 +12,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"goal-lsp/agent"
+	"goal-lsp/internal/lazyregexp"
 	"goal-lsp/internal/runner"
 	"goal-lsp/internal/text"
 	"goal-lsp/internal/words"
@@ -86,7 +86,7 @@ func paragraphs(said string) string {
 
 // markup matches what Markdown, or a forge's dialect of it, would take as more than text anywhere in a line.
 // Its first choice is code that means the same in a table, and cannot run into another backtick.
-var markup = regexp.MustCompile("`[\\w./ =:,-]+`(?: |$)|[\\\\`*_\\[\\]<>|&~$#!@]|://|www\\.")
+var markup = lazyregexp.New("`[\\w./ =:,-]+`(?: |$)|[\\\\`*_\\[\\]<>|&~$#!@]|://|www\\.")
 
 // literal makes words stay text after the start of a line of Markdown. Plain code in backticks stays code.
 func literal(said string) string {

@@ -2,18 +2,18 @@ package report
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/fatih/color"
 
+	"goal-lsp/internal/lazyregexp"
 	"goal-lsp/internal/runner"
 )
 
 // padding is enough blank space to push the rest of a command out of sight.
-var padding = regexp.MustCompile(`[ \t]{40,}|(?:[ \t]*\n){4,}`)
+var padding = lazyregexp.New(`[ \t]{40,}|(?:[ \t]*\n){4,}`)
 
 // Commands prints team commands for the user to read: whole, unwrapped, and with nothing in them that cannot be seen.
 func (s *Screen) Commands(commands []runner.TeamCommand) {

@@ -3,10 +3,11 @@ package workspace
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 const (
@@ -61,7 +62,7 @@ var commentStyles = []commentStyle{
 }
 
 // declaresEncoding is what Python and Ruby read, in a comment on the first lines, as the file's encoding.
-var declaresEncoding = regexp.MustCompile(`(?i)(coding)\s*[:=]`)
+var declaresEncoding = lazyregexp.New(`(?i)(coding)\s*[:=]`)
 
 // Header gives the use case as comment lines in the language of the extension, or "" if it has no comments.
 func Header(useCase, ext string) string {

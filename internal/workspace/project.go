@@ -3,9 +3,10 @@ package workspace
 import (
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 // A project is a folder of the root from which a language's tools run. Its methods take names relative to it.
@@ -62,7 +63,7 @@ func (p project) suggest(command string) string {
 	return "cd " + quote(p.dir) + " && " + command
 }
 
-var plainWord = regexp.MustCompile(`^[\w./-]+$`)
+var plainWord = lazyregexp.New(`^[\w./-]+$`)
 
 // quote makes a relative path one word of a shell command, and never a flag.
 func quote(name string) string {
