@@ -135,3 +135,14 @@ func TestLinksInTheManualLeadSomewhere(t *testing.T) {
 		}
 	}
 }
+
+func TestSourceFilesInTheManualExist(t *testing.T) {
+	sourceFile := regexp.MustCompile("`((?:agent|cmd|internal|lsp|objectives)/[\\w./-]+)`")
+	for path, page := range manual(t) {
+		for _, match := range sourceFile.FindAllStringSubmatch(page, -1) {
+			if _, err := os.Stat("../../" + match[1]); err != nil {
+				t.Errorf("%s: %v", path, err)
+			}
+		}
+	}
+}
