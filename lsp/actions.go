@@ -65,6 +65,7 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 		m.addWholeProject(ctx)
 	}
 	m.addFromComment()
+	m.addFromSurvivor()
 	if broken := s.broken(d.file.Root, m.status.Broken); len(broken) > 0 && (asked || params.Range.Start.Line == 0) {
 		m.fix("Open "+broken[0].Path+", which is broken", "goal.open", fields{"uri": broken[0].URI, "line": broken[0].Line})
 	}

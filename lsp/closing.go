@@ -56,7 +56,7 @@ func (s *server) closeForGood(d *document, closing chan struct{}) {
 		if run := now.run(); run != nil {
 			run.cancel(errClosed)
 		}
-		now.closed = true
+		now.closed, now.advice = true, advice{}
 		now.endClosing()
 	})
 	if closing != nil {

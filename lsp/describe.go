@@ -31,6 +31,9 @@ func (s *server) describeRun(r agent.Report) reportAnswer {
 			answer.Notes = append(answer.Notes, words.Sentence(note, objs))
 		}
 	}
+	if r.Strength != nil {
+		answer.Notes = append(answer.Notes, words.Strength(*r.Strength))
+	}
 	for _, it := range r.Iterations {
 		answer.Iterations = append(answer.Iterations, iterationAnswer{it, words.Iteration(it, objs), slices.Contains(withText, it.N)})
 	}

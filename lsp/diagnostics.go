@@ -44,6 +44,7 @@ func (s *server) diagnostics(d *document, now state, status runner.Status, verdi
 		sheet.addOwn(v)
 	}
 	s.addMarks(sheet, d, now, verdicts)
+	sheet.addAdvice(now.advice)
 	for _, o := range status.Objectives {
 		if commands := awaitingApproval(o.Spec, status); o.Spec.OnSave && len(commands) > 0 {
 			sheet.add(1, protocol.DiagnosticSeverityInformation, o.Name, "Not checked on save until you approve "+quoted(commands))
@@ -64,13 +65,13 @@ func (v verdict) isUnusable() bool {
 	return v.Kind == objectives.Schema && v.Verdict == objectives.Unknown
 }
 
-// addOwn puts an unmet criterion on its offending lines, or else on the first.
+// addOwn puts an unmet criterion on its offending lines, or else on the first. A measure that is met may still have findings, such as survivors.
 func (s *sheet) addOwn(v verdict) {
 	// A schema that cannot be used is marked in its objective's file.
-	if v.Verdict == objectives.Met || v.spare || !words.WasChecked(v.Result) || v.isUnusable() {
+	if v.Verdict == objectives.Met && v.Value == nil || v.spare || !words.WasChecked(v.Result) || v.isUnusable() {
 		return
 	}
-	if stale := v.isStale(s.clean); s.addFindings(v, "", v.text, stale) == 0 {
+	if stale := v.isStale(s.clean); s.addFindings(v, "", v.text, stale) == 0 && v.Verdict != objectives.Met {
 		s.addVerdict(v, 1, words.Sentence(v.Reason, nil), stale)
 	}
 }
@@ -96,7 +97,7 @@ func (s *sheet) addFindings(v verdict, file, earlier string, stale bool) (added 
 
 func (s *sheet) addVerdict(v verdict, line int, message string, stale bool) {
 	severity := protocol.DiagnosticSeverityWarning
-	if v.Optional || v.Verdict == objectives.Unknown || v.Kind == objectives.Improve {
+	if v.Optional || v.Verdict != objectives.Unmet || v.Kind == objectives.Improve {
 		severity = protocol.DiagnosticSeverityInformation
 	}
 	if message == "" {

@@ -45,6 +45,7 @@ type state struct {
 	verdicts []verdict
 	// revision counts the changes to verdicts.
 	revision int
+	advice   advice
 	jobs     []*job
 	// edit is a delivery that waits to see its text come back.
 	edit *pendingEdit

@@ -49,6 +49,9 @@ func (s *server) finish(j *job, result runner.Result, to *buffers, before []verd
 		"applied": result.Applied, "offered": offered, "files": to.written,
 		"message": plainLine(message), "report": described, "next": result.Next(),
 	})
+	if result.Applied {
+		s.adviseOn(d, result.Candidate, result.Objectives)
+	}
 }
 
 func conclusion(result runner.Result, to *buffers) (protocol.MessageType, string) {

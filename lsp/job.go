@@ -40,6 +40,8 @@ const (
 	delivering
 	evaluating
 	onSave
+	// planting is the trial of a delivered change's strength.
+	planting
 	// fixing is a batch. Stopping it ends its runs, and what they found is still checked together.
 	fixing
 )

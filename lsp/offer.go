@@ -119,6 +119,9 @@ func (s *server) deliver(d *document, args candidateArguments, how func(context.
 		s.announce("goal/delivered", d, fields{
 			"run": candidate.Run, "iteration": candidate.Iteration, "applied": err == nil, "files": to.written, "message": message,
 		})
+		if err == nil {
+			s.adviseOn(d, candidate, delivery.Objectives)
+		}
 	})
 }
 

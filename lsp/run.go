@@ -69,7 +69,7 @@ func (s *server) start(d *document, args runArguments, resume bool) (any, error)
 		}
 		answer.Run = run.ID
 		decide()
-		s.stopJobs(d, evaluating, onSave)
+		s.stopJobs(d, evaluating, onSave, planting)
 		if !now.open {
 			_ = s.show(now.uri, 0) // It is a courtesy: the run does not need it.
 		}

@@ -99,6 +99,9 @@ func (s *server) DidSave(_ context.Context, params *protocol.DidSaveTextDocument
 	if isObjectiveFile(d.file.Path) {
 		s.outdate(s.allDocuments()...)
 	}
+	if d.file.IsTest() {
+		s.dropAdvice(d.file.Root)
+	}
 	saved, err := s.read(d)
 	if err != nil {
 		return err

@@ -62,7 +62,9 @@ type Criterion struct {
 	AtLeast bool
 	Noise   Amount
 	// In is the file in which Catches plants faults, relative to the objective's folder. It may be empty.
-	In string
+	// InLine, unless it is zero, is the one line of it to plant them in.
+	In     string
+	InLine int
 
 	// MinScore grades a Judge criterion from 1 to 5; 0 leaves it yes or no.
 	MinScore int

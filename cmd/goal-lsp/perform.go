@@ -26,7 +26,7 @@ func (c *cli) perform(ctx context.Context, r *runner.Runner, req runner.Request,
 		return err
 	}
 	if flags.strength && result.Changed && result.Report.Outcome != agent.Cancelled {
-		c.addStrength(ctx, r, &result)
+		c.addStrength(ctx, r, &result, req.Trust)
 	}
 	if !c.json {
 		if result.Changed {
@@ -73,11 +73,11 @@ func (c *cli) watch(ctx context.Context, r *runner.Runner, req runner.Request) (
 }
 
 // addStrength plants faults in the result. It is advice, so a signal or a fault only leaves it out.
-func (c *cli) addStrength(ctx context.Context, r *runner.Runner, result *runner.Result) {
+func (c *cli) addStrength(ctx context.Context, r *runner.Runner, result *runner.Result, trusted bool) {
 	ctx, release := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer release()
 	c.stderr.Say("Planting faults in the change, to see whether the tests catch them.")
-	strength, err := r.Strength(ctx, result.Candidate)
+	strength, err := r.Strength(ctx, result.Candidate, trusted)
 	if err != nil {
 		result.Report.Warnings = append(result.Report.Warnings, fmt.Sprintf("The strength of the tests is not known: %v.", cmp.Or(context.Cause(ctx), err)))
 		return

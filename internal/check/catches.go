@@ -104,6 +104,9 @@ func (t *Trial) plantable(q Question) (all []plant.Fault, commands map[string]Qu
 			all, nothing = plant.Faults(file, clean), file+" has nothing to plant a fault in"
 		}
 	}
+	if line := q.Criterion.InLine; line > 0 {
+		all, nothing = slices.DeleteFunc(all, func(f plant.Fault) bool { return f.Line != line }), fmt.Sprintf("line %d has nothing to plant a fault in", line)
+	}
 	return all, commands, nothing
 }
 
@@ -134,7 +137,7 @@ func (x *experiment) grade(c objectives.Criterion, r objectives.Result, planned 
 		r.Verdict = objectives.Unknown
 		r.Reason += fmt.Sprintf("; the time ran out with %d more to try: raise `timeout`, or run fewer tests", left)
 	case share >= c.Limit.Number:
-	case len(x.survivors) == 1 && x.caught > 0:
+	case len(x.survivors) == 1 && x.caught > 0 && c.InLine == 0:
 		r.Reason += "; one survivor is let pass, since it may change nothing"
 	default:
 		r.Verdict = objectives.Unmet

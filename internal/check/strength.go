@@ -20,10 +20,7 @@ const (
 // Strength plants faults on the lines that a change writes, and counts those that any of the objectives' `run` commands catches.
 // Before and after hold the clean texts of the same files.
 func (k *Checker) Strength(ctx context.Context, objs []objectives.Objective, before, after tree.Change) (agent.Strength, error) {
-	var all []plant.Fault
-	for _, edit := range tree.Edits(before, after) {
-		all = append(all, plant.Changed(edit.File, edit.Before.Content, edit.After.Content)...)
-	}
+	all := FaultsIn(before, after)
 	if len(all) == 0 {
 		return agent.Strength{Survivors: []objectives.Finding{}, Note: "no fault can be planted in the lines that changed"}, nil
 	}
@@ -45,6 +42,14 @@ func (k *Checker) Strength(ctx context.Context, objs []objectives.Objective, bef
 		strength.Note = "no planted fault built"
 	}
 	return strength, err
+}
+
+// FaultsIn lists the faults that could be planted on the lines that a change writes.
+func FaultsIn(before, after tree.Change) (all []plant.Fault) {
+	for _, edit := range tree.Edits(before, after) {
+		all = append(all, plant.Changed(edit.File, edit.Before.Content, edit.After.Content)...)
+	}
+	return all
 }
 
 // passing returns the distinct `run` commands that pass their control.

@@ -38,6 +38,7 @@ type Layer struct {
 	EscalateAgent Agent
 
 	Review, Apply  string
+	Strength       *bool
 	RequestTimeout time.Duration
 	Budget         objectives.Budget
 	Checks         struct {

@@ -49,6 +49,7 @@ func (l *Layer) fields() map[string]field {
 		"escalate.agent_command": {&l.EscalateAgent.Command, "a shell command"},
 		"review":                 {&l.Review, "auto, always or never"},
 		"apply":                  {&l.Apply, "proven, met or never"},
+		"strength":               {&l.Strength, "true or false"},
 		"request_timeout":        {&l.RequestTimeout, aDuration},
 		"checks.confine":         {&l.Checks.Confine, "true or false"},
 		"checks.network":         {&l.Checks.Network, "true or false"},

@@ -32,6 +32,8 @@ type Settings struct {
 
 	Review string // auto, always or never
 	Apply  string // proven, met or never
+	// Strength has the editor plant faults in a change once it has landed.
+	Strength bool
 	// RequestTimeout is how long a model's server may send nothing; zero if the user did not set it.
 	RequestTimeout time.Duration
 	// Budget holds only the limits that the user set.
@@ -46,7 +48,7 @@ type Settings struct {
 
 // Load merges the given layers, strongest first, then the environment, then the config file.
 func Load(stronger ...Layer) (Settings, error) {
-	settings := Settings{Review: "auto", Apply: "proven", Confine: true}
+	settings := Settings{Review: "auto", Apply: "proven", Strength: true, Confine: true}
 	if err := settings.locate(); err != nil {
 		return Settings{}, err
 	}
@@ -77,6 +79,7 @@ func (s *Settings) overlay(layer Layer) {
 	s.Apply = cmp.Or(layer.Apply, s.Apply)
 	s.RequestTimeout = cmp.Or(layer.RequestTimeout, s.RequestTimeout)
 	s.Budget = layer.Budget.Or(s.Budget)
+	s.Strength = *cmp.Or(layer.Strength, &s.Strength)
 	s.Confine = *cmp.Or(layer.Checks.Confine, &s.Confine)
 	s.Network = *cmp.Or(layer.Checks.Network, &s.Network)
 	if len(layer.AgentFolders) > 0 {

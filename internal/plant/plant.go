@@ -78,18 +78,21 @@ func (f Fault) In(clean string) string {
 	return strings.Join(lines, "")
 }
 
+// StillPass starts what is said of any survivor.
+const StillPass = "the tests still pass"
+
 // Survived says that the tests did not notice the fault.
 func (f Fault) Survived() string {
 	old := f.raw[f.start:f.end]
 	switch {
 	case f.isDrop:
-		return "the tests still pass without this statement"
+		return StillPass + " without this statement"
 	case f.replacement == "":
-		return fmt.Sprintf("the tests still pass without the `%s` in `%s`", strings.TrimSpace(old), f.around())
+		return fmt.Sprintf(StillPass+" without the `%s` in `%s`", strings.TrimSpace(old), f.around())
 	case strings.Count(f.raw, old) > 1:
-		return fmt.Sprintf("the tests still pass with `%s` for the `%s` in `%s`", f.replacement, old, f.around())
+		return fmt.Sprintf(StillPass+" with `%s` for the `%s` in `%s`", f.replacement, old, f.around())
 	}
-	return fmt.Sprintf("the tests still pass with `%s` here, in place of `%s`", f.replacement, old)
+	return fmt.Sprintf(StillPass+" with `%s` here, in place of `%s`", f.replacement, old)
 }
 
 // around returns the fault's place with a word on each side.
