@@ -26,7 +26,7 @@ const (
 )
 
 func (l *loop) next() *attempt {
-	return &attempt{Iteration: Iteration{N: len(l.report.Iterations) + 1, From: l.base.N, Decision: Discarded}}
+	return &attempt{Iteration: Iteration{N: len(l.report.Iterations) + 1, From: l.base.N, Decision: Discarded, Escalated: l.escalated}}
 }
 
 // iterate spends one iteration of the budget. One that a fault cuts short before its checks leaves no record.
@@ -37,7 +37,6 @@ func (l *loop) iterate(ctx context.Context) error {
 	proposal, err := l.generator.Generate(ctx, job)
 	l.read, l.dropped = append(l.read, proposal.Read...), nil
 	a := l.next()
-	a.Escalated = l.escalated
 	switch refusal, malformed := errors.AsType[*reply.Error](err); {
 	case malformed:
 		if proposal.CutOff {
@@ -49,11 +48,14 @@ func (l *loop) iterate(ctx context.Context) error {
 		a.Reason, err = refusal.Screen+": "+refusal.Reason, nil
 	case err != nil:
 		return err
-	case proposal.Blocked != "":
+	case proposal.Blocked == "" || len(proposal.Change) > 0:
+		err = l.consider(ctx, a, proposal)
+	}
+	// The word holds unless it came with a change that was fit to be checked.
+	if err == nil && proposal.Blocked != "" && !a.checked {
+		a = l.next()
 		l.needNamed(proposal.Blocked)
 		err = ending{Blocked, text.OneLine(proposal.Blocked, 600)}
-	default:
-		err = l.consider(ctx, a, proposal)
 	}
 	if blocked, isOwn := errors.AsType[ending](err); isOwn {
 		a.Reason = "blocked: " + blocked.reason

@@ -35,7 +35,7 @@ type Job struct {
 	More bool
 }
 
-// A Proposal is a change to the job's project or, if Blocked is set, the reason for making none.
+// A Proposal is a change to the job's project, or in Blocked the reason for making none. A confused model gives both.
 type Proposal struct {
 	Change tree.Change
 	// Edited marks the files that were edited in place, so that what they lack was deleted on purpose.

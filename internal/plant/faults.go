@@ -71,7 +71,7 @@ func (s site) replacements(before, word, after string) []string {
 		isText := strings.HasSuffix(left, `"`) || strings.HasPrefix(right, `"`)
 		// Only Go and Python are formatted with no spaces around some operators. `[]*T` is a type, and `1e-9` a number.
 		isTight := left == before && right == after && (s.lang == source.Go || s.lang == source.Python) &&
-			!(word == "*" && strings.HasSuffix(left, "]")) && !exponent.MatchString(left)
+			(word != "*" || !strings.HasSuffix(left, "]")) && !exponent.MatchString(left)
 		fits = hasOperand && !isText && (isSpaced || isTight)
 	case "+=":
 		fits = !strings.Contains(right, `"`)

@@ -154,9 +154,6 @@ func TestOneFileRefuses(t *testing.T) {
 }
 
 func TestBlocked(t *testing.T) {
-	if got, err := parseOne("BLOCKED: it is wrong. Use this:\n```\nx = 1\n```", false, code); err == nil || !strings.Contains(err.Error(), "also holds code") {
-		t.Errorf("a fix under BLOCKED gave %+v, %v", got, err)
-	}
 	for reply, want := range map[string]string{
 		"BLOCKED: the tests disagree\n":      "the tests disagree",
 		"<think>x</think>\n**BLOCKED:** why": "why",

@@ -27,7 +27,8 @@ type Proposal struct {
 	// Files.File and nothing else changes.
 	Change tree.Change
 	// Edited marks the texts that search/replace blocks made, so that what they lack was deleted on purpose.
-	Edited   map[string]bool
+	Edited map[string]bool
+	// Blocked may come with a change, if the reply holds both.
 	Blocked  string
 	Requests []Request
 }
@@ -58,14 +59,21 @@ func Parse(reply string, truncated bool, files Files) (Proposal, error) {
 	if reply == "" {
 		return Proposal{}, refuse(screenTruncation, "the reply holds no answer; send the file in one fenced block")
 	}
-	if prefix := blockedPrefix.FindStringIndex(reply); prefix != nil {
-		// Small models head a fix with the word, and that must not end the run.
-		if strings.Contains(reply, "\n```") {
-			return Proposal{}, refuse(screenFormat, "the reply says BLOCKED and also holds code; send the change alone, or BLOCKED and a reason with no code")
-		}
-		return Proposal{Blocked: cmp.Or(strings.TrimSpace(reply[prefix[1]:]), noReason)}, nil
+	prefix := blockedPrefix.FindStringIndex(reply)
+	if prefix == nil {
+		return p.parse(reply)
 	}
+	reason := cmp.Or(strings.TrimSpace(reply[prefix[1]:]), noReason)
+	// Small models head a fix with the word, so code that follows it is kept beside the reason.
+	var proposal Proposal
+	if strings.Contains(reason, "\n```") {
+		proposal, _ = p.parse(reason) // Code that is no change only illustrates the reason.
+	}
+	proposal.Blocked, proposal.Requests = reason, nil
+	return proposal, nil
+}
 
+func (p *project) parse(reply string) (Proposal, error) {
 	lines := text.Lines(reply + "\n")
 	found := scan(lines, p)
 	deleted, err := p.deletions(found)
