@@ -3,6 +3,7 @@ PEERS := $(TOOLS)/peers
 export PATH := $(TOOLS)/bin:$(PATH)
 
 # Aider pins its own dependencies; peers/package-lock.json pins micro-agent and its.
+# micro-agent asks for the latest @clack, which would outdate that lock, so peers/package.json overrides it.
 AIDER := 0.86.2
 EFM := v0.0.57
 GOPLS := v0.23.0
