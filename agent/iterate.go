@@ -51,8 +51,7 @@ func (l *loop) iterate(ctx context.Context) error {
 	case proposal.Blocked == "" || len(proposal.Change) > 0:
 		err = l.consider(ctx, a, proposal)
 	}
-	// The word holds unless it came with a change that was fit to be checked.
-	if err == nil && proposal.Blocked != "" && !a.checked {
+	if err == nil && proposal.Blocked != "" && !l.beliesBlocked(a) {
 		a = l.next()
 		l.needNamed(proposal.Blocked)
 		err = ending{Blocked, text.OneLine(proposal.Blocked, 600)}
@@ -73,6 +72,12 @@ func (l *loop) iterate(ctx context.Context) error {
 		err = l.review(ctx, a)
 	}
 	return cmp.Or(l.record(a), err)
+}
+
+// beliesBlocked reports whether a change shows that the "BLOCKED:" which came with it was not meant. A model that sends a
+// change fit to be checked has made an attempt. An agent may only have left its experiments, so its change must win.
+func (l *loop) beliesBlocked(a *attempt) bool {
+	return a.Decision == Kept || a.checked && !l.generator.EditsInPlace()
 }
 
 // consider takes a candidate through the steps in order of cost: scope, screens, fixers, checks, models.

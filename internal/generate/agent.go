@@ -32,10 +32,7 @@ func (a Agent) Generate(ctx context.Context, job Job) (Proposal, error) {
 	if err != nil {
 		return Proposal{}, err
 	}
-	if reason := reply.Blocked(work.Said); reason != "" {
-		return Proposal{Blocked: reason}, nil
-	}
-	proposal := Proposal{Change: work.Change, Dropped: work.Dropped, Edited: map[string]bool{}}
+	proposal := Proposal{Blocked: reply.Blocked(work.Said), Change: work.Change, Dropped: work.Dropped, Edited: map[string]bool{}}
 	for file := range work.Change {
 		proposal.Edited[file] = true
 	}
