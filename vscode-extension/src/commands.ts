@@ -7,10 +7,10 @@ import { offer, reporting } from "./messages";
 import { atSelection, promptForObjective } from "./prompt";
 import type { Argument, Target } from "./protocol";
 import { showReport } from "./report";
+import type { Row } from "./rows";
 import type { Server } from "./server";
 import { share } from "./share";
 import { fileName, targetOf } from "./sides";
-import type { Row } from "./view";
 
 /** A command comes with nothing from the palette, a URI from an editor's menu, a row from the view, or a target. */
 type Origin = undefined | vscode.Uri | Row | Target;

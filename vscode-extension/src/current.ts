@@ -1,6 +1,8 @@
 import * as vscode from "vscode";
+import { setContext } from "./context";
 import type { Diffs } from "./diffs";
 import { messageOf } from "./messages";
+import { oneAtATime } from "./oneAtATime";
 import { isRunning, type Report, type Status } from "./protocol";
 import type { Server } from "./server";
 
@@ -12,8 +14,6 @@ export class CurrentFile {
   uri?: string;
   private readonly changes = new vscode.EventEmitter<Standing | undefined>();
   readonly onDidChange = this.changes.event;
-  private loading = false;
-  private outdated = false;
 
   constructor(
     private readonly server: Server,
@@ -40,24 +40,14 @@ export class CurrentFile {
     }
   }
 
-  /** One load at a time; a burst of notices costs one more. */
-  private async refresh(): Promise<void> {
-    this.outdated = true;
-    if (this.loading) {
-      return;
+  private readonly refresh = oneAtATime(async () => {
+    const { uri } = this;
+    const standing = uri === undefined ? undefined : await this.load(uri);
+    if (uri === this.uri) {
+      setContext(contextOf(standing));
+      this.changes.fire(standing);
     }
-    this.loading = true;
-    while (this.outdated) {
-      this.outdated = false;
-      const { uri } = this;
-      const standing = uri === undefined ? undefined : await this.load(uri);
-      if (uri === this.uri) {
-        setContext(standing);
-        this.changes.fire(standing);
-      }
-    }
-    this.loading = false;
-  }
+  });
 
   private async load(uri: string): Promise<Standing> {
     try {
@@ -70,10 +60,9 @@ export class CurrentFile {
   }
 }
 
-/** Sets the keys that the `when` clauses of package.json read. */
-function setContext(standing: Standing | undefined): void {
+function contextOf(standing: Standing | undefined): Record<string, unknown> {
   const status = standing && "status" in standing ? standing.status : undefined;
-  const keys = {
+  return {
     hasFile: standing,
     hasObjective: status?.objectives.length,
     canRun: status?.can_run,
@@ -84,7 +73,4 @@ function setContext(standing: Standing | undefined): void {
     resumable: status?.last_run && !isRunning(status) && status.last_run.outcome !== "met",
     unapproved: status?.unapproved.length,
   };
-  for (const [key, value] of Object.entries(keys)) {
-    void vscode.commands.executeCommand("setContext", `goal.${key}`, Boolean(value));
-  }
 }

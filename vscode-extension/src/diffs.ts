@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
+import { setContext } from "./context";
 import type { FileDiff, Preview, Target } from "./protocol";
 import type { Server } from "./server";
 import { fileName, isSide, isWide, side, targetOf } from "./sides";
-import { allTabs } from "./tabs";
+import { activeTab, allTabs, titleOf } from "./tabs";
 
 /** A multi-file diff. VS Code's API tells only the label of its tab, which starts with the title. */
 interface Review {
@@ -22,12 +23,11 @@ export class Diffs {
   ) {}
 
   register(): vscode.Disposable {
-    const setContext = () =>
-      vscode.commands.executeCommand("setContext", "goal.reviewing", Boolean(this.reviewIn(activeTab())?.pending));
-    void setContext();
+    const follow = () => setContext({ reviewing: this.reviewIn(activeTab())?.pending });
+    follow();
     return vscode.Disposable.from(
-      vscode.window.tabGroups.onDidChangeTabs(setContext),
-      vscode.window.tabGroups.onDidChangeTabGroups(setContext),
+      vscode.window.tabGroups.onDidChangeTabs(follow),
+      vscode.window.tabGroups.onDidChangeTabGroups(follow),
       this.server.onNotice((notice) => {
         if (notice.method === "goal/delivered" && notice.applied) {
           void this.close(({ uri, run }) => uri === notice.uri || run === notice.run);
@@ -86,8 +86,7 @@ export class Diffs {
   }
 
   private reviewIn(tab: vscode.Tab | undefined): Review | undefined {
-    const label = tab?.label.replace(/ \([^()]*\)$/, "");
-    return this.memory.get<Review[]>(reviewsKey, []).find(({ title }) => title === label);
+    return this.memory.get<Review[]>(reviewsKey, []).find(({ title }) => title === titleOf(tab));
   }
 }
 
@@ -106,8 +105,4 @@ function candidateIn({ input }: vscode.Tab): Target | undefined {
   const shown =
     input instanceof vscode.TabInputTextDiff ? input.modified : input instanceof vscode.TabInputText && input.uri;
   return shown && isSide(shown) ? targetOf(shown) : undefined;
-}
-
-function activeTab(): vscode.Tab | undefined {
-  return vscode.window.tabGroups.activeTabGroup.activeTab;
 }

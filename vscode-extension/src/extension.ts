@@ -3,6 +3,7 @@ import { Candidates } from "./candidates";
 import { onServerCommand, registerFileCommands } from "./commands";
 import { CurrentFile } from "./current";
 import { Diffs } from "./diffs";
+import { registerFileView } from "./fileView";
 import { reporting } from "./messages";
 import { setUpModel } from "./model";
 import { announce } from "./outcome";
@@ -11,7 +12,6 @@ import { Settings } from "./settings";
 import { Sides } from "./sides";
 import { registerStatusBar } from "./statusBar";
 import { keepRunningFilesOpen } from "./tabs";
-import { registerView } from "./view";
 
 let started: Server | undefined;
 
@@ -25,7 +25,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const current = new CurrentFile(server, diffs);
   const candidates = new Candidates(server, diffs);
   context.subscriptions.push(
-    registerView(current),
+    registerFileView(current),
     registerStatusBar(current),
     registerFileCommands(server, current, diffs, candidates),
     new Sides(server).register(),

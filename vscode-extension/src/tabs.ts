@@ -22,3 +22,12 @@ export function keepRunningFilesOpen(server: Server): vscode.Disposable {
 export function allTabs(): vscode.Tab[] {
   return vscode.window.tabGroups.all.flatMap((group) => group.tabs);
 }
+
+export function activeTab(): vscode.Tab | undefined {
+  return vscode.window.tabGroups.activeTabGroup.activeTab;
+}
+
+/** The title that a multi-file diff was opened with. VS Code adds the count of its files. */
+export function titleOf(tab: vscode.Tab | undefined): string | undefined {
+  return tab?.label.replace(/ \([^()]*\)$/, "");
+}

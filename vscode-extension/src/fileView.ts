@@ -1,42 +1,14 @@
 import * as path from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { CurrentFile, Standing } from "./current";
-import { count } from "./messages";
 import { widenTitle } from "./outcome";
-import type {
-  Criterion,
-  FileChange,
-  Finding,
-  Iteration,
-  Mistake,
-  Objective,
-  Outcome,
-  Report,
-  Status,
-  Target,
-  Verdict,
-} from "./protocol";
+import type { Criterion, Finding, Mistake, Objective, Report, Status, Verdict } from "./protocol";
 import { isRunning } from "./protocol";
+import { doubtful, failed, icon, lines, muted, open, passed, type Row, Tree } from "./rows";
+import { candidate, fileRows, runRow } from "./runRows";
 import { fileName } from "./sides";
 
-/** A row of the Goals view. Its texts are plain strings, never Markdown: models and repositories write them. */
-export interface Row extends vscode.TreeItem {
-  id: string;
-  /** What the row's buttons act on. */
-  target?: Target;
-  children?: Row[];
-  folded?: boolean;
-}
-
 const maxFindings = 20;
-const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
-
-const icon = (id: string, color?: string) => new vscode.ThemeIcon(id, color ? new vscode.ThemeColor(color) : undefined);
-const passed = "testing.iconPassed";
-const failed = "testing.iconFailed";
-const muted = "descriptionForeground";
-const doubtful = "list.warningForeground";
 
 const verdictIcons: Record<Verdict, vscode.ThemeIcon> = {
   met: icon("pass", passed),
@@ -45,51 +17,15 @@ const verdictIcons: Record<Verdict, vscode.ThemeIcon> = {
   skipped: icon("circle-slash"),
 };
 
-const outcomeIcons: Record<Outcome, vscode.ThemeIcon> = {
-  running: icon("loading~spin"),
-  met: icon("pass-filled", passed),
-  blocked: icon("circle-slash", doubtful),
-  exhausted: icon("debug-pause", doubtful),
-  stalled: icon("debug-pause", doubtful),
-  cancelled: icon("debug-stop", muted),
-  interrupted: icon("debug-disconnect", muted),
-  failed: icon("error", failed),
-};
-
-const changeIcons: Record<FileChange["change"], vscode.ThemeIcon> = {
-  added: icon("diff-added", passed),
-  modified: icon("diff-modified"),
-  deleted: icon("diff-removed", failed),
-};
-
-/** The Goals view: the current file's offer, objectives, notes and runs. */
-export function registerView(current: CurrentFile): vscode.Disposable {
-  let rows: Row[] = [];
-  const changes = new vscode.EventEmitter<void>();
-  const view = vscode.window.createTreeView<Row>("goal.view", {
-    treeDataProvider: {
-      onDidChangeTreeData: changes.event,
-      getChildren: (row) => (row ? row.children : rows),
-      getTreeItem: treeItem,
-    },
-  });
+/** The file's section of the Goals view: the current file's offer, objectives, notes and runs. */
+export function registerFileView(current: CurrentFile): vscode.Disposable {
+  const tree = new Tree("goal.view");
   const following = current.onDidChange((standing) => {
-    view.title = standing ? fileName(standing.uri) : "Goals";
-    view.message = standing && "error" in standing ? standing.error : undefined;
-    const next = standing && "status" in standing ? rowsOf(standing) : [];
-    // A redraw closes the tooltip that the user may be reading.
-    if (!isDeepStrictEqual(next, rows)) {
-      rows = next;
-      changes.fire();
-    }
+    tree.view.title = standing ? fileName(standing.uri) : "Goals";
+    tree.view.message = standing && "error" in standing ? standing.error : undefined;
+    tree.show(standing && "status" in standing ? rowsOf(standing) : []);
   });
-  return vscode.Disposable.from(view, following);
-}
-
-/** VS Code remembers by id whether a row is open, so a row that gains children or folds takes a new id. */
-function treeItem(row: Row): vscode.TreeItem {
-  const collapsibleState = !row.children?.length ? None : row.folded ? Collapsed : Expanded;
-  return { ...row, id: `${row.id} ${collapsibleState}`, collapsibleState };
+  return vscode.Disposable.from(tree.view, following);
 }
 
 function rowsOf({ uri, status, runs }: Extract<Standing, { status: Status }>): Row[] {
@@ -216,66 +152,4 @@ function findingRow(uri: string, status: Status, { file = status.file, line, mes
   }
   const place = vscode.Uri.joinPath(vscode.Uri.parse(uri), path.posix.relative(`/${status.file}`, `/${file}`));
   return { ...row, description: `${path.posix.basename(file)}:${line}`, command: open(place, line) };
-}
-
-/** Lines and columns count from 1, and 0 stands for the start. */
-function open(file: vscode.Uri, line: number, column = 0): vscode.Command {
-  const at = new vscode.Position(Math.max(line - 1, 0), Math.max(column - 1, 0));
-  return { title: "Open", command: "vscode.open", arguments: [file, { selection: new vscode.Range(at, at) }] };
-}
-
-function runRow(uri: string, status: Status, report: Report, newest: boolean): Row {
-  const { run, outcome, title, usage, iterations } = report;
-  const tokens = usage.prompt_tokens + usage.completion_tokens;
-  const activity = outcome === "running" ? status.progress?.activity : undefined;
-  const spent = `${count(usage.calls, "call")}, ${count(tokens, "token")}, ${(report.duration_ms / 1000).toFixed(1)} s`;
-  return {
-    id: `run ${run}`,
-    label: `Run ${run}`,
-    description: activity || (tokens > 0 ? `${title} · ${count(tokens, "token")}` : title),
-    tooltip: lines(activity, report.detail, ...report.notes, spent),
-    iconPath: outcomeIcons[outcome],
-    contextValue: "run",
-    target: { uri, run },
-    folded: !newest,
-    children: iterations.map((iteration) => iterationRow({ uri, run }, status, iteration)),
-  };
-}
-
-function iterationRow(run: Target, status: Status, iteration: Iteration): Row {
-  const { n, decision, summary, review, flags, files, has_text: hasText } = iteration;
-  const id = `iteration ${run.run} ${n}`;
-  const target = hasText ? { ...run, iteration: n } : undefined;
-  return {
-    ...(target && { ...candidate(target), contextValue: "iteration" }),
-    id,
-    label: `Attempt ${n}`,
-    description: [decision, summary].filter(Boolean).join(" · "),
-    tooltip: lines(summary, ...flags, review && `Review: ${review}`),
-    iconPath: decision === "kept" ? icon("check", passed) : icon("close"),
-    folded: decision !== "kept",
-    children: fileRows(id, status, files, target),
-  };
-}
-
-/** Lists an attempt's files, unless it changed the current file alone. */
-function fileRows(parent: string, status: Status, files: FileChange[] = [], target?: Target): Row[] {
-  if (files.every(({ file }) => file === status.file)) {
-    return [];
-  }
-  return files.map(({ file, change }) => ({
-    ...(target && candidate({ ...target, first: file })),
-    id: `${parent} ${file}`,
-    label: file,
-    description: change,
-    iconPath: changeIcons[change],
-  }));
-}
-
-function candidate(target: Target): Partial<Row> {
-  return { target, command: { title: "Preview", command: "goal.ui.preview", arguments: [target] } };
-}
-
-function lines(...texts: (string | undefined)[]): string {
-  return texts.filter(Boolean).join("\n");
 }
