@@ -15,7 +15,8 @@ export class Candidates {
   register(): vscode.Disposable {
     return this.server.onNotice((notice) => {
       if (notice.method === "goal/delivered" && notice.applied) {
-        void reporting(() => settle(notice.uri, notice.files ?? []));
+        const files = notice.files ?? [];
+        void reporting(() => settle(notice.uri, files, files.length > 1));
       }
     });
   }
@@ -54,20 +55,22 @@ function confirmReplacing(uri: string, { run, iteration, files }: Preview): Prom
 }
 
 /** Leaves the editor ready for an undo, and the disk whole, once a change has landed. */
-async function settle(document: string, files: ChangedFile[]): Promise<void> {
+export async function settle(document: string, files: ChangedFile[], save: boolean): Promise<void> {
   const written = files.filter(({ change }) => change !== "deleted");
   // Undo acts on the file in front, so that must be one that has changed.
   if (written[0] && !written.some(({ uri }) => isSameFile(uri, document))) {
     await show(written[0].uri);
   }
   // VS Code creates and deletes on the disk, but edits in buffers. Its own refactorings save by this setting too.
-  if (files.length > 1 && vscode.workspace.getConfiguration("files.refactoring").get("autoSave")) {
-    for (const { file, uri } of written) {
-      const buffer = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
-      if (buffer.isDirty && !(await buffer.save())) {
-        void offer("warning", `the change is applied, but ${file} could not be saved.`);
-      }
-    }
+  if (save && vscode.workspace.getConfiguration("files.refactoring").get("autoSave")) {
+    await Promise.all(written.map(saveFile));
+  }
+}
+
+async function saveFile({ file, uri }: ChangedFile): Promise<void> {
+  const buffer = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
+  if (buffer.isDirty && !(await buffer.save())) {
+    void offer("warning", `the change is applied, but ${file} could not be saved.`);
   }
 }
 

@@ -56,6 +56,10 @@ const shownBy: Record<string, string> = {
   "goal.discard": "goal.ui.discard",
   "goal.report": "goal.ui.report",
   "goal.trust": "goal.ui.trust",
+  "goal.fixWorkspace": "goal.ui.fixObjective",
+  "goal.previewWorkspace": "goal.ui.previewBatch",
+  "goal.applyWorkspace": "goal.ui.applyBatch",
+  "goal.discardWorkspace": "goal.ui.discardBatch",
 };
 
 /** Carries out the command of a lens or a code action. */

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { setContext } from "./context";
+import { count } from "./messages";
 import type { FileDiff, Preview, Target } from "./protocol";
 import type { Server } from "./server";
 import { fileName, isSide, isWide, side, targetOf } from "./sides";
@@ -60,11 +61,8 @@ export class Diffs {
   /** Both sides are read-only. A real file on the left would be saved or reverted with the tab. */
   private async openFiles(target: Target, list: "files" | "changes", files: FileDiff[], first?: string): Promise<void> {
     const pending = list === "files";
-    const conflicts = files.filter(({ conflict }) => conflict).map(({ uri }) => fileName(uri));
-    const remark = !pending ? ", applied" : conflicts.length > 0 ? `, conflicts in ${conflicts.join(", ")}` : "";
-    const title = `Goal: run ${target.run}, attempt ${target.iteration}${remark}`;
-    const ordered = [...files.filter(({ file }) => file === first), ...files.filter(({ file }) => file !== first)];
-    const rows = ordered.map(({ file, uri, change }) => [
+    const title = `Goal: run ${target.run}, attempt ${target.iteration}${pending ? conflictsIn(files) : ", applied"}`;
+    const rows = withFirst(files, first).map(({ file, uri, change }) => [
       vscode.Uri.parse(uri),
       change === "added" ? undefined : side(uri, target, { text: "before", list, file }),
       change === "deleted" ? undefined : side(uri, target, { text: "after", list, file }),
@@ -88,6 +86,17 @@ export class Diffs {
   private reviewIn(tab: vscode.Tab | undefined): Review | undefined {
     return this.memory.get<Review[]>(reviewsKey, []).find(({ title }) => title === titleOf(tab));
   }
+}
+
+/** The end of a multi-file diff's title, which names the files that conflict. */
+export function conflictsIn(files: FileDiff[]): string {
+  const names = files.filter(({ conflict }) => conflict).map(({ uri }) => fileName(uri));
+  return names.length > 0 ? `, conflicts in ${names.length > 3 ? count(names.length, "file") : names.join(", ")}` : "";
+}
+
+/** VS Code's API cannot scroll a multi-file diff, so the file that was asked for goes on top. */
+export function withFirst(files: FileDiff[], first?: string): FileDiff[] {
+  return [...files.filter(({ file }) => file === first), ...files.filter(({ file }) => file !== first)];
 }
 
 function openDocument(target: Target, { conflict, diff }: Preview): Thenable<unknown> {

@@ -1,12 +1,18 @@
 import * as vscode from "vscode";
+import { BatchReview } from "./batchReview";
+import { BatchSides } from "./batchSides";
 import { Candidates } from "./candidates";
 import { onServerCommand, registerFileCommands } from "./commands";
 import { CurrentFile } from "./current";
 import { Diffs } from "./diffs";
 import { registerFileView } from "./fileView";
+import { LeftOut } from "./leftOut";
 import { reporting } from "./messages";
 import { setUpModel } from "./model";
 import { announce } from "./outcome";
+import { Repositories } from "./repositories";
+import { RepositoryCommands } from "./repositoryCommands";
+import { registerRepositoryView } from "./repositoryView";
 import { Server } from "./server";
 import { Settings } from "./settings";
 import { Sides } from "./sides";
@@ -33,11 +39,25 @@ export function activate(context: vscode.ExtensionContext): void {
     candidates.register(),
     current.register(),
     keepRunningFilesOpen(server),
+    registerRepositories(server, current, context.workspaceState),
     vscode.commands.registerCommand("goal.ui.setUpModel", () => reporting(() => setUpModel(settings, server))),
     vscode.commands.registerCommand("goal.ui.restart", () => server.restart()),
     vscode.commands.registerCommand("goal.ui.showLog", () => server.log.show()),
     server.onNotice((notice) => notice.method === "goal/finished" && announce(notice)),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("goal") && server.reconfigure()),
+  );
+}
+
+function registerRepositories(server: Server, current: CurrentFile, memory: vscode.Memento): vscode.Disposable {
+  const repositories = new Repositories(server, current);
+  const leftOut = new LeftOut(memory);
+  const review = new BatchReview(server, repositories, leftOut);
+  return vscode.Disposable.from(
+    registerRepositoryView(repositories, leftOut),
+    new RepositoryCommands(server, repositories, review).register(),
+    new BatchSides(server, leftOut).register(),
+    review.register(),
+    repositories.register(),
   );
 }
 

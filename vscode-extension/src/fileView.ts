@@ -2,9 +2,9 @@ import * as path from "node:path";
 import * as vscode from "vscode";
 import type { CurrentFile, Standing } from "./current";
 import { widenTitle } from "./outcome";
-import type { Criterion, Finding, Mistake, Objective, Report, Status, Verdict } from "./protocol";
+import type { Criterion, Finding, Objective, Report, Status, Verdict } from "./protocol";
 import { isRunning } from "./protocol";
-import { doubtful, failed, icon, lines, muted, open, passed, type Row, Tree } from "./rows";
+import { doubtful, failed, icon, lines, mistakeRow, muted, open, passed, type Row, Tree } from "./rows";
 import { candidate, fileRows, runRow } from "./runRows";
 import { fileName } from "./sides";
 
@@ -21,7 +21,7 @@ const verdictIcons: Record<Verdict, vscode.ThemeIcon> = {
 export function registerFileView(current: CurrentFile): vscode.Disposable {
   const tree = new Tree("goal.view");
   const following = current.onDidChange((standing) => {
-    tree.view.title = standing ? fileName(standing.uri) : "Goals";
+    tree.view.title = standing ? fileName(standing.uri) : "Current file";
     tree.view.message = standing && "error" in standing ? standing.error : undefined;
     tree.show(standing && "status" in standing ? rowsOf(standing) : []);
   });
@@ -94,17 +94,6 @@ function attentionRows(uri: string, status: Status, runs: Report[]): Row[] {
     });
   }
   return rows;
-}
-
-function mistakeRow({ path: file, uri, line, column, message }: Mistake, i: number): Row {
-  return {
-    id: `mistake ${i}`,
-    label: `${path.posix.basename(file)}${line ? `:${line}` : ""}`,
-    description: message,
-    tooltip: lines(file, message),
-    iconPath: icon("error", failed),
-    command: open(vscode.Uri.parse(uri), line, column),
-  };
 }
 
 function objectiveRow(uri: string, status: Status, objective: Objective): Row {

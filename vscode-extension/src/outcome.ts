@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
-import { count, offer } from "./messages";
-import type { Finished, NextStep } from "./protocol";
+import { type Buttons, count, offer } from "./messages";
+import type { Argument, Finished, NextStep } from "./protocol";
 import { fileName } from "./sides";
+import type { BatchStep, Fixed } from "./workspaceProtocol";
 
 /** Says how a run ended, with a button for each step that the server suggests. */
 export function announce({ uri, message, next, report }: Finished): Promise<void> {
@@ -21,11 +22,30 @@ export function announce({ uri, message, next, report }: Finished): Promise<void
     set_up_model: ["Set up model", setUpAndGoOn],
     report: ["Report", command("report")],
   };
-  // The setting goal.serverPath may name a server that knows other steps.
-  const buttons = Object.fromEntries((next ?? []).filter((step) => step in steps).map((step) => steps[step]));
   const isFault = outcome === "failed" && report.problem !== "no_model";
   const severity = isFault ? "error" : outcome === "met" || outcome === "cancelled" ? "info" : "warning";
-  return offer(severity, `${fileName(uri)} · ${message}`, buttons);
+  return offer(severity, `${fileName(uri)} · ${message}`, buttonsFor(next, steps));
+}
+
+/** Says how a batch ended. `asked` is the argument that started it. */
+export function announceBatch({ root, run, message, next, report, error }: Fixed, asked: Argument): Promise<void> {
+  const command = (id: string) => () => vscode.commands.executeCommand(`goal.ui.${id}`, { uri: root, run });
+  const again = (more?: object) => vscode.commands.executeCommand("goal.fixWorkspace", { ...asked, ...more });
+  const steps: Record<BatchStep, [string, () => unknown]> = {
+    preview: ["Review", command("previewBatch")],
+    apply: ["Apply", command("applyBatch")],
+    retry: ["Retry", () => again({ retry: true })],
+    set_up_model: ["Set up model", async () => (await vscode.commands.executeCommand("goal.ui.setUpModel")) && again()],
+    report: ["Report", command("reportBatch")],
+  };
+  const isFault = error || (report.problem && report.problem !== "no_model");
+  const fellShort = report.problem || (report.summary.left > 0 && !report.stopped);
+  return offer(isFault ? "error" : fellShort ? "warning" : "info", message, buttonsFor(next, steps));
+}
+
+/** The setting goal.serverPath may name a server that knows other steps. */
+function buttonsFor<Step extends string>(next: Step[] | null, steps: Record<Step, [string, () => unknown]>): Buttons {
+  return Object.fromEntries((next ?? []).filter((step) => step in steps).map((step) => steps[step]));
 }
 
 export function widenTitle(needs: string[]): string {

@@ -1,4 +1,5 @@
 // The parts of goal-lsp's own messages that the extension reads.
+import type { WorkspaceAnswers } from "./workspaceProtocol";
 
 export type Verdict = "met" | "unmet" | "unknown" | "skipped";
 export type Outcome = "running" | "met" | "blocked" | "exhausted" | "stalled" | "cancelled" | "failed" | "interrupted";
@@ -164,7 +165,7 @@ export interface Target {
   uri: string;
   run?: number;
   iteration?: number;
-  /** The name of an objective, for goal.run. */
+  /** The name of an objective, for goal.run and goal.fixWorkspace. */
   pursue?: string;
   /** The file that a multi-file diff starts with. */
   first?: string;
@@ -172,7 +173,7 @@ export interface Target {
 
 export type Argument = { uri: string } & object;
 
-interface Answers {
+interface Answers extends WorkspaceAnswers {
   "goal.status": Status;
   "goal.history": Report[];
   "goal.preview": Preview;

@@ -1,6 +1,7 @@
+import * as path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import type { FileChange, Target } from "./protocol";
+import type { FileChange, Mistake, Target } from "./protocol";
 
 /** A row of a view. Its texts are plain strings, never Markdown: models and repositories write them. */
 export interface Row extends vscode.TreeItem {
@@ -55,6 +56,17 @@ const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 function treeItem(row: Row): vscode.TreeItem {
   const collapsibleState = !row.children?.length ? None : row.folded ? Collapsed : Expanded;
   return { ...row, id: `${row.id} ${collapsibleState}`, collapsibleState };
+}
+
+export function mistakeRow({ path: file, uri, line, column, message }: Mistake, i: number): Row {
+  return {
+    id: `mistake ${i}`,
+    label: `${path.posix.basename(file)}${line ? `:${line}` : ""}`,
+    description: message,
+    tooltip: lines(file, message),
+    iconPath: icon("error", failed),
+    command: open(vscode.Uri.parse(uri), line, column),
+  };
 }
 
 /** Lines and columns count from 1, and 0 stands for the start. */

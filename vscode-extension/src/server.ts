@@ -10,11 +10,14 @@ import {
   ExecuteCommandRequest,
   type InitializeParams,
   LanguageClient,
+  ShowMessageRequest,
+  type ShowMessageRequestParams,
   State,
 } from "vscode-languageclient/node";
 import { messageOf, offer, withoutIcons } from "./messages";
 import { type Agent, type Answer, type Argument, type Notice, noticeMethods } from "./protocol";
 import type { Launch, Settings } from "./settings";
+import { type WorkspaceNotice, workspaceMethods } from "./workspaceProtocol";
 
 class Client extends LanguageClient {
   protected override fillInitializeParams(params: InitializeParams): void {
@@ -46,20 +49,33 @@ function withCreationsFirst({ edit, ...params }: ApplyWorkspaceEditParams): Appl
   return { ...params, edit: { ...edit, documentChanges } };
 }
 
+/** The library would ask in a notification, which hides itself while the server waits, and makes links of its text. */
+async function askInDialog({ message, actions = [] }: ShowMessageRequestParams) {
+  const items = actions.map((action) => ({ title: action.title, isCloseAffordance: action.title === "Cancel" }));
+  const chosen = await vscode.window.showInformationMessage(message, { modal: true }, ...items);
+  return actions.find(({ title }) => title === chosen?.title) ?? null;
+}
+
 /** The goal-lsp process, across restarts. */
 export class Server {
   readonly log = vscode.window.createOutputChannel("Goal", { log: true });
   private readonly notices = new vscode.EventEmitter<Notice>();
   readonly onNotice = this.notices.event;
+  private readonly workspaceNotices = new vscode.EventEmitter<WorkspaceNotice>();
+  readonly onWorkspaceNotice = this.workspaceNotices.event;
   private readonly states = new vscode.EventEmitter<void>();
   readonly onDidChangeState = this.states.event;
 
+  /** The server also looks at the disk by itself, but seldom in a large project. */
+  readonly watcher = vscode.workspace.createFileSystemWatcher("**/*");
   private client?: Client;
   private launched?: Launch;
   /** Starts and stops wait their turn, so they never overlap. */
   private queue = Promise.resolve();
   /** The URIs of the files that have a run going. */
   readonly runningFiles = new Set<string>();
+  /** The URIs of the roots that have a batch going. */
+  private readonly fixingRoots = new Set<string>();
 
   /** `onCommand` gets the server's commands when a lens or a code action invokes them. */
   constructor(
@@ -98,7 +114,7 @@ export class Server {
       if (isDeepStrictEqual(await this.settings.launch(), this.launched)) {
         return;
       }
-      if (this.runningFiles.size === 0) {
+      if (this.runningFiles.size === 0 && this.fixingRoots.size === 0) {
         await this.start();
       } else {
         void offer("info", "the new settings take effect when the run ends.");
@@ -157,6 +173,7 @@ export class Server {
       { command: binary, args: ["serve"], options: { cwd: homedir(), env: { ...process.env, ...env } } },
       {
         documentSelector: [{ scheme: "file" }],
+        synchronize: { fileEvents: this.watcher },
         initializationOptions: options,
         initializationFailedHandler: (error) => {
           refusal = error;
@@ -178,17 +195,26 @@ export class Server {
         },
       },
     );
-    for (const method of noticeMethods) {
-      client.onNotification(method, (params) => this.hear({ method, ...params }));
-    }
-    client.onDidChangeState(() => {
-      this.runningFiles.clear();
-      this.states.fire();
-    });
+    this.listen(client);
     await client.start().catch((error) => {
       throw refusal ?? error;
     });
     this.client = client;
+  }
+
+  private listen(client: Client): void {
+    for (const method of noticeMethods) {
+      client.onNotification(method, (params) => this.hear({ method, ...params }));
+    }
+    for (const method of workspaceMethods) {
+      client.onNotification(method, (params) => this.hearOfWorkspace({ method, ...params }));
+    }
+    client.onRequest(ShowMessageRequest.type, askInDialog);
+    client.onDidChangeState(() => {
+      this.runningFiles.clear();
+      this.fixingRoots.clear();
+      this.states.fire();
+    });
   }
 
   private hear(notice: Notice): void {
@@ -199,5 +225,15 @@ export class Server {
       void this.reconfigure();
     }
     this.notices.fire(notice);
+  }
+
+  private hearOfWorkspace(notice: WorkspaceNotice): void {
+    if (notice.method === "goal/workspaceProgress") {
+      this.fixingRoots.add(notice.root);
+    } else if (notice.method === "goal/workspaceFixed") {
+      this.fixingRoots.delete(notice.root);
+      void this.reconfigure();
+    }
+    this.workspaceNotices.fire(notice);
   }
 }

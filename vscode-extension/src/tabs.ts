@@ -4,9 +4,7 @@ import type { Server } from "./server";
 /** A preview tab closes when the user clicks another file, and closing a file ends its run. This keeps the tab. */
 export async function keepOpen(uri: string): Promise<void> {
   const file = vscode.Uri.parse(uri);
-  const tabs = allTabs().filter(
-    ({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === file.toString(),
-  );
+  const tabs = allTabs().filter((tab) => fileIn(tab) === file.toString());
   if (tabs[0] && tabs.every((tab) => tab.isPreview)) {
     const { viewColumn } = tabs[0].group;
     await vscode.window.showTextDocument(file, { preview: false, preserveFocus: true, viewColumn });
@@ -21,6 +19,11 @@ export function keepRunningFilesOpen(server: Server): vscode.Disposable {
 
 export function allTabs(): vscode.Tab[] {
   return vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+}
+
+/** The URI of the document in a plain text tab. */
+export function fileIn({ input }: vscode.Tab): string | undefined {
+  return input instanceof vscode.TabInputText ? input.uri.toString() : undefined;
 }
 
 export function activeTab(): vscode.Tab | undefined {

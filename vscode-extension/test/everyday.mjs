@@ -85,7 +85,7 @@ step("an earlier attempt replaces the applied one, and an attempt with no text c
   await code.row("Ready to review").waitFor({ state: "detached" });
   await code.row("Attempt 2").click();
   assert.equal(await code.row("Attempt 2").getByRole("button").count(), 0);
-  await code.rowButton("Attempt 1", "Apply");
+  await code.rowButton(code.row("Attempt 1"), "Apply");
   await code.hasText(`${list("pears", "two")}mine`);
   await code.row(/plums.*not met/).waitFor();
   assert.equal(await tabOf("↔").count(), 0);
@@ -147,7 +147,7 @@ step("a criterion that its objective can do without has no mark", async () => {
   await code.command("Goal: Check this file");
   await code.row(/coffee.*not needed/).waitFor();
   await code.status().locator(".codicon-pass").waitFor();
-  assert.equal(await code.page.locator(".sidebar .codicon-error").count(), 0);
+  assert.equal(await code.fileSection.locator(".codicon-error").count(), 0);
   assert.equal(await code.editor.locator(".squiggly-warning").count(), 0);
   await picture("not-needed");
 });

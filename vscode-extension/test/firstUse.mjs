@@ -34,6 +34,8 @@ step("Restricted Mode keeps the extension off until the folder is trusted", asyn
     .click();
   await code.page.getByText("You trust this folder").waitFor();
   await code.command("View: Close All Editors");
+  // With no file open, the extension starts and list.txt is marked.
+  await code.page.locator('[id="status.problems"]', { hasText: "1" }).waitFor();
   await code.openFile("factorial.py");
   await code.status("Goal").click();
   await code.page.getByRole("button", { name: "Set objective", exact: true }).waitFor();
@@ -112,7 +114,7 @@ step("a note reaches the next iteration, and typing survives the applied result"
   await code.hasText(fixed + typed);
   await code.status("3 of 3 met").waitFor();
   await code.row("met and proven").waitFor();
-  await code.page.getByText("No problems have been detected").first().waitFor();
+  await code.problem("factorial.py").waitFor({ state: "detached" });
   await code.see("Met and applied");
   await code.toast("2/5").waitFor({ state: "detached" });
   await picture("applied");
@@ -159,7 +161,7 @@ step("a candidate that conflicts replaces the text only once the user agrees", a
   await code.hasText(fixed.replace("return 1", "return 10") + typed);
   // The typing redraws the view, and VS Code forgets the row of a click that comes during a redraw.
   await code.row(/unittest.*stale/).waitFor();
-  await code.rowButton(/Attempt 1.*discarded/, "Apply");
+  await code.rowButton(code.row(/Attempt 1.*discarded/), "Apply");
   await code.dialog("Replace all of factorial.py").getByRole("button", { name: "Replace" }).click();
   await code.hasText(wrong);
 });
@@ -208,7 +210,9 @@ step("a run stops from the Goals view, and from its progress", async () => {
   await code.answer("A further criterion", "");
   await code.answer("The command that must pass", "");
   await until("the run waits for the model", () => model.waiting.length === 1);
-  await code.page.locator(".sidebar").getByRole("button", { name: "Stop" }).click();
+  await code.repositoryRow(/greet é\.py.*generating/).waitFor();
+  await code.fileSection.hover();
+  await code.fileSection.getByRole("button", { name: "Stop" }).click();
   await code.row(/Run 3.*stopped/).waitFor();
   await until("the model's call is dropped", () => model.waiting.length === 0);
 
@@ -291,7 +295,7 @@ step("a resumed run closes the old preview, and its offer survives a restart and
   await until("the server starts again", () => serverStarts() > before);
   await code.row(/Ready to review.*the best so far/).waitFor();
   await picture("exhausted");
-  await code.rowButton(/Ready to review.*the best so far/, "Discard");
+  await code.rowButton(code.row(/Ready to review.*the best so far/), "Discard");
   await code.row("Ready to review").waitFor({ state: "detached" });
   await code.hasText("apples\n");
 });

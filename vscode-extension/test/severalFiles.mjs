@@ -1,10 +1,7 @@
 // Changes that are wider than the file that a run starts from.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import { until, writeFiles } from "./codeServer.mjs";
-import { code, generation, picture, project, read, runFromLens, step } from "./window.mjs";
+import { code, diskHas, generation, picture, project, runFromLens, step } from "./window.mjs";
 
 const shop = {
   "cart.py": `from discount import reduced
@@ -42,30 +39,7 @@ const changeOf = (files) =>
     .map(([name, text]) => (text === null ? `DELETE: ${name}\n` : `${name}\n\`\`\`python\n${text}\`\`\`\n`))
     .join("\n");
 
-const onDisk = (name) => (existsSync(join(project, name)) ? read(name) : null);
-const diskHas = (files) =>
-  until(`the disk has ${JSON.stringify(files)}`, () =>
-    Object.keys(files).every((name) => onDisk(name) === files[name]),
-  );
-
 const review = () => code.page.locator(".tab", { hasText: "Goal: run" });
-const titleButton = (name) => code.page.locator(".editor-actions").getByRole("button", { name, exact: true });
-const added = (text) => code.page.locator(".multiDiffEntry .modified .view-line", { hasText: text }).first();
-
-/** Waits until the multi-file diff has these files from top to bottom, each with its mark of A or D. */
-function diffLists(...expected) {
-  const headers = code.page.locator(".multiDiffEntry .header").filter({ visible: true });
-  const listed = (all) =>
-    all
-      .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
-      .map((header) =>
-        [".title.modified .label-name", ".status"].map((part) => header.querySelector(part)?.textContent),
-      )
-      .map((parts) => parts.join(" ").trim());
-  return until(`the diff lists ${expected}`, async () =>
-    isDeepStrictEqual(await headers.evaluateAll(listed), expected),
-  );
-}
 
 /** Presses undo once, when the saves have let VS Code unload files. It may ask before it reaches the others. */
 async function undoTo(text) {
@@ -91,23 +65,23 @@ step("from a file that is not at fault, Make the tests pass finds two that are, 
   await code.row(/tax\.py.*modified/).waitFor();
   await picture("twelve-offer");
   await code.respond("2 files changed", "Review 2 files");
-  await diffLists("discount.py", "tax.py");
-  await added(/\*\s20/).waitFor();
-  await titleButton("Discard").waitFor();
+  await code.diffLists("discount.py", "tax.py");
+  await code.added(/\*\s20/).waitFor();
+  await code.titleButton("Discard").waitFor();
   await picture("twelve-two-files");
   await diskHas(shop);
 });
 
 step("a file's row puts it first in the one diff, which outlives a reload", async () => {
   await code.row(/tax\.py.*modified/).click();
-  await diffLists("tax.py", "discount.py");
+  await code.diffLists("tax.py", "discount.py");
   assert.equal(await review().count(), 1);
   await code.reload();
-  await diffLists("tax.py", "discount.py");
+  await code.diffLists("tax.py", "discount.py");
 });
 
 step("Apply all changes and saves files that were not open, and one undo takes both back", async () => {
-  await titleButton("Apply all").click();
+  await code.titleButton("Apply all").click();
   await diskHas(mended);
   await review().waitFor({ state: "detached" });
   await code.hasText(mended["discount.py"]);
@@ -134,7 +108,7 @@ step("a conflict in one file is named, and nothing is replaced until the user ag
   await code.hasText(shop["tax.py"].replace("100", "1000"));
   await openAttemptOfCart();
   await code.tab("conflicts in tax.py").waitFor();
-  await titleButton("Apply all").click();
+  await code.titleButton("Apply all").click();
   await code.dialog(/Replace all of 2 files.*changed in tax\.py/).waitFor();
   await picture("twelve-conflict");
   await diskHas(shop);
@@ -144,8 +118,8 @@ step("a conflict in one file is named, and nothing is replaced until the user ag
 
   await openAttemptOfCart();
   await code.tab("attempt 1, applied").waitFor();
-  await diffLists("discount.py", "tax.py");
-  assert.equal(await titleButton("Apply all").count(), 0);
+  await code.diffLists("discount.py", "tax.py");
+  assert.equal(await code.titleButton("Apply all").count(), 0);
   await code.command("Goal: Clear objective");
 });
 
@@ -156,8 +130,8 @@ step("from a test file, a fix to its own source lands unasked, and Show change s
   await runFromLens("Make the tests pass");
   (await generation()).say(changeOf({ "cart.py": shop["cart.py"] }));
   await code.respond("Met and applied: cart.py changed", "Show change");
-  await diffLists("cart.py");
-  await added(/sum\(prices/).waitFor();
+  await code.diffLists("cart.py");
+  await code.added(/sum\(prices/).waitFor();
   await picture("twelve-show-change");
   await code.saveAll();
   await diskHas({ "cart.py": shop["cart.py"] });
@@ -173,8 +147,8 @@ step("from a test file, a fix to another file is offered, and Discard closes its
   assert.ok(call.prompt.includes(shop["tax.py"]), call.prompt);
   call.say(changeOf({ "tax.py": mended["tax.py"] }));
   await code.respond("Met, and ready to review: tax.py changed", "Preview");
-  await diffLists("tax.py");
-  await titleButton("Discard").click();
+  await code.diffLists("tax.py");
+  await code.titleButton("Discard").click();
   await review().waitFor({ state: "detached" });
   await code.row("Ready to review").waitFor({ state: "detached" });
   await diskHas({ "tax.py": shop["tax.py"] });
@@ -214,14 +188,14 @@ step("a rename that needs other files asks for them, and shows a new and a delet
   await code.row(/vat\.py.*added/).waitFor();
   await code.row(/tax\.py.*deleted/).waitFor();
   await code.page.setViewportSize({ width: 1280, height: 1000 });
-  await diffLists("cart.py", "receipt.py", "tax.py D", "vat.py A");
+  await code.diffLists("cart.py", "receipt.py", "tax.py D", "vat.py A");
   await picture("twelve-rename");
   await code.page.setViewportSize({ width: 1280, height: 760 });
   await diskHas(unnamed);
 });
 
 step("the rename lands whole, and one undo brings the deleted file back and removes the new one", async () => {
-  await titleButton("Apply all").click();
+  await code.titleButton("Apply all").click();
   await diskHas(renamed);
   await review().waitFor({ state: "detached" });
   await code.hasText(renamed["receipt.py"]);

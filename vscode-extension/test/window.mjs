@@ -1,5 +1,5 @@
 // The window, the project and the model that the steps share.
-import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, test } from "node:test";
@@ -131,6 +131,12 @@ export function configure(settings) {
   const file = "code/Machine/settings.json";
   writeFiles(home, { [file]: JSON.stringify({ ...JSON.parse(read(join(home, file))), ...settings }) });
 }
+
+const onDisk = (name) => (existsSync(join(project, name)) ? read(name) : null);
+export const diskHas = (files) =>
+  until(`the disk has ${JSON.stringify(files)}`, () =>
+    Object.keys(files).every((name) => onDisk(name) === files[name]),
+  );
 
 export function runFromLens(text) {
   return code.clickLens(text, () => model.waiting.length > 0);

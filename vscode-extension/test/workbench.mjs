@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { basename, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { chromium, errors } from "playwright-core";
 import { patience, until } from "./codeServer.mjs";
 
@@ -68,6 +69,7 @@ export class Workbench {
     this.page = page;
     this.keyboard = page.keyboard;
     this.#centre = page.locator(".notifications-center.visible");
+    this.fileSection = page.locator(".sidebar .pane").first();
     this.input = page.locator(".quick-input-box input");
     this.editor = page.locator(".editor-group-container.active .editor-instance");
   }
@@ -81,7 +83,10 @@ export class Workbench {
   toast = (text) => this.#find(".notification-list-item", text, this.#centre);
   dialog = (text) => this.#find(".monaco-dialog-box", text);
   tab = (text) => this.#find(".tab.active", text);
-  row = (text) => this.#find(".sidebar .monaco-list-row", text);
+  row = (text) => this.#find(".monaco-list-row", text, this.fileSection);
+  repositoryRow = (text) => this.#find(".monaco-list-row", text, this.page.locator(".sidebar .pane").nth(1));
+  titleButton = (name) => this.page.locator(".editor-actions").getByRole("button", { name, exact: true });
+  added = (text) => this.#find(".multiDiffEntry .modified .view-line", text);
   problem = (text) => this.#find(".markers-panel .monaco-list-row", text);
   lens = (text) => this.#find(".codelens-decoration a", text, this.editor);
   prompt = (text) => this.#find(".quick-input-widget", text);
@@ -140,10 +145,10 @@ export class Workbench {
   }
 
   /** A row shows its buttons only under the pointer, and a redraw may move it away. */
-  async rowButton(text, name) {
-    await until(`the row ${text} takes a click on ${name}`, async () => {
-      await this.row(text).hover();
-      const click = this.row(text).getByRole("button", { name }).click({ timeout: 8000 });
+  async rowButton(row, name) {
+    await until(`${row} takes a click on ${name}`, async () => {
+      await row.hover();
+      const click = row.getByRole("button", { name }).click({ timeout: 8000 });
       return click.then(
         () => true,
         () => false,
@@ -165,6 +170,21 @@ export class Workbench {
         again = Date.now() + 8000;
       }
     });
+  }
+
+  /** Waits until the multi-file diff has these files from top to bottom, each with its mark of A or D. */
+  diffLists(...expected) {
+    const headers = this.page.locator(".multiDiffEntry .header").filter({ visible: true });
+    const listed = (all) =>
+      all
+        .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
+        .map((header) =>
+          [".title.modified .label-name", ".status"].map((part) => header.querySelector(part)?.textContent),
+        )
+        .map((parts) => parts.join(" ").trim());
+    return until(`the diff lists ${expected}`, async () =>
+      isDeepStrictEqual(await headers.evaluateAll(listed), expected),
+    );
   }
 
   async saveAll() {
