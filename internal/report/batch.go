@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/fatih/color"
@@ -68,7 +69,16 @@ func (s *Screen) BatchSummary(r batch.Report, typed func(file string) string) {
 	for _, group := range r.Groups() {
 		s.write("\n")
 		s.hang("  ", s.paint(fmt.Sprintf("%s (%d)", group.Title, len(group.Files)), color.Bold))
+		// A fault such as a missing model is every file's reason, and is said once.
+		first := group.Files[0].Reason
+		isShared := len(group.Files) > 1 && group.Cause == batch.Fault && !slices.ContainsFunc(group.Files, func(f batch.File) bool { return f.Reason != first })
+		if isShared {
+			s.hang("  ", prose(first))
+		}
 		for _, f := range group.Files[:min(len(group.Files), filesShown)] {
+			if isShared {
+				f.Reason = ""
+			}
 			name, run := f.Name(), ""
 			if f.File != "" {
 				name = typed(f.File)
