@@ -55,12 +55,23 @@ const (
 	enter        // list it and, if it is a folder, its contents
 )
 
-// scan lists dir on all cores, calling choose concurrently. Folders that vanish or cannot be
-// read count as empty. Expected is a guess at the number of entries.
+// scan lists dir. Expected is a guess at the number of entries.
 func scan(ctx context.Context, dir string, expected int, choose func(rel string, e entry) choice) (listing, error) {
+	var mu sync.Mutex
+	found := make(listing, expected)
+	return found, walk(ctx, dir, choose, func(listed []entry) {
+		mu.Lock()
+		defer mu.Unlock()
+		for _, e := range listed {
+			found[e.path[len(dir)+1:]] = e
+		}
+	})
+}
+
+// walk reads dir on all cores, and gives take each folder's entries. It calls both functions concurrently.
+// Folders that vanish or cannot be read count as empty.
+func walk(ctx context.Context, dir string, choose func(rel string, e entry) choice, take func(listed []entry)) error {
 	var (
-		found = make(listing, expected)
-		mu    sync.Mutex
 		group errgroup.Group
 		visit func(path string) error
 	)
@@ -88,15 +99,11 @@ func scan(ctx context.Context, dir string, expected int, choose func(rel string,
 				}
 			}
 		}
-		mu.Lock()
-		defer mu.Unlock()
-		for _, e := range listed {
-			found[e.path[len(dir)+1:]] = e
-		}
+		take(listed)
 		return nil
 	}
 	group.Go(func() error { return visit(dir) })
-	return found, group.Wait()
+	return group.Wait()
 }
 
 func workers() int { return min(2*runtime.GOMAXPROCS(0), 16) }

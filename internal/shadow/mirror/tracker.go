@@ -3,9 +3,6 @@ package mirror
 import (
 	"context"
 	"maps"
-	"os"
-	"path"
-	"slices"
 	"sync"
 )
 
@@ -25,47 +22,106 @@ type tracker struct {
 	// closed holds the folders that were not entered. What they contain decides what they are, so they are looked at
 	// every time. Folders of bytecode are known by their name, and are too many for that.
 	closed paths
+	// due has the paths that the next refresh reports whether or not they have changed.
+	due paths
 
 	// scans counts those since the last watch, and wait is how many there must be before the next.
 	scans, wait int
-	fewest      int // entries worth a watch
+	fewest      int // entries worth a watch, or a comparison
 	watch       *watch
-	// While there is a watch, inside has the entries of each folder that was entered, and due what to look at unasked.
+	// While there is a watch, inside has the entries of each folder that was entered.
 	inside map[string]paths
-	due    paths
 	root   uint64 // the folder's inode
 }
 
 func newTracker(dir string, choose func(rel string, e entry) choice) *tracker {
-	return &tracker{dir: dir, choose: choose, wait: firstWait, fewest: fewestWatched}
+	return &tracker{dir: dir, choose: choose, wait: firstWait, fewest: fewestWatched, due: paths{}}
 }
 
-// refresh updates the listing, and returns the old entries of the paths that it looked at, with a zero one for a new path.
-// If it looked at all, it returns the old listing and says so. Expected is a guess at the number of entries.
+// refresh updates the listing, and returns the old entries of the paths that may have changed, with a zero one for a new path.
+// If any may have, it returns the old listing and says so. Expected is a guess at the number of entries.
 func (t *tracker) refresh(ctx context.Context, expected int) (before listing, all bool, err error) {
-	if t.watch != nil {
-		before = listing{}
-		if t.update(ctx, before) {
+	isLarge := t.files != nil && len(t.files) >= t.fewest
+	t.scans++
+	switch {
+	case t.watch != nil:
+		if before = (listing{}); t.update(ctx, before) {
 			return before, false, nil
 		}
 		t.giveUp()
 		maps.Copy(t.files, before)
 		maps.DeleteFunc(t.files, func(_ string, e entry) bool { return e == entry{} })
-	}
-	before = t.files
-	if t.scans++; t.scans > t.wait && len(before) >= t.fewest && t.startWatch(ctx) {
-		return before, true, nil
-	}
-	if t.files, err = t.scan(ctx, max(expected, len(before))); err != nil {
+	case isLarge && t.scans > t.wait:
+		if before = t.files; t.startWatch(ctx) {
+			return before, true, nil
+		}
 		t.files = before
+	case isLarge:
+		before, err = t.rescan(ctx)
+		return before, false, err
+	}
+	files, err := scan(ctx, t.dir, max(expected, len(t.files)), t.noting())
+	if before = t.files; err == nil {
+		t.files, t.due = files, paths{}
 	}
 	return before, true, err
 }
 
-func (t *tracker) scan(ctx context.Context, expected int) (listing, error) {
+// rescan compares the folder with the listing, which costs far less than a new listing and all that would follow from it.
+func (t *tracker) rescan(ctx context.Context) (before listing, err error) {
+	var (
+		mu      sync.Mutex
+		folders [][]entry
+		missing = len(t.files)
+		changed = listing{}
+	)
+	if err := walk(ctx, t.dir, t.noting(), func(listed []entry) {
+		mu.Lock()
+		defer mu.Unlock()
+		folders = append(folders, listed)
+		for _, e := range listed {
+			rel := e.path[len(t.dir)+1:]
+			old, known := t.files[rel]
+			if known {
+				missing--
+			}
+			if old.stat != e.stat {
+				changed[rel] = e
+			}
+		}
+	}); err != nil {
+		return nil, err
+	}
+	before = listing{}
+	if missing > 0 {
+		before = maps.Clone(t.files)
+		for _, listed := range folders {
+			for _, e := range listed {
+				delete(before, e.path[len(t.dir)+1:])
+			}
+		}
+		for rel := range before {
+			delete(t.files, rel)
+		}
+	}
+	maps.Copy(t.due, t.closed)
+	for rel := range t.due {
+		if _, isGone := before[rel]; !isGone {
+			before[rel] = t.files[rel]
+		}
+	}
+	for rel, e := range changed {
+		before[rel], t.files[rel] = t.files[rel], e
+	}
+	t.due = paths{}
+	return before, nil
+}
+
+// noting returns a choose that lists the closed folders anew. It may be called concurrently.
+func (t *tracker) noting() func(rel string, e entry) choice {
 	var mu sync.Mutex
 	t.closed = paths{}
-	return scan(ctx, t.dir, expected, func(rel string, e entry) choice {
+	return func(rel string, e entry) choice {
 		chosen := t.choose(rel, e)
 		if isClosed(e, chosen) {
 			mu.Lock()
@@ -73,7 +129,7 @@ func (t *tracker) scan(ctx context.Context, expected int) (listing, error) {
 			t.closed[rel] = true
 		}
 		return chosen
-	})
+	}
 }
 
 func isClosed(e entry, chosen choice) bool {
@@ -82,126 +138,3 @@ func isClosed(e entry, chosen choice) bool {
 
 // doubt has the next refresh look at a path. That is for one whose choice has changed, or that was made in a folder with no watch yet.
 func (t *tracker) doubt(rel string) { t.due.add(rel) }
-
-func (t *tracker) startWatch(ctx context.Context) bool {
-	root, err := lstat(t.dir)
-	if t.watch = newWatch(t.dir, len(t.files)); err == nil && t.watch != nil {
-		t.files, t.closed, t.inside, t.due, t.root = make(listing, len(t.files)), paths{}, map[string]paths{}, paths{}, root.Inode
-		if t.enter(ctx, ".", nil) {
-			return true
-		}
-	}
-	t.giveUp()
-	return false
-}
-
-func (t *tracker) giveUp() {
-	t.stop()
-	t.scans, t.wait = 0, min(2*t.wait, longestWait)
-}
-
-// stop ends the watch, if there is one. The next refresh scans.
-func (t *tracker) stop() {
-	if t.watch != nil {
-		t.watch.close()
-	}
-	t.watch, t.inside, t.due = nil, nil, nil
-}
-
-// update looks at what was touched. Like the methods below, it is false if the listing may now lack something.
-func (t *tracker) update(ctx context.Context, before listing) bool {
-	touched := t.due
-	t.due = paths{}
-	// No event tells that a folder above has been moved.
-	if root, err := lstat(t.dir); err != nil || root.Inode != t.root || !t.watch.collect(touched) {
-		return false
-	}
-	maps.Copy(touched, t.closed)
-	for rel := range touched {
-		if isMarker(path.Base(rel)) && path.Dir(rel) != "." {
-			touched[path.Dir(rel)] = true
-		}
-	}
-	// A folder comes before its contents, which it has then dealt with.
-	for _, rel := range slices.Sorted(maps.Keys(touched)) {
-		if rel == "." {
-			return false
-		}
-		if _, done := before[rel]; done {
-			continue
-		}
-		if t.forget(rel, before); t.inside[path.Dir(rel)] != nil && !t.add(ctx, rel, before) {
-			return false
-		}
-	}
-	return true
-}
-
-// forget takes out a path, and all below it.
-func (t *tracker) forget(rel string, before listing) {
-	for child := range t.inside[rel] {
-		t.forget(child, before)
-	}
-	if _, known := before[rel]; !known {
-		before[rel] = t.files[rel]
-	}
-	delete(t.inside[path.Dir(rel)], rel)
-	delete(t.inside, rel)
-	delete(t.files, rel)
-	delete(t.closed, rel)
-}
-
-// add lists and watches a path, and all below it, as a scan would. Before may be nil.
-func (t *tracker) add(ctx context.Context, rel string, before listing) bool {
-	if _, known := before[rel]; !known && before != nil {
-		before[rel] = entry{}
-	}
-	e := entry{path: t.dir + "/" + rel}
-	var err error
-	if e.stat, err = lstat(e.path); err != nil {
-		return unavailable(err)
-	}
-	t.inside[path.Dir(rel)][rel] = true
-	chosen := t.choose(rel, e)
-	if isClosed(e, chosen) {
-		t.closed[rel] = true
-	}
-	if chosen == omit {
-		return true
-	}
-	if t.files[rel] = e; e.Mode.IsDir() {
-		return chosen != enter || t.enter(ctx, rel, before)
-	}
-	if !t.follow(rel, false) {
-		return false
-	}
-	// It may have changed before its watch began.
-	if e.stat, err = lstat(e.path); err == nil && e.Mode.Type() == t.files[rel].Mode.Type() {
-		t.files[rel] = e
-	}
-	return true
-}
-
-func (t *tracker) enter(ctx context.Context, dir string, before listing) bool {
-	t.inside[dir] = paths{}
-	if ctx.Err() != nil || !t.follow(dir, true) {
-		return false
-	}
-	entries, err := os.ReadDir(t.dir + "/" + dir)
-	for _, e := range entries {
-		if !t.add(ctx, path.Join(dir, e.Name()), before) {
-			return false
-		}
-	}
-	return err == nil || dir != "." && unavailable(err)
-}
-
-// follow watches a path. One that may not be read cannot be watched, and so is looked at again.
-func (t *tracker) follow(rel string, isFolder bool) bool {
-	err := t.watch.add(rel, isFolder)
-	if unavailable(err) {
-		t.due[rel] = true
-		return true
-	}
-	return err == nil
-}

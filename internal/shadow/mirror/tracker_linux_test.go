@@ -31,8 +31,10 @@ func put(dir, name, text string) {
 	_ = os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644)
 }
 
-// fixed returns a mirror that watches from its first look, or never.
-func fixed(t *testing.T, root string, watches bool) *Mirror {
+// The ways in which a tracker can work, as its wait and its fewest. The last lists everything anew each time.
+var ways = [3][2]int{{0, 0}, {math.MaxInt, 0}, {math.MaxInt, math.MaxInt}}
+
+func fixed(t *testing.T, root string, way [2]int) *Mirror {
 	pool, config := &Pool{}, Config{Root: root, Cache: t.TempDir(), MaxBytes: 1 << 30}
 	m, _, err := pool.Acquire(t.Context(), config)
 	must(0, err)
@@ -40,9 +42,7 @@ func fixed(t *testing.T, root string, watches bool) *Mirror {
 	must(0, m.Fix(t.Context(), nil))
 	must(m.WatchProject(t.Context()))
 	for _, tracker := range []*tracker{m.project.tracker, pool.lookout.tracker} {
-		if tracker.wait, tracker.fewest = 0, 0; !watches {
-			tracker.wait = math.MaxInt
-		}
+		tracker.wait, tracker.fewest = way[0], way[1]
 	}
 	return m
 }
@@ -148,7 +148,7 @@ func TestAWatchFindsWhatAScanFinds(t *testing.T) {
 		kinds = append(kinds, kind)
 	}
 	slices.Sort(kinds)
-	for seed := range uint64(12) {
+	for seed := range uint64(25) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		pick := func(from ...string) string { return from[random.IntN(len(from))] }
 		acts := func(n int) (all [][]string) {
@@ -157,13 +157,13 @@ func TestAWatchFindsWhatAScanFinds(t *testing.T) {
 			}
 			return all
 		}
-		var mirrors [2]*Mirror
+		var mirrors [len(ways)]*Mirror
 		for i := range mirrors {
 			root := filepath.Join(t.TempDir(), "project")
 			for _, name := range files {
 				put(root, name, "0")
 			}
-			mirrors[i] = fixed(t, root, i == 0)
+			mirrors[i] = fixed(t, root, ways[i])
 		}
 		var history []round
 		for range 30 {
@@ -181,8 +181,11 @@ func TestAWatchFindsWhatAScanFinds(t *testing.T) {
 			if len(r.project) > 0 {
 				awaitTick()
 			}
-			if watched, scanned := r.play(t, mirrors[0]), r.play(t, mirrors[1]); !reflect.DeepEqual(watched, scanned) {
-				t.Fatalf("seed %d, after %+v:\nwatched %+v\nscanned %+v", seed, history, watched, scanned)
+			want := r.play(t, mirrors[2])
+			for i, m := range mirrors[:2] {
+				if got := r.play(t, m); !reflect.DeepEqual(got, want) {
+					t.Fatalf("seed %d, way %d, after %+v:\n got %+v\nwant %+v", seed, i, history, got, want)
+				}
 			}
 		}
 		if m := mirrors[0]; m.project.tracker.watch == nil || m.pool.lookout.tracker.watch == nil {
@@ -283,5 +286,21 @@ func TestEveryPythonCandidateHasASecondOfItsOwn(t *testing.T) {
 			t.Fatalf("candidate %d has the second %d after %d", i, second, last)
 		}
 		last = second
+	}
+}
+
+func TestAFolderThatBecomesACacheLeavesTheProject(t *testing.T) {
+	t.Parallel()
+	for _, way := range ways {
+		root := t.TempDir()
+		put(root, "out/a", "")
+		m := fixed(t, root, way)
+		for _, do := range []string{"tag", "untag"} {
+			escaped := must(m.WatchProject(t.Context()))
+			deeds[do](root+"/out", "", "", "")
+			if got := must(escaped()); !slices.Equal(got, []string{"out/a"}) {
+				t.Errorf("%v after %s: %q", way, do, got)
+			}
+		}
 	}
 }
