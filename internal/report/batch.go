@@ -22,8 +22,8 @@ func (p *Progress) Batch() runner.FixListener { return &batchProgress{on: p, sur
 type batchProgress struct {
 	on        *Progress
 	surveying func(survey.Progress)
-	// stage is the last that was logged, at that time.
-	stage  string
+	// last is what was last logged, at that time.
+	last   batch.Progress
 	logged time.Time
 }
 
@@ -40,8 +40,8 @@ func (b *batchProgress) Progress(now batch.Progress) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.stage = now.String() // The next frame shows it.
-	} else if now.Stage != b.stage || time.Since(b.logged) >= logInterval {
-		b.stage, b.logged = now.Stage, time.Now()
+	} else if hasMoved := now.Done != b.last.Done || now.Usage != b.last.Usage; now.Stage != b.last.Stage || hasMoved && time.Since(b.logged) >= logInterval {
+		b.last, b.logged = now, time.Now()
 		p.Say("%s", now)
 	}
 }

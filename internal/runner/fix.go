@@ -78,10 +78,10 @@ type fixing struct {
 	// mu guards the rest, and the listener.
 	mu       sync.Mutex
 	progress batch.Progress
-	// workBegan is when the first piece that is new was started, and fresh counts those that have ended.
-	workBegan time.Time
-	fresh     int
-	examples  []example
+	// workBegan is when the first piece that is new was started, and fresh counts those that have ended, the last at lastEnded.
+	workBegan, lastEnded time.Time
+	fresh                int
+	examples             []example
 	// faults counts the runs in a row that could not work, and halted is the one that ended the batch.
 	faults   int
 	halted   *agent.Report
@@ -184,7 +184,9 @@ func (f *fixing) update(change func()) {
 	now := f.progress
 	now.Usage, now.Slowed = f.total.State()
 	if now.Live = slices.Clone(now.Live); f.fresh > 0 && now.Stage == batch.Fixing {
-		now.ToGoMS = time.Since(f.workBegan).Milliseconds() * int64(now.Total-now.Done) / int64(f.fresh)
+		// The estimate falls while the next file is awaited, but by no more than that file's share.
+		each := f.lastEnded.Sub(f.workBegan) / time.Duration(f.fresh)
+		now.ToGoMS = max(0, each*time.Duration(now.Total-now.Done)-min(each, time.Since(f.lastEnded))).Milliseconds()
 	}
 	f.Listener.Progress(now)
 }

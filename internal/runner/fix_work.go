@@ -53,7 +53,7 @@ func (f *fixing) work(ctx context.Context, todo []*piece) {
 				f.progress.Met++
 			}
 			if ran && p.earlier == 0 {
-				f.fresh++
+				f.fresh, f.lastEnded = f.fresh+1, time.Now()
 			}
 			if ran {
 				f.Listener.Ended(p.entry)
