@@ -16,7 +16,7 @@ import (
 func Run(ctx context.Context, task Task) (Report, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	l := &loop{Task: task, brief: task.Brief(), files: noOtherFiles{}, began: time.Now(), stop: stop}
+	l := &loop{Task: task, brief: task.Brief(), files: noOtherFiles{}, began: time.Now(), stop: stop, stopClock: func() {}}
 	l.project, l.noFile = task.project(l.brief.File), task.Project != nil && l.brief.File == ""
 	l.start = l.changeOf(task.Text, nil)
 	l.origin, l.generator = l.start, l.generatorOf(task.Model, task.Coder)
@@ -24,7 +24,7 @@ func Run(ctx context.Context, task Task) (Report, error) {
 	l.meter = &meter{model: task.Model, listener: task.Listener, shared: task.Allowance}
 	l.judge = judge{task.Cache, l.meter}
 	l.setBudget(l.brief.Budget)
-	defer func() { l.deadline.Stop() }()
+	defer func() { l.stopClock() }()
 
 	return l.conclude(ctx, l.work(ctx))
 }
@@ -39,7 +39,7 @@ type loop struct {
 	judge     judge
 	report    Report
 	began     time.Time
-	deadline  *time.Timer
+	stopClock func()
 	stop      context.CancelCauseFunc
 
 	// noFile means that the run has no file of its own. start is the user's project, as a candidate that changes nothing.
@@ -160,10 +160,31 @@ func (l *loop) attemptsLeft() int {
 func (l *loop) setBudget(given objectives.Budget) {
 	budget := given.Resolved()
 	l.meter.budget = budget
-	if l.deadline != nil {
-		l.deadline.Stop()
+	l.stopClock()
+	stopped := make(chan struct{})
+	l.stopClock = func() { close(stopped) }
+	go l.stopAfter(budget.Time, stopped)
+}
+
+// stopAfter ends the run once it has had that much time of its own, unless the clock is stopped first.
+func (l *loop) stopAfter(limit time.Duration, stopped <-chan struct{}) {
+	// A run that is still waiting is looked at no more often than this.
+	const recheck = 100 * time.Millisecond
+	for least := time.Duration(0); ; least = recheck {
+		left := limit - time.Since(l.began)
+		if l.Allowance != nil {
+			left += l.Allowance.Waited()
+		}
+		if left <= 0 {
+			l.stop(budgetError{"time", limit})
+			return
+		}
+		select {
+		case <-time.After(max(left, least)):
+		case <-stopped:
+			return
+		}
 	}
-	l.deadline = time.AfterFunc(budget.Time-time.Since(l.began), func() { l.stop(budgetError{"time", budget.Time}) })
 }
 
 func (l *loop) warn(sentence string) { l.report.Warnings = append(l.report.Warnings, sentence) }

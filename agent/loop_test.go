@@ -306,3 +306,28 @@ func TestAReplyThatHitsTheOutputLimitSwitchesToEdits(t *testing.T) {
 		}
 	}
 }
+
+// A queue keeps each call waiting for an hour.
+type queue struct{ began time.Time }
+
+func (q queue) Take(context.Context, Prompt) (func(Reply, error), error) {
+	time.Sleep(time.Hour)
+	return func(Reply, error) {}, nil
+}
+
+func (q queue) Waited() time.Duration { return min(time.Since(q.began), time.Hour) }
+
+func TestWaitingForOtherRunsCostsNoTime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := &world{start: "x", intercept: func(ctx context.Context, _ int, _ Prompt) (*Reply, error) {
+			<-ctx.Done()
+			return nil, ctx.Err()
+		}}
+		task := w.pursue(t, criteria(tests)+"budget: {time: 3m}", "").task()
+		task.Allowance = queue{time.Now()}
+		report, _ := Run(t.Context(), task)
+		if want := time.Hour + 3*time.Minute; report.Outcome != Exhausted || report.DurationMS != want.Milliseconds() {
+			t.Errorf("it was %s after %d ms, want its time to end after %v", report.Outcome, report.DurationMS, want)
+		}
+	})
+}

@@ -29,6 +29,8 @@ func (e budgetError) Error() string {
 type Allowance interface {
 	// Take waits until an attempt at a call may begin. ended must then be told what came of it. An error cancels the run.
 	Take(ctx context.Context, prompt Prompt) (ended func(Reply, error), err error)
+	// Waited is how long the run has been kept waiting by the others so far. Its time budget does not count that.
+	Waited() time.Duration
 }
 
 // A withheld error is an allowance's refusal.

@@ -29,7 +29,7 @@ func (e Spent) Error() string {
 	return fmt.Sprintf("the total %s budget (%v) ran out", e.Part, e.Limit)
 }
 
-// A Budget is the [agent.Allowance] of all a batch's runs. It bounds their calls and tokens together, and slows them all
+// A Budget is what all a batch's runs have a [Share] of. It bounds their calls and tokens together, and slows them all
 // when the provider refuses one: each refusal halves the calls that may be under way, and successes add them back.
 type Budget struct {
 	total objectives.Budget
@@ -54,7 +54,7 @@ func NewBudget(total objectives.Budget, jobs int) *Budget {
 	return &Budget{total: total, width: float64(jobs), widest: float64(jobs), changed: make(chan struct{})}
 }
 
-// Take implements [agent.Allowance].
+// Take is as for [agent.Allowance].
 func (b *Budget) Take(ctx context.Context, prompt agent.Prompt) (ended func(agent.Reply, error), err error) {
 	for {
 		b.mu.Lock()

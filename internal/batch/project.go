@@ -35,6 +35,7 @@ type Project struct {
 	Under tree.Change
 	// Rounds, unless it is nil, decides the run's shared commands, for the findings in its own file alone.
 	Rounds *Rounds
+	Share  *Share
 	Starts *Starts
 	// Lean means that the rest of the project is not searched for a prompt until a candidate has been checked in vain.
 	Lean bool
@@ -62,6 +63,7 @@ func (p *Project) Check(ctx context.Context, file string, objs []objectives.Obje
 	if start == nil {
 		answers, err = p.atStart(ctx, questions)
 	} else {
+		defer p.Share.wait()()
 		answers, err = p.Rounds.ask(ctx, questions, change.SavedLike(func(string) tree.File { return tree.File{Content: p.Saved} }))
 	}
 	for _, a := range answers {

@@ -57,7 +57,7 @@ func (f *fixing) choose(ctx context.Context) error {
 	found, err := f.survey(ctx, survey.Request{
 		Root: f.Root, Paths: f.Paths, Shard: f.Shard, Jobs: f.Jobs, Progress: f.Listener.Surveying,
 		Wants: func(o objectives.Objective, _ objectives.Criterion) bool { return f.pursues(o) },
-	}, surveying{engine: f.engine, trust: f.Trust, allowance: f.total, saw: f.starts.Saw, edited: edited})
+	}, surveying{engine: f.engine, trust: f.Trust, allowance: &batch.Share{Budget: f.total}, saw: f.starts.Saw, edited: edited})
 	switch {
 	case err != nil:
 		return err

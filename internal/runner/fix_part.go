@@ -21,8 +21,7 @@ import (
 
 // A part is what makes a run one of a batch.
 type part struct {
-	project   *batch.Project
-	allowance agent.Allowance
+	project *batch.Project
 	// key ties the run to its piece in the ledger.
 	key   string
 	hints []string
@@ -34,7 +33,7 @@ type part struct {
 
 // join records that the run is for its piece, and fits its task to the batch.
 func (p *part) join(r *Runner, run int64, task *agent.Task) error {
-	task.Project, task.Allowance = p.project, p.allowance
+	task.Project, task.Allowance = p.project, p.project.Share
 	if p.resume != nil {
 		task.Resume, task.ResumeOthers = p.resume.Text, p.resume.Others
 	}
@@ -65,7 +64,7 @@ func (f *fixing) request(p *piece, back *comeback) (Request, store.Run, error) {
 		req.Text, record.Original = checker.Saved, text.Clean(checker.Saved)
 	}
 
-	own := &part{project: &batch.Project{Checker: checker, Starts: f.starts}, allowance: f.total, key: p.key, hints: f.examplesFor(p)}
+	own := &part{project: &batch.Project{Checker: checker, Starts: f.starts, Share: &batch.Share{Budget: f.total}}, key: p.key, hints: f.examplesFor(p)}
 	isWanted := func(c objectives.Criterion) bool {
 		if batch.IsShared(c) && !p.failed(c) && (back == nil || back.Criterion.ID != c.ID) {
 			own.spared = append(own.spared, c.ID)
