@@ -12,12 +12,12 @@ import (
 func TestTokensAndWaitingAreAnnounced(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := &world{start: "t:A", replies: list("t"), intercept: func(_ context.Context, _ int, p Prompt) (*Reply, error) {
-			time.Sleep(time.Minute + time.Millisecond)
+			time.Sleep(time.Minute + time.Millisecond) // The clock is synctest's.
 			for tokens := range 50 {
 				p.Received(tokens + 1)
-				time.Sleep(10 * time.Millisecond)
+				time.Sleep(10 * time.Millisecond) // The clock is synctest's.
 			}
-			time.Sleep(time.Minute)
+			time.Sleep(time.Minute) // The clock is synctest's.
 			return nil, nil
 		}}
 		w.pursue(t, criteria(tests), "").run(t)

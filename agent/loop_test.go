@@ -311,7 +311,7 @@ func TestAReplyThatHitsTheOutputLimitSwitchesToEdits(t *testing.T) {
 type queue struct{ began time.Time }
 
 func (q queue) Take(context.Context, Prompt) (func(Reply, error), error) {
-	time.Sleep(time.Hour)
+	time.Sleep(time.Hour) // The clock is synctest's.
 	return func(Reply, error) {}, nil
 }
 

@@ -14,9 +14,17 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"goal-lsp/internal/lazyregexp"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"goal-lsp": main}) }
+
+func TestEveryPatternCompiles(t *testing.T) {
+	if lazyregexp.CompileAll() == 0 {
+		t.Error("the program has no patterns")
+	}
+}
 
 // TestScripts runs each script in a folder that holds calc.sh, whose add subtracts, and test.sh, which finds that out.
 // Beside testscript's own commands, a script has those of [commands].

@@ -51,7 +51,7 @@ func load(t *testing.T, layers ...Layer) Settings {
 func TestDefaults(t *testing.T) {
 	home := setUp(t, "", "XDG_CONFIG_HOME=inside/the/repository")
 	want := Settings{
-		Review: "auto", Apply: "proven", Confine: true,
+		Review: "auto", Apply: "proven", Strength: true, Confine: true,
 		Database: filepath.Join(home, ".local/state/goal-lsp/goals.db"),
 		Cache:    filepath.Join(home, ".cache/goal-lsp"),
 		File:     filepath.Join(home, ".config/goal-lsp/config.yaml"),

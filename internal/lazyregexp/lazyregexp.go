@@ -5,19 +5,27 @@ package lazyregexp
 import (
 	"regexp"
 	"sync"
-	"testing"
 )
 
 // A Regexp has the methods of [regexp.Regexp] that this program uses. It is safe for concurrent use.
 type Regexp struct{ compiled func() *regexp.Regexp }
 
-// New is a deferred [regexp.MustCompile]. Under test it compiles at once, so that no mistake waits for a user to find it.
+// all holds every pattern, for [CompileAll].
+var all []*Regexp
+
+// New is a deferred [regexp.MustCompile]. It is for a package's variables, and must not be called later.
 func New(pattern string) *Regexp {
 	r := &Regexp{sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
-	if testing.Testing() {
+	all = append(all, r)
+	return r
+}
+
+// CompileAll compiles the program's patterns and counts them. A test calls it, so that no mistake waits for a user to find it.
+func CompileAll() int {
+	for _, r := range all {
 		r.compiled()
 	}
-	return r
+	return len(all)
 }
 
 // MatchString is [regexp.Regexp.MatchString].

@@ -33,7 +33,7 @@ func TestHeldStateOutlastsACheckout(t *testing.T) {
 		for _, change := range []files{{"alias/b": "c"}, {"d/b": deleted, "d": "file", "alias": deleted}, {"run.sh": deleted, "buffer": "c"}} {
 			f.run(change, Command{Script: ":"})
 			got := f.run(nil, Command{Script: show})
-			if want := "aR\nb\nb\ntyped\nran\nmain\n M buffer\na\nalias\nbuffer\nd\nrun.sh\n"; !reflect.DeepEqual(got, Outcome{Output: want}) {
+			if want := "aR\nb\nb\ntyped\nran\nmain\n M buffer\na\nalias\nbuffer\nd\nrun.sh\n"; !reflect.DeepEqual(got, Outcome{Output: want, Took: got.Took}) {
 				f.Errorf("after %q: %+v", change, got)
 			}
 		}

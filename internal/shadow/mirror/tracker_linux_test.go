@@ -199,7 +199,7 @@ func awaitTick() {
 	var start, now unix.Timespec
 	must(0, unix.ClockGettime(unix.CLOCK_REALTIME, &start))
 	for now.Nano() <= start.Nano() {
-		time.Sleep(time.Millisecond)
+		time.Sleep(time.Millisecond) // It is the clock itself that is awaited.
 		must(0, unix.ClockGettime(unix.CLOCK_REALTIME_COARSE, &now))
 	}
 }
