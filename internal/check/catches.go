@@ -58,24 +58,41 @@ func plantFaults(ctx context.Context, t *Trial, q Question) (objectives.Result, 
 	r := objectives.Result{ID: c.ID, Kind: c.Kind, Optional: c.Optional, Evidence: &evidence.Evidence{}}
 	var err error
 	for i := 0; i < len(chosen) && err == nil; i++ {
-		f, command := chosen[i], commands[chosen[i].File]
+		command := commands[chosen[i].File]
 		if _, isControlled := x.pace[command.Invocation()]; !isControlled {
+			files := slices.DeleteFunc(filesOf(chosen), func(file string) bool { return commands[file].Invocation() != command.Invocation() })
 			var control objectives.Result
-			if control, err = x.control(ctx, command, f.File); err != nil {
+			if control, err = x.control(ctx, command, files...); err != nil {
 				break
 			}
 			if r = control; r.Verdict != objectives.Met {
-				return instead(ctx, t, command, objectives.Unknown, fmt.Sprintf("the command fails once a comment is added to %s, so a failure "+
-					"would not show that a fault was caught: have it run only tests, and none that is flaky or reads the source as text", f.File))
+				return instead(ctx, t, command, objectives.Unknown, fmt.Sprintf("the command fails once a comment is added to %s, so a failure would not "+
+					"show that a fault was caught: have it run only tests, and none that is flaky or reads the source as text", strings.Join(files, ", ")))
 			}
 		}
-		err = x.plant(ctx, f, command)
+		err = x.plant(ctx, chosen[i], command)
 	}
-	if err != nil && !errors.Is(err, errOutOfTime) {
+	if err == nil {
+		err = x.confirm(ctx)
+	}
+	if err != nil && !errors.Is(err, errOutOfTime) && !errors.Is(err, errUnsteady) {
 		return r, err
 	}
-	r.Evidence.Planted = digest(all)
-	return x.grade(c, r, len(chosen)), nil
+	r.Evidence.Planted, r.Evidence.PlantedIn = digest(all), filesOf(chosen)
+	if r = x.grade(c, r, len(chosen), err); r.Verdict == objectives.Unmet {
+		r.Reason += x.cure(ctx, commands[x.survivors[0].File], x.survivors[0].File)
+	}
+	return r, nil
+}
+
+// cure ends the reason of a share that is too low. Where nothing was caught, more tests of the same sort may not help.
+func (x *experiment) cure(ctx context.Context, q Question, file string) string {
+	if x.counts[caught] == 0 {
+		if broken, err := x.withSyntaxError(ctx, q, file); err == nil && broken.Verdict == objectives.Met {
+			return fmt.Sprintf("; they pass even when %s ends in a syntax error, so no test loads it, or they load an installed or built copy", file)
+		}
+	}
+	return "; add tests that catch more"
 }
 
 // plantable lists every fault that the question allows, and gives each file the question whose command should catch its faults.
@@ -119,35 +136,49 @@ func instead(ctx context.Context, t *Trial, q Question, verdict objectives.Verdi
 	return r, err
 }
 
-// grade turns the control's result into the experiment's.
-func (x *experiment) grade(c objectives.Criterion, r objectives.Result, planned int) objectives.Result {
-	tried, left := x.tried(), planned-x.tried()-x.unbuilt
-	r.Tests, r.Findings, r.Output, r.Evidence.Mentions = nil, x.findings(), x.describe(), nil
-	if tried == 0 && left == 0 {
+// grade turns the control's result into the experiment's. Stopped is what cut the experiment short, if anything did.
+func (x *experiment) grade(c objectives.Criterion, r objectives.Result, planned int, stopped error) objectives.Result {
+	r.Tests, r.Findings, r.Output, r.Evidence.Mentions = nil, x.findings(), x.describe(), filesOf(x.survivors)
+	if errors.Is(stopped, errUnsteady) {
+		r.Verdict, r.Reason = objectives.Unknown, stopped.Error()
+		return r
+	}
+	if x.counts[unbuilt] == planned {
 		r.Verdict, r.Reason = objectives.Skipped, "no planted fault built"
 		return r
 	}
-	share := 100 * float64(x.caught) / float64(max(tried, 1))
-	r.Reason = fmt.Sprintf("the tests catch %d of %d planted faults (%d%%), wanted %v%%", x.caught, tried, int(share), c.Limit.Number)
-	if tried > 0 {
+	sure, doubtful, missed := x.counts[caught], x.counts[unclear], x.counts[survived]
+	share := percentage(sure, missed)
+	r.Reason = fmt.Sprintf("the tests catch %d of %d planted faults (%d%%), wanted %v%%", sure, x.tried(), int(share), c.Limit.Number)
+	if x.tried() > 0 {
 		r.Value = new(math.Floor(share*10) / 10)
 	}
+	if x.counts[unbuilt] > 0 {
+		r.Reason += fmt.Sprintf("; %d more did not build", x.counts[unbuilt])
+	}
+	isEnough := func(catches int) bool {
+		return percentage(catches, missed) >= c.Limit.Number || missed == 1 && catches > 0 && c.InLine == 0
+	}
 	switch {
-	case left > 0:
+	case stopped != nil:
 		r.Verdict = objectives.Unknown
-		r.Reason += fmt.Sprintf("; the time ran out with %d more to try: raise `timeout`, or run fewer tests", left)
+		left := planned - x.tried() - doubtful - x.counts[unbuilt]
+		r.Reason += fmt.Sprintf("; the time ran out with %d more to try: raise `timeout`, or run fewer tests", max(left, 1))
 	case share >= c.Limit.Number:
-	case len(x.survivors) == 1 && x.caught > 0 && c.InLine == 0:
+	case isEnough(sure):
 		r.Reason += "; one survivor is let pass, since it may change nothing"
+	case isEnough(sure + doubtful):
+		r.Verdict = objectives.Unknown
+		r.Reason += fmt.Sprintf("; %d more may have failed the build and not a test: let the command print the compiler's errors, "+
+			"or give a failed build its own exit status, as in `make || exit 9; ./run-tests`", doubtful)
 	default:
 		r.Verdict = objectives.Unmet
 	}
-	for _, f := range r.Findings {
-		if !slices.Contains(r.Evidence.Mentions, f.File) {
-			r.Evidence.Mentions = append(r.Evidence.Mentions, f.File)
-		}
-	}
 	return r
+}
+
+func percentage(catches, misses int) float64 {
+	return 100 * float64(catches) / float64(max(catches+misses, 1))
 }
 
 // findings lists the survivors by place.

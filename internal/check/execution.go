@@ -44,7 +44,9 @@ func (t *Trial) execute(ctx context.Context, q Question) (execution, error) {
 	cmd := command(q.Objective, c.Text, q.File)
 	cmd.Script, cmd.Timeout, cmd.Output = steps.marked, c.Timeout, relativeWriter{io.MultiWriter(listeners...), s.Root}
 	cmd.Reports, cmd.AskPytest = t.reportGlobs(q), c.Report == "" && !s.pytestRefuses
-	cmd.FailFast = t.failsFast
+	if t.plantedIn != "" {
+		cmd.Target, cmd.FailFast = t.plantedIn, true
+	}
 	if e.Outcome, err = s.run(ctx, t.change, cmd); err != nil {
 		return e, err
 	}

@@ -28,16 +28,23 @@ func (k *Checker) Strength(ctx context.Context, objs []objectives.Objective, bef
 		return agent.Strength{}, err
 	}
 	chosen, x := plant.Choose(all, strengthFaults), k.Try(k.dress(after), nil).experiment(ctx, strengthTime)
-	commands, err := x.passing(ctx, Questions(objs, k.File), chosen[0].File)
+	commands, err := x.passing(ctx, Questions(objs, k.File), filesOf(chosen))
 	for i := 0; i < len(chosen) && len(commands) > 0 && err == nil; i++ {
 		err = x.plant(ctx, chosen[i], commands...)
 	}
-	strength := agent.Strength{Tried: x.tried(), Caught: x.caught, Survivors: x.findings()}
+	if err == nil {
+		err = x.confirm(ctx)
+	}
+	strength := agent.Strength{Tried: x.tried(), Caught: x.counts[caught], Survivors: x.findings()}
 	switch {
+	case errors.Is(err, errUnsteady):
+		return agent.Strength{Survivors: []objectives.Finding{}, Note: err.Error()}, nil
 	case errors.Is(err, errOutOfTime):
 		strength.Note, err = "the time ran out before every fault was tried", nil
 	case len(commands) == 0:
 		strength.Note = "no command passes with the change, so none could catch a fault"
+	case x.tried() == 0 && x.counts[unclear] > 0:
+		strength.Note = "a failed build could not be told from a failed test"
 	case x.tried() == 0:
 		strength.Note = "no planted fault built"
 	}
@@ -53,12 +60,12 @@ func FaultsIn(before, after tree.Change) (all []plant.Fault) {
 }
 
 // passing returns the distinct `run` commands that pass their control.
-func (x *experiment) passing(ctx context.Context, questions []Question, file string) (commands []Question, err error) {
+func (x *experiment) passing(ctx context.Context, questions []Question, files []string) (commands []Question, err error) {
 	for _, q := range questions {
 		if _, passed := x.pace[q.Invocation()]; passed || q.Criterion.Kind != objectives.Run {
 			continue
 		}
-		r, err := x.control(ctx, q, file)
+		r, err := x.control(ctx, q, files...)
 		if err != nil {
 			return nil, err
 		}

@@ -19,8 +19,8 @@ type Trial struct {
 	// questions are all that may be asked, so that one execution can look for every one of their patterns.
 	questions  []Question
 	executions map[string][]execution
-	// failsFast means that only the first failure is of interest.
-	failsFast bool
+	// plantedIn is the file that an experiment has changed, if one has. Only the first failure is then of interest.
+	plantedIn string
 }
 
 // Try starts a trial of a change, in which those questions, or the same criteria on other files, may be asked.

@@ -44,6 +44,8 @@ type Evidence struct {
 	Rewritten []string
 	// Planted identifies all the faults from which some were planted. It is empty if none were.
 	Planted string
+	// PlantedIn lists the files in which they were.
+	PlantedIn []string
 }
 
 // Counts are the numbers of tests that passed and failed. A skipped test is in neither.

@@ -88,3 +88,18 @@ func TestChangedKeepsToTheLinesThatChanged(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestReadings(t *testing.T) {
+	for _, c := range []struct {
+		file, text, source string
+		want               int
+	}{
+		{"test_a.py", "import a  # in 'a.py'\nassert '<' in open('src/a.py').read()\ninspect.getsource(a)", "src/a.py", 2},
+		{"a.test.ts", "import { f } from './a.ts';\nimport {\n  g,\n} from './a.ts';\nreadFileSync(`${dir}/a.ts`);", "a.ts", 1},
+		{"a_test.go", "func TestA(t *testing.T) { os.ReadFile(\"testdata/b.go\") }", "a.go", 0},
+	} {
+		if got := Readings(c.file, c.text+"\n", c.source); got != c.want {
+			t.Errorf("%s has %d readings, want %d", c.file, got, c.want)
+		}
+	}
+}

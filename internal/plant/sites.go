@@ -2,6 +2,7 @@ package plant
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"goal-lsp/internal/lazyregexp"
@@ -39,6 +40,11 @@ var (
 func Knows(file, clean string) bool {
 	lang := source.LanguageOf(file, clean)
 	return lang.IsProgram() && lang != source.Shell || path.Ext(file) == ".php" || path.Ext(file) == ".lua"
+}
+
+// MayNotBuild reports whether a compiler or a type checker stands between the file and its tests.
+func MayNotBuild(file string) bool {
+	return !slices.Contains([]string{"", ".py", ".pyw", ".js", ".jsx", ".mjs", ".cjs", ".rb", ".rake", ".php", ".lua"}, path.Ext(file))
 }
 
 // Harmless returns the text with a comment added, which makes it build again and changes nothing else.

@@ -16,7 +16,7 @@ var (
 		`(pylint: ?disable(?:-next)?|shellcheck disable|rubocop: ?(?:disable|todo)|hadolint ignore)[= ]+([\w, /-]+)`,
 		`((?:es|ox|style|markdown)lint-disable(?:-next-line|-line)?|tslint:disable|swiftlint:disable|yamllint disable)((?:,? [@\w][\w/-]*)*)`,
 		`(@ts-(?:ignore|nocheck|expect-error)|(?:biome|deno-lint|prettier)-ignore|(?:istanbul|c8|v8) ignore|lint:(?:file-)?ignore|` +
-			`#?nosec|nosemgrep|pragma: no cover|mypy: ignore-errors|pylint: skip-file|revive:disable|cppcheck-suppress|` +
+			`#?nosec|nosemgrep|pragma: no (?:cover|mutate)|mypy: ignore-errors|pylint: skip-file|revive:disable|cppcheck-suppress|` +
 			`NOSONAR|NOPMD|CHECKSTYLE:OFF|(?:go:|\+)build ignore)\b()`,
 	}, "|") + `)|\b(NOLINT(?:NEXTLINE|BEGIN)?)(?:\(([^)]*)\)|\s*(?:$|\*/))`)
 

@@ -3,6 +3,7 @@ package survey
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -176,6 +177,9 @@ func (s *survey) decide(ctx context.Context, u *use, present *check.Trial, past 
 	}
 	s.warnOfUnseenGoTests(c.ID, measured.Evidence)
 	now := check.Against(c, measured, nil)
+	if u.Since != nil && now.Verdict == objectives.Unmet && now.Value == nil {
+		return s.decideUnplanted(ctx, *u, now, present, past)
+	}
 	if s.base == nil || u.Since != nil || isPersonal(u.Objective) || now.Verdict == objectives.Unknown || now.Verdict == objectives.Met && !s.mayHaveLostTests(now) {
 		return Result{Result: now}, nil
 	}
@@ -193,6 +197,19 @@ func (s *survey) decide(ctx context.Context, u *use, present *check.Trial, past 
 		return r, nil
 	}
 	return s.answeredByChangedFiles(u, r), nil
+}
+
+// decideUnplanted is for an experiment whose command fails as it is. That failure may be old, as any command's may.
+func (s *survey) decideUnplanted(ctx context.Context, u use, failure objectives.Result, present *check.Trial, past func() (*check.Trial, error)) (Result, error) {
+	plain := *u.Criterion
+	plain.Kind, u.Criterion, u.Since = objectives.Run, &plain, nil
+	r, err := s.decide(ctx, &u, present, past)
+	if err != nil || !r.Old {
+		return Result{Result: failure}, err
+	}
+	r.Kind = failure.Kind
+	s.note(&s.report.Warnings, fmt.Sprintf("%s planted no faults, since its command fails, as it did at %s.", plain.ID, s.Since))
+	return r, nil
 }
 
 // answeredByChangedFiles leaves a failure divisible only if each finding lies in a file that this check, in whichever

@@ -138,7 +138,9 @@ func (r Report) Problems() []Problem {
 				continue
 			}
 			whole := Problem{File: file.Path, ID: c.ID, Message: cmp.Or(c.Reason, string(c.Verdict)), Fails: c.Fails, Hidden: c.Hidden, Undecided: c.Undecided()}
-			if len(c.Findings) == 0 || c.TimedOut || c.Verdict == objectives.Unknown && c.Kind.IsCommand() {
+			// Survivors do not say what share was caught, or what was wanted.
+			isShare := c.Kind == objectives.Catches && c.Value != nil
+			if len(c.Findings) == 0 || c.TimedOut || isShare || c.Verdict == objectives.Unknown && c.Kind.IsCommand() {
 				if c.Kind.IsCommand() && c.Value == nil {
 					whole.Output = c.Output
 				}

@@ -53,7 +53,7 @@ func sideOf(r objectives.Result, file string) side {
 			}
 		}
 	}
-	s.passes = (r.Verdict == objectives.Met || r.Value != nil) && !s.readable()
+	s.passes = (r.Verdict == objectives.Met || r.Value != nil || nothingToPlant(r)) && !s.readable()
 	return s
 }
 

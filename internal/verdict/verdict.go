@@ -68,6 +68,8 @@ func answer(a Answer, why string, args ...any) Comparison {
 // Compare says how now stands to was, given what changed between them.
 func Compare(c objectives.Criterion, was, now objectives.Result, change Change) Comparison {
 	wasMet, nowMet := was.Verdict == objectives.Met, now.Verdict == objectives.Met
+	// Nothing to plant is as good as met, unless the other result has a share that fell short.
+	wasMet, nowMet = wasMet || nothingToPlant(was) && now.Value == nil, nowMet || nothingToPlant(now) && (was.Value == nil || wasMet)
 	stoppedEarly := now.Evidence != nil && !now.Evidence.Ended
 	if nowMet && now.Blind && (wasMet && !was.Blind || was.TestsFailed || was.Unbuilt && stoppedEarly) {
 		return answer(Worse, "no longer runs any test to its end")
@@ -88,6 +90,10 @@ func Compare(c objectives.Criterion, was, now objectives.Result, change Change) 
 		return with(answer(Better, "is met"))
 	case wasMet && p.failsOnlyByFlakes():
 		return with(answer(CannotTell, "fails, but only where it is flaky"))
+	case wasMet && isOtherSample(was, now):
+		return Comparison{Answer: CannotTell, Why: "fell short, but on another sample of faults", Cure: "add a test for one that survives"}
+	case isOtherSample(was, now):
+		return answer(Same, "")
 	case wasMet && c.Kind == objectives.Improve:
 		return answer(Worse, "does not improve on the best")
 	case wasMet && now.Unbuilt:

@@ -62,6 +62,8 @@ func Name(c objectives.Criterion) string {
 	switch {
 	case !strings.HasPrefix(c.ID, objectives.Personal+"/") && !numberedID.MatchString(c.ID):
 		return c.ID
+	case c.Kind == objectives.Catches:
+		return "the strength of `" + text.OneLine(c.Text, 40) + "`"
 	case c.Kind.IsCommand():
 		return "`" + text.OneLine(c.Text, 40) + "`"
 	}
