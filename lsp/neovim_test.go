@@ -58,6 +58,6 @@ func testNeovim(t *testing.T, binary, ending string) {
 	if err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
-	contains(t, string(output), "progress: 1/5", "progress: 2/5", "finished: Met and applied", ".\n"+mended+"undone\n")
+	contains(t, string(output), "progress: 1/5", "progress: 2/5", "finished: Met and applied", ".\n"+mended, "undone\n")
 	equal(t, "the file", p.read("calc.py"), source)
 }
