@@ -16,7 +16,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PREFIX ?= $(HOME)/.local
 ARCHIVE = goal-lsp-$(shell go env GOOS)-$(shell go env GOARCH).tar.gz
 
-.PHONY: build install dist tools packages lint test test-go test-editors demo bench bench-locate bench-quality clean
+.PHONY: build install dist tools packages lint test test-go test-editors demo bench bench-locate bench-strength bench-quality clean
 
 build:
 	@scripts/require.sh go $(firstword $(CC))
@@ -77,6 +77,9 @@ bench: tools build
 
 bench-locate: tools build
 	$(MAKE) -C bench locate
+
+bench-strength: tools build
+	$(MAKE) -C bench strength
 
 bench-quality: tools
 	go run ./bench/quality -data "$(DATA)" -results .tools/quality.jsonl $(FLAGS)

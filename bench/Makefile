@@ -7,13 +7,15 @@ export PATH := $(TOOLS)/bin:$(PATH)
 AIDER := 0.86.2
 EFM := v0.0.57
 GOPLS := v0.23.0
+GREMLINS := v0.6.0
+MUTMUT := 3.10.0
 
 # The test runners of the replayed repositories.
 PYTEST := 8.3.5
 VITEST := 3.2.4
 RUNNERS := $(TOOLS)/replay/runners
 
-.PHONY: cost locate peers
+.PHONY: cost locate strength peers
 
 cost: peers
 	$(if $(DATA),,$(error give the tasks that docs/benchmarks.md describes, as DATA=FOLDER))
@@ -31,6 +33,21 @@ $(RUNNERS)/%.installed:
 	python3 -m venv --clear '$(RUNNERS)'
 	'$(RUNNERS)/bin/pip' install --quiet --disable-pip-version-check pytest==$(PYTEST) markupsafe==3.0.2 trio==0.30.0
 	npm install --prefix '$(RUNNERS)' --ignore-scripts vitest@$(VITEST) vite@6.3.5
+	@touch '$@'
+
+strength: $(PEERS)/gremlins-$(GREMLINS).installed $(PEERS)/mutmut-$(MUTMUT).installed
+	@../scripts/require.sh git tar
+	cd .. && PATH='$(PEERS)/bin:$(PEERS)/mutmut/bin':"$$PATH" go run ./bench/strength $(FLAGS)
+
+$(PEERS)/gremlins-%.installed:
+	GOBIN='$(PEERS)/bin' go install -ldflags '-s -w' github.com/go-gremlins/gremlins/cmd/gremlins@$(GREMLINS)
+	@touch '$@'
+
+# The projects' tests run in this environment too.
+$(PEERS)/mutmut-%.installed:
+	@../scripts/require.sh python3
+	python3 -m venv --clear '$(PEERS)/mutmut'
+	'$(PEERS)/mutmut/bin/pip' install --quiet --disable-pip-version-check mutmut==$(MUTMUT) pytest==$(PYTEST) freezegun==1.5.1
 	@touch '$@'
 
 peers: $(PEERS)/aider-$(AIDER).installed $(PEERS)/micro-agent.installed $(PEERS)/go-$(EFM)-$(GOPLS).installed
