@@ -54,7 +54,7 @@ func TestJudging(t *testing.T) {
 			outcome: "exhausted", iterations: list("discarded: personal/j is no longer met"), delivers: "j", spends: "judge generate judge confirm"},
 		{name: "one does not, nor does it lower the bar", objective: criteria(tests, lint, opinion), world: world{start: "j", review: "never", replies: list("t j!", "t u", "t u j")},
 			outcome: "met", iterations: list("kept: personal/t is met", "discarded: personal/j is no longer met", "kept"), delivers: "t u j", spends: "-"},
-		{name: "a judge that fails cannot vouch for what held", objective: criteria(tests, opinion), world: world{start: "j", replies: list("t j"), intercept: failingCall(3, errBroken)},
+		{name: "a judge that fails cannot speak for what held", objective: criteria(tests, opinion), world: world{start: "j", replies: list("t j"), intercept: failingCall(3, errBroken)},
 			outcome: "failed", iterations: list("discarded"), delivers: "j", spends: "judge generate judge"},
 		{name: "a judged guard holds", objective: criteria("{id: a, match: aa}"), guard: criteria(opinion), world: world{start: "j", review: "never", replies: list("aa", "aa j")},
 			outcome: "met", iterations: list("discarded: team/j", "kept"), delivers: "aa j", spends: "judge generate judge generate judge"},

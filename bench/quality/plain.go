@@ -37,7 +37,7 @@ func selfReviewArm(ctx context.Context, t *trial) (result, error) {
 			break
 		}
 		critique, err := t.model.Complete(ctx, agent.Prompt{Role: agent.Reviewer, System: plainSystem, ReplyTokens: 300,
-			User: t.exhibit(r.Text) + "Critique this code in at most 100 words. Will it pass the tests?"})
+			User: t.shown(r.Text) + "Critique this code in at most 100 words. Will it pass the tests?"})
 		if err != nil {
 			return r, err
 		}
@@ -74,7 +74,7 @@ func resampleArm(ctx context.Context, t *trial) (result, error) {
 
 func (t *trial) canSpend() bool { return t.model.transcript.tokens() < *tokens }
 
-func (t *trial) exhibit(source string) string {
+func (t *trial) shown(source string) string {
 	layout := t.Layout()
 	return fmt.Sprintf("%s:\n```%s\n%s```\n\n%s:\n```%[2]s\n%[5]s```\n\n", layout.Test, t.Language, t.visible, layout.Source, source)
 }
@@ -82,7 +82,7 @@ func (t *trial) exhibit(source string) string {
 func (t *trial) fixPrompt(source, feedback string) agent.Prompt {
 	return agent.Prompt{
 		Role: agent.Generator, System: plainSystem, ReplyTokens: 1024 + len(source)/2,
-		User: t.exhibit(source) + feedback + fmt.Sprintf(fixRequest, t.Layout().Source),
+		User: t.shown(source) + feedback + fmt.Sprintf(fixRequest, t.Layout().Source),
 	}
 }
 

@@ -18,10 +18,10 @@ step("Set up model offers an installed agent first, and saves it once it is logg
   const offered = await code.page.locator(".quick-input-list .monaco-list-row").allInnerTexts();
   assert.match(offered[0], /Claude Code.*its own login/s);
   assert.match(offered[1], /OpenAI/);
-  await picture("thirteen-set-up");
+  await picture("agent-set-up");
   await code.pick("Claude Code");
   await code.dialog("Not logged in").waitFor();
-  await picture("thirteen-set-up-logged-out");
+  await picture("agent-set-up-logged-out");
   putAgentIn("");
   await code.dialog().getByRole("button", { name: "Try again" }).click();
   await code.dismiss("Claude Code answered");
@@ -34,18 +34,18 @@ step("a spent quota is told in the agent's words, and the retry shows its activi
   await code.openFile("task.txt");
   await code.command("Goal: Fix with model");
   await code.see("exceed your account's rate limit");
-  await picture("thirteen-quota");
+  await picture("agent-quota");
   putAgentIn("held");
   await code.respond("exceed your account's rate limit", "Retry");
 
   const activity = /echo \$\W?\(zap\) %\{6\*7\} \[a\] ?\(command:b\)/;
   await code.progress(activity).waitFor();
   await code.row(activity).waitFor();
-  await picture("thirteen-working");
+  await picture("agent-working");
   await code.progress().click();
   await code.see(activity);
   assert.equal(await code.toast(activity).getByRole("link").count(), 0);
-  await picture("thirteen-notification");
+  await picture("agent-notification");
   putAgentIn("");
   await code.dismiss("task.txt · Met");
 });
@@ -55,7 +55,7 @@ step("a missing agent offers Set up model, where an endpoint takes its place", a
   await code.command("Goal: Discard");
   await code.command("Goal: Fix with model");
   await code.see(/task\.txt.*Claude Code/);
-  await picture("thirteen-missing");
+  await picture("agent-missing");
   await code.respond(/task\.txt.*Claude Code/, "Set up model");
   await code.pick("Another OpenAI-compatible server…");
   await code.answer("The API's address", `${model.origin}/v1`);

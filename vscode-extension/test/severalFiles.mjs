@@ -63,12 +63,12 @@ step("from a file that is not at fault, Make the tests pass finds two that are, 
   call.say(changeOf(mended));
   await code.see("Met, and ready to review: 2 files changed");
   await code.row(/tax\.py.*modified/).waitFor();
-  await picture("twelve-offer");
+  await picture("files-offer");
   await code.respond("2 files changed", "Review 2 files");
   await code.diffLists("discount.py", "tax.py");
   await code.added(/\*\s20/).waitFor();
   await code.titleButton("Discard").waitFor();
-  await picture("twelve-two-files");
+  await picture("files-two-files");
   await diskHas(shop);
 });
 
@@ -86,7 +86,7 @@ step("Apply all changes and saves files that were not open, and one undo takes b
   await review().waitFor({ state: "detached" });
   await code.hasText(mended["discount.py"]);
   await code.row(/Run \d+.*met/).waitFor();
-  await picture("twelve-applied");
+  await picture("files-applied");
   await undoTo(shop["discount.py"]);
   await code.saveAll();
   await diskHas(shop);
@@ -110,7 +110,7 @@ step("a conflict in one file is named, and nothing is replaced until the user ag
   await code.tab("conflicts in tax.py").waitFor();
   await code.titleButton("Apply all").click();
   await code.dialog(/Replace all of 2 files.*changed in tax\.py/).waitFor();
-  await picture("twelve-conflict");
+  await picture("files-conflict");
   await diskHas(shop);
   await code.dialog().getByRole("button", { name: "Replace" }).click();
   await diskHas(mended);
@@ -132,7 +132,7 @@ step("from a test file, a fix to its own source lands unasked, and Show change s
   await code.respond("Met and applied: cart.py changed", "Show change");
   await code.diffLists("cart.py");
   await code.added(/sum\(prices/).waitFor();
-  await picture("twelve-show-change");
+  await picture("files-show-change");
   await code.saveAll();
   await diskHas({ "cart.py": shop["cart.py"] });
 });
@@ -181,7 +181,7 @@ step("a rename that needs other files asks for them, and shows a new and a delet
   (await generation()).say("BLOCKED: the rename needs changes to cart.py and tax.py");
   await code.row("Let it change 3 other files").waitFor();
   await code.see("the rename needs changes");
-  await picture("twelve-widen");
+  await picture("files-widen");
   await code.respond("the rename needs changes", "Let it change 3 other files");
   (await generation()).say(changeOf(renamed));
   await code.respond("Met, and ready to review: 4 files changed", "Review 4 files");
@@ -189,7 +189,7 @@ step("a rename that needs other files asks for them, and shows a new and a delet
   await code.row(/tax\.py.*deleted/).waitFor();
   await code.page.setViewportSize({ width: 1280, height: 1000 });
   await code.diffLists("cart.py", "receipt.py", "tax.py D", "vat.py A");
-  await picture("twelve-rename");
+  await picture("files-rename");
   await code.page.setViewportSize({ width: 1280, height: 760 });
   await diskHas(unnamed);
 });
@@ -199,10 +199,10 @@ step("the rename lands whole, and one undo brings the deleted file back and remo
   await diskHas(renamed);
   await review().waitFor({ state: "detached" });
   await code.hasText(renamed["receipt.py"]);
-  await picture("twelve-renamed");
+  await picture("files-renamed");
   await undoTo(shop["receipt.py"]);
   await diskHas({ "tax.py": mended["tax.py"], "vat.py": null });
-  await picture("twelve-rename-undone");
+  await picture("files-rename-undone");
   await code.saveAll();
   await diskHas(unnamed);
 });
