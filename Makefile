@@ -58,8 +58,9 @@ lint: tools build packages
 test:
 	$(MAKE) --jobs=3 $(if $(filter output-sync,$(.FEATURES)),--output-sync) test-editors test-go lint
 
+# Some tests run make, and must not inherit this one's flags.
 test-go: tools
-	go test -race -timeout 30m ./...
+	MAKEFLAGS= MAKELEVEL= go test -race -timeout 30m ./...
 
 test-editors: tools build packages
 	$(MAKE) -C vscode-extension test

@@ -5,6 +5,9 @@ local server = require("goal.server")
 
 local M = {}
 
+-- Counts the requests, so that a preview which arrives after a later one is not shown.
+local requests = 0
+
 function M.close()
   scratch.close_named("preview")
 end
@@ -32,12 +35,14 @@ end
 ---@param command "goal.apply"|"goal.restore"
 ---@param candidate? { run: integer?, iteration: integer? } Defaults to the offer.
 function M.deliver(source, command, candidate)
+  requests = requests + 1
   server.execute(source, command, candidate, M.close)
 end
 
 ---@param source integer
 ---@param candidate? { run: integer? }
 function M.discard(source, candidate)
+  requests = requests + 1
   server.execute(source, "goal.discard", candidate, function()
     M.close()
     message.say("Discarded. It is still in :Goal history.")
@@ -124,11 +129,13 @@ end
 ---@param source integer
 ---@param candidate? { run: integer?, iteration: integer? } Defaults to the offer.
 function M.open(source, candidate)
+  requests = requests + 1
+  local own = requests
   server.execute(source, "goal.preview", candidate, function(preview)
     M.close()
     -- By then the windows of an earlier preview have gone.
     vim.schedule(function()
-      if vim.api.nvim_buf_is_loaded(source) then
+      if own == requests and vim.api.nvim_buf_is_loaded(source) then
         show(source, preview)
       end
     end)
