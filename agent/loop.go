@@ -144,6 +144,8 @@ func (l *loop) mustEnd() error {
 		return budgetError{"iterations", budget.Iterations}
 	case spent != nil:
 		return spent
+	case l.needsTestsOutOfScope():
+		return ending{Blocked, "only more tests can meet it, and this run may not write any: run it on the test file, or give it `edit` and `allow: [tests]`"}
 	case l.repeats >= 2:
 		return ending{Stalled, "the model repeated itself twice in a row"}
 	case l.sinceWin >= budget.Patience:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"goal-lsp/internal/source"
 	"goal-lsp/internal/tree"
 	"goal-lsp/internal/verdict"
 	"goal-lsp/objectives"
@@ -35,4 +36,17 @@ func (l *loop) backedByNewTests(ctx context.Context) bool {
 		was, now := find(l.baseline, c.ID), find(results, c.ID)
 		return c.Kind == objectives.Run && !now.TimedOut && !l.control.repeats[c.ID].Unsteady && verdict.FailsAnew(was, now)
 	})
+}
+
+// needsTestsOutOfScope reports whether all that is unmet is a share of planted faults, in a run that can change only their source.
+func (l *loop) needsTestsOutOfScope() bool {
+	unmet := l.brief.where(func(c criterion) bool {
+		return isPursued(c) && !c.Optional && find(l.best.Criteria, c.ID).Verdict != objectives.Met
+	})
+	needsOtherWork := func(c criterion) bool { return planted(find(l.best.Criteria, c.ID)) == "" || c.In != "" }
+	if len(unmet) == 0 || slices.ContainsFunc(unmet, needsOtherWork) || l.rules().IsWide() {
+		return false
+	}
+	file, clean := l.brief.File, l.best.text()
+	return !source.HoldsTests(file, clean) && source.LanguageOf(file, clean) != source.Rust
 }

@@ -15,7 +15,9 @@ local_server_pid=
 # Usage: start_local_model TOOLS SCRATCH
 # Keeps programs and models in TOOLS and logs in SCRATCH. Exports OPENAI_BASE_URL and GOAL_MODEL.
 start_local_model() {
-  local tools=$1 scratch=$2 ollama hf model name plan unavailable=
+  local tools scratch=$2 ollama hf model name plan unavailable=
+  # Ollama refuses to import from a path that passes through a link.
+  tools=$(mkdir -p "$1" && cd "$1" && pwd -P)
   ollama=$(find_or_install ollama 'ollama=*=cpu*')
   start_server
 

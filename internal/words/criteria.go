@@ -80,7 +80,7 @@ func Verdict(r objectives.Result) string {
 	case r.Verdict == objectives.Met && r.Blind:
 		return "passes, but proves nothing about this file"
 	case r.Value != nil && r.Kind == objectives.Catches:
-		return fmt.Sprintf("catches %d%% of planted faults", int(*r.Value))
+		return fmt.Sprintf("%d%% caught", int(*r.Value))
 	case r.Score > 0:
 		return fmt.Sprintf("scored %d of 5", r.Score)
 	case r.Tests != nil && r.Tests.Passed+r.Tests.Failed > 0 && (r.Tests.Failed > 0) == (r.Verdict != objectives.Met):
