@@ -16,7 +16,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PREFIX ?= $(HOME)/.local
 ARCHIVE = goal-lsp-$(shell go env GOOS)-$(shell go env GOARCH).tar.gz
 
-.PHONY: build install dist tools packages lint test test-go test-editors demo bench bench-locate bench-strength bench-quality clean
+.PHONY: build install dist tools lint test test-go test-editors demo bench bench-locate bench-strength bench-quality clean
 
 build:
 	@scripts/require.sh go $(firstword $(CC))
@@ -45,7 +45,7 @@ tools:
 	@scripts/require.sh $(PROGRAMS:%=.tools/bin/%) $(BUILDERS:%=.tools/bin/%) .tools/bin/pytest
 
 # The examples are left out of the check: their objectives fail on purpose.
-lint: tools build packages
+lint: tools build
 	.tools/bin/golangci-lint run ./...
 	CGO_ENABLED=0 GOOS=windows go vet ./...
 	CGO_ENABLED=0 GOOS=darwin go vet ./...
@@ -54,20 +54,15 @@ lint: tools build packages
 	$(MAKE) -C vscode-extension lint
 	GOAL_DB=:memory: bin/goal-lsp check .ci $(filter-out examples bin dist,$(wildcard *))
 
-# The parts run side by side, since the editors' tests spend much of their time waiting.
-test:
-	$(MAKE) --jobs=3 $(if $(filter output-sync,$(.FEATURES)),--output-sync) test-editors test-go lint
+test: lint test-go test-editors
 
 # Some tests run make, and must not inherit this one's flags.
 test-go: tools
 	MAKEFLAGS= MAKELEVEL= go test -race -timeout 30m ./...
 
-test-editors: tools build packages
+test-editors: tools build
 	$(MAKE) -C vscode-extension test
 	$(MAKE) -C nvim-plugin test
-
-packages: tools
-	$(MAKE) -C vscode-extension node_modules/.package-lock.json
 
 demo: build
 	@scripts/demo.sh

@@ -3,15 +3,19 @@ package lsp
 import (
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"time"
 
 	"go.lsp.dev/protocol"
 )
 
-// reopenGrace is how long a run outlives the close of its file. An editor reloads a file by closing and opening it,
-// and reports a rename only after the close.
-const reopenGrace = time.Second
+// reopenGrace is how long a run outlives the close of its file, since an editor reloads a file by closing and opening it.
+// A rename is reported only after the close, so the run on a file that has gone gets renameGrace.
+const (
+	reopenGrace = time.Second
+	renameGrace = 5 * time.Second
+)
 
 var errClosed = errors.New("the file was closed")
 
@@ -33,10 +37,14 @@ func (s *server) DidClose(_ context.Context, params *protocol.DidCloseTextDocume
 	s.stopJobs(d, delivering, evaluating, onSave)
 	run := s.snapshot(d).run()
 	waitAndClose := func() {
+		grace := reopenGrace
+		if _, err := os.Lstat(path); err != nil {
+			grace = renameGrace
+		}
 		select {
 		case <-closing:
 		case <-run.done:
-		case <-time.After(reopenGrace):
+		case <-time.After(grace):
 		}
 		s.closeForGood(d, closing)
 	}

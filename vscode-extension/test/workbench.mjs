@@ -93,11 +93,19 @@ export class Workbench {
 
   /** Toasts hide themselves after a while, so notifications are read in their centre. */
   async see(message) {
+    let looks = 0;
     await until(`a notification says ${message}`, async () => {
       if (!(await this.#centre.isVisible())) {
         await this.page.locator('[id="status.notifications"]').click();
       }
-      return this.toast(message).isVisible();
+      if (await this.toast(message).isVisible()) {
+        return true;
+      }
+      // One that arrives in a full centre lies above what is drawn, until the centre is opened again.
+      if (++looks % 20 === 0) {
+        await this.#closeCentre("hide");
+      }
+      return false;
     });
   }
 
