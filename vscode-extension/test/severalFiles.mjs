@@ -133,8 +133,7 @@ step("from a test file, a fix to its own source lands unasked, and Show change s
   await code.diffLists("cart.py");
   await code.added(/sum\(prices/).waitFor();
   await picture("files-show-change");
-  // VS Code gives an edited file its tab a moment later, and Save All passes over one with none.
-  await code.page.locator(".tab.dirty", { hasText: "cart.py" }).waitFor();
+  await code.unsaved.waitFor();
   await code.saveAll();
   await diskHas({ "cart.py": shop["cart.py"] });
 });

@@ -70,6 +70,7 @@ export class Workbench {
     this.keyboard = page.keyboard;
     this.#centre = page.locator(".notifications-center.visible");
     this.fileSection = page.locator(".sidebar .pane").first();
+    this.unsaved = page.locator('.activitybar .badge[aria-label*="unsaved"]').filter({ visible: true });
     this.input = page.locator(".quick-input-box input");
     this.editor = page.locator(".editor-group-container.active .editor-instance");
   }
@@ -195,8 +196,12 @@ export class Workbench {
     );
   }
 
+  /** A file that is edited unseen gets its tab a moment later, and Save All passes over one with none. */
   async saveAll() {
-    await this.command("File: Save All Files");
+    await insist("every file is saved", async (limit) => {
+      await this.command("File: Save All Files");
+      await this.unsaved.waitFor({ state: "detached", ...limit });
+    });
     await this.isSaved();
   }
 
