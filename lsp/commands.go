@@ -26,54 +26,65 @@ type call struct {
 	uri string
 }
 
-type command func(s *server, c call, argument []byte) (any, error)
-
-var commands = map[string]command{
-	"goal.set":       taking((*server).set),
-	"goal.update":    taking((*server).update),
-	"goal.clear":     taking((*server).clear),
-	"goal.status":    taking((*server).statusCommand),
-	"goal.share":     taking((*server).share),
-	"goal.note":      taking((*server).note),
-	"goal.trust":     taking((*server).trust),
-	"goal.approvals": taking((*server).approvals),
-	"goal.open":      taking((*server).open),
-	"goal.run":       taking((*server).run),
-	"goal.resume":    taking((*server).resume),
-	"goal.stop":      taking((*server).stop),
-	"goal.evaluate":  taking((*server).evaluate),
-	"goal.preview":   taking((*server).preview),
-	"goal.apply":     taking((*server).apply),
-	"goal.discard":   taking((*server).discard),
-	"goal.history":   taking((*server).history),
-	"goal.restore":   taking((*server).restore),
-	"goal.report":    taking((*server).report),
-
-	"goal.workspaceStatus":  taking((*server).workspaceStatus),
-	"goal.checkWorkspace":   taking((*server).checkWorkspace),
-	"goal.fixWorkspace":     taking((*server).fixWorkspace),
-	"goal.stopWorkspace":    taking((*server).stopWorkspace),
-	"goal.previewWorkspace": taking((*server).previewWorkspace),
-	"goal.applyWorkspace":   taking((*server).applyWorkspace),
-	"goal.discardWorkspace": taking((*server).discardWorkspace),
+// A command is a method, and what its "uri" may name.
+type command struct {
+	about   subject
+	execute func(s *server, c call, argument []byte) (any, error)
 }
 
-// takeFolders lists the commands on a file for which a folder will do too.
-var takeFolders = []string{"goal.approvals", "goal.trust", "goal.report"}
+type subject int
+
+const (
+	// aFile is followed to its new name if it has been renamed, and aFileAsNamed is not.
+	aFile subject = iota
+	aFileAsNamed
+	aFileOrProject
+	aProject
+)
+
+var commands = map[string]command{
+	"goal.set":       on(aFile, (*server).set),
+	"goal.update":    on(aFile, (*server).update),
+	"goal.clear":     on(aFile, (*server).clear),
+	"goal.status":    on(aFileAsNamed, (*server).statusCommand),
+	"goal.share":     on(aFile, (*server).share),
+	"goal.note":      on(aFile, (*server).note),
+	"goal.trust":     on(aFileOrProject, (*server).trust),
+	"goal.approvals": on(aFileOrProject, (*server).approvals),
+	"goal.open":      on(aFile, (*server).open),
+	"goal.run":       on(aFile, (*server).run),
+	"goal.resume":    on(aFile, (*server).resume),
+	"goal.stop":      on(aFile, (*server).stop),
+	"goal.evaluate":  on(aFile, (*server).evaluate),
+	"goal.preview":   on(aFile, (*server).preview),
+	"goal.apply":     on(aFile, (*server).apply),
+	"goal.discard":   on(aFile, (*server).discard),
+	"goal.history":   on(aFile, (*server).history),
+	"goal.restore":   on(aFile, (*server).restore),
+	"goal.report":    on(aFileOrProject, (*server).report),
+
+	"goal.workspaceStatus":  on(aProject, (*server).workspaceStatus),
+	"goal.checkWorkspace":   on(aProject, (*server).checkWorkspace),
+	"goal.fixWorkspace":     on(aProject, (*server).fixWorkspace),
+	"goal.stopWorkspace":    on(aProject, (*server).stopWorkspace),
+	"goal.previewWorkspace": on(aProject, (*server).previewWorkspace),
+	"goal.applyWorkspace":   on(aProject, (*server).applyWorkspace),
+	"goal.discardWorkspace": on(aProject, (*server).discardWorkspace),
+}
 
 func commandNames() []string {
 	return append([]string{agentsCommand}, slices.Sorted(maps.Keys(commands))...)
 }
 
-// taking decodes a command's argument into the type that its method takes.
-func taking[T any](method func(*server, call, T) (any, error)) command {
-	return func(s *server, c call, argument []byte) (any, error) {
+// on makes a command that decodes its argument into the type that its method takes.
+func on[T any](about subject, method func(*server, call, T) (any, error)) command {
+	return command{about, func(s *server, c call, argument []byte) (any, error) {
 		var args T
 		if err := json.Unmarshal(argument, &args); err != nil {
 			return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "bad argument: %s", explainArgument(err))
 		}
 		return method(s, c, args)
-	}
+	}}
 }
 
 // explainArgument names the field, where the decoder would name our types.
@@ -88,8 +99,8 @@ func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCom
 	if params.Command == agentsCommand {
 		return json.Marshal(installedAgents())
 	}
-	execute := commands[params.Command]
-	if execute == nil {
+	command, known := commands[params.Command]
+	if !known {
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "there is no command %q", params.Command)
 	}
 	var target struct{ URI string }
@@ -97,14 +108,14 @@ func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCom
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, `%s takes one object, with the file's "uri"`, params.Command)
 	}
 	s.awaitRenames()
-	c, err := s.callOf(ctx, params.Command, target.URI)
+	c, err := s.callOf(ctx, command.about, target.URI)
 	if err != nil {
 		return nil, refusalOf(err)
 	}
 	if c.project == nil {
 		defer s.outdate(c.document) // Even a refusal may follow a change: goal.set keeps an objective whose run cannot start.
 	}
-	answer, err := execute(s, c, plainJSON(params.Arguments[0]))
+	answer, err := command.execute(s, c, plainJSON(params.Arguments[0]))
 	if errors.As(err, new(*runner.UntrustedError)) {
 		return nil, s.approvalRefusal(ctx, c.document, err)
 	}
@@ -115,14 +126,14 @@ func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCom
 }
 
 // callOf finds what a command is about.
-func (s *server) callOf(ctx context.Context, name, spelled string) (c call, err error) {
+func (s *server) callOf(ctx context.Context, about subject, spelled string) (c call, err error) {
 	c = call{ctx: ctx, uri: spelled}
 	switch {
-	case strings.Contains(strings.ToLower(name), "workspace"), slices.Contains(takeFolders, name) && isFolder(spelled):
+	case about == aProject, about == aFileOrProject && isFolder(spelled):
 		if c.project, err = s.projectAt(spelled); err == nil {
 			c.document = c.project.home
 		}
-	case name == "goal.status":
+	case about == aFileAsNamed:
 		c.document, err = s.document(spelled)
 	default:
 		c.document, err = s.document(s.followMove(spelled))
