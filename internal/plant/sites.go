@@ -29,10 +29,6 @@ var (
 	idleBlock = lazyregexp.New(`^\s*(?:if (?:\w+\.)?TYPE_CHECKING\b|if __name__ ==|if \(import\.meta\.vitest\)|(?:export )?interface \w|` +
 		`#\[(?:cfg\((?:all\()?test\b|(?:\w+::)*test\b)|(?:async )?def test_|@(?:\w+\.)?overload\b)`)
 	excused = lazyregexp.New(`pragma: no (?:cover|mutate)|(?:istanbul|[cv]8) ignore next`)
-
-	// A statement goes on from a line that ends like unfinished, or to a line that starts like resumed.
-	unfinished = lazyregexp.New(`(?:[-=+*/|&.,\\?(\[]|=>|\belse)\s*$`)
-	resumed    = lazyregexp.New(`^\s*[.?:|&+{]`)
 )
 
 // Knows reports whether faults can be planted in the file's language. Shell scripts are left out: one that skips a line
@@ -49,13 +45,7 @@ func MayNotBuild(file string) bool {
 
 // Harmless returns the text with a comment added, which makes it build again and changes nothing else.
 func Harmless(file, clean, comment string) string {
-	marker := "//"
-	switch source.LanguageOf(file, clean) {
-	case source.Python, source.Ruby:
-		marker = "#"
-	case source.SQL:
-		marker = "--"
-	}
+	marker := source.LanguageOf(file, clean).CommentMarker()
 	if ext := path.Ext(file); ext == ".vue" || ext == ".svelte" || ext == ".php" && strings.Contains(clean, "?>") {
 		return clean + "\n" // The end of such a file is not code.
 	}
@@ -88,17 +78,16 @@ func sites(file, clean string) []site {
 		}
 	}
 	var all []site
-	var open []byte
+	var open source.Brackets
 	for i, next := 0, 0; i < len(code); i++ {
 		l, d := code[i], around[code[i].Number]
 		if i >= next {
 			if next = i + idleLines(code[i:]); next == i && d.Kind != source.Test {
-				inBlock := len(open) == 0 || open[len(open)-1] == '{' && lang != source.Python && lang != source.Ruby
-				standsAlone := d.Kind == source.Function && d.Header < l.Number && inBlock && isWhole(code, i)
+				standsAlone := d.Kind == source.Function && d.Header < l.Number && !open.InList(lang) && source.IsWholeStatement(code, i)
 				all = append(all, site{l, lang, d.Path, standsAlone})
 			}
 		}
-		open = bracketsAfter(open, l.Code)
+		open.Read(l.Code, lang)
 	}
 	return all
 }
@@ -127,28 +116,4 @@ func idleLines(code []source.Line) int {
 		open += depth(code[n])
 	}
 	return n
-}
-
-// isWhole reports whether a line neither goes on from the one above nor to the one below.
-func isWhole(code []source.Line, i int) bool {
-	l := code[i]
-	return !l.Continued && !resumed.MatchString(l.Code) && source.Nesting(l.Code) == 0 && !isUnfinished(l) && (i == 0 || !isUnfinished(code[i-1])) &&
-		(i+1 == len(code) || !code[i+1].Continued && !resumed.MatchString(code[i+1].Code))
-}
-
-func isUnfinished(l source.Line) bool {
-	code := strings.TrimSpace(l.Code)
-	return unfinished.MatchString(code) && !strings.HasSuffix(code, "++") && !strings.HasSuffix(code, "--")
-}
-
-func bracketsAfter(open []byte, code string) []byte {
-	for _, b := range []byte(code) {
-		switch b {
-		case '(', '[', '{':
-			open = append(open, b)
-		case ')', ']', '}':
-			open = open[:max(len(open)-1, 0)]
-		}
-	}
-	return open
 }

@@ -5,15 +5,11 @@ import (
 	"strings"
 	"unicode"
 
-	"goal-lsp/internal/lazyregexp"
 	"goal-lsp/internal/source"
 	"goal-lsp/internal/text"
 )
 
 type line = source.Line
-
-var importLine = lazyregexp.New(`^\s*(?:import\b|from \S+ import\b|(?:pub )?use |extern crate |#\s*include\b|using [\w. =:]+;|` +
-	`require(?:_relative)?[ (]"|(?:source|\.) +["$./\w]|(?:const|let|var) [^=]+= require\()`)
 
 func folded(l line) string  { return strings.Join(strings.Fields(l.Raw), " ") }
 func hasWords(l line) bool  { return strings.ContainsFunc(l.Raw, unicode.IsLetter) }
@@ -39,14 +35,8 @@ func linesOf(d source.Declaration, lines []line) []line { return lines[d.First-1
 
 // withoutImports drops the imports, however many lines they take, and blank lines.
 func withoutImports(lines []line, lang source.Language) []line {
-	depth := 0
-	return filter(lines, func(l line) bool {
-		if depth > 0 || lang.IsProgram() && importLine.MatchString(l.Code) {
-			depth += source.Nesting(l.Code)
-			return false
-		}
-		return l.HasText()
-	})
+	_, rest := source.SplitImports(lines, lang)
+	return filter(rest, line.HasText)
 }
 
 // outside returns the lines that lie in none of the declarations, which are in the order of an outline.

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"goal-lsp/internal/source"
 )
@@ -136,7 +135,7 @@ func shortName(d source.Declaration) string { return d.Name[strings.LastIndexAny
 func wordsOf(lines []line) map[string]bool {
 	words := map[string]bool{}
 	for _, l := range lines {
-		for word := range strings.FieldsFuncSeq(l.Code, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		for _, word := range l.Words() {
 			words[word] = true
 		}
 	}

@@ -37,7 +37,7 @@ func assertions(lines []line) []line {
 	var found []line
 	for i, l := range lines {
 		guards := strings.HasPrefix(strings.TrimSpace(l.Code), "if ") && i+1 < len(lines) && assertion.MatchString(lines[i+1].Code)
-		if guards || assertion.MatchString(l.Code) && !importLine.MatchString(l.Code) {
+		if guards || assertion.MatchString(l.Code) && !l.StartsImport() {
 			found = append(found, l)
 		}
 	}

@@ -39,6 +39,17 @@ func (l Language) IsProgram() bool { return Go <= l && l <= Shell }
 // IsProse reports whether the language is scanned as prose, whose only literals are Markdown's code.
 func (l Language) IsProse() bool { return l == Markdown || l == Unknown }
 
+// CommentMarker starts a comment that runs to the end of the line, in a program.
+func (l Language) CommentMarker() string {
+	switch l {
+	case Python, Ruby, Shell:
+		return "#"
+	case SQL:
+		return "--"
+	}
+	return "//"
+}
+
 const (
 	slashComments = `//[^\n]*|/\*(?s:.*?)(?:\*/|\z)`
 	hashComment   = `#[^\n]*`

@@ -7,65 +7,11 @@ import (
 )
 
 var (
-	closesBlock = lazyregexp.New(`^\s*(?:[)\]{}]|(?:end|rescue|ensure|where)\b)`)
-	// A statement goes on from a line that ends like unfinished, or to a line that starts like resumed.
-	unfinished = lazyregexp.New(`(?:[=+|&.\\]|=>|\bwhere)\s*$`)
-	resumed    = lazyregexp.New(`^\s*(?:[{.?:|&+=]|->|(?:where|throws|extends|implements)\b)`)
-
 	decorator  = lazyregexp.New(`^\s*(?:@\w|#\[|template\b|\[[A-Z].*\]\s*$)`)
 	returnType = lazyregexp.New(`^\w[\w\s*&:<>,]*[\w*&>]\s*$`)
 	firstWord  = lazyregexp.New(`^\s*(` + identifier + `)`)
 	goGroup    = lazyregexp.New(`^\s*(?:const|var|type)\s*\(\s*$`)
 )
-
-// A statement is a line of code that no literal or comment runs into.
-type statement struct {
-	Line
-	level   int
-	goesOn  bool // it belongs to the statement above it at its level
-	wrapped bool // it is inside a list of arguments or items, where nothing is declared
-}
-
-// statements measures nesting by brackets where the language and the text allow, since reformatting keeps those.
-func statements(lines []Line, lang Language) []statement {
-	var found []statement
-	var open []byte
-	balanced, previous := true, ""
-	for _, l := range lines {
-		if l.IsStatement() {
-			s := statement{Line: l, level: len(open), goesOn: resumed.MatchString(l.Code) || unfinished.MatchString(previous)}
-			s.wrapped = len(open) > 0 && (open[len(open)-1] != '{' || lang == Python)
-			if n := len(found) - 1; n >= 0 && lang == Rust && found[n].goesOn && found[n].level == s.level && strings.HasSuffix(previous, ",") {
-				s.goesOn = true // The bounds of a where clause take a line each.
-			}
-			found = append(found, s)
-		}
-		for _, b := range []byte(l.Code) {
-			switch {
-			case lang == Shell && b != '{' && b != '}': // The patterns of a case close what nothing opened.
-			case b == '(' || b == '[' || b == '{':
-				open = append(open, b)
-			case b == ')' || b == ']' || b == '}':
-				balanced = balanced && len(open) > 0
-				open = open[:max(len(open)-1, 0)]
-			}
-		}
-		if l.HasCode() {
-			previous = l.Code
-		}
-	}
-	if balanced = balanced && len(open) == 0; balanced && lang != Python && lang != Ruby {
-		return found
-	}
-	for i := range found {
-		s := &found[i]
-		s.level, s.goesOn, s.wrapped = len(s.Indent()), closesBlock.MatchString(s.Code), s.wrapped && balanced
-		if s.wrapped && i > 0 {
-			s.level, s.goesOn = max(s.level, found[i-1].level), true
-		}
-	}
-	return found
-}
 
 func (o *outliner) readProgram(lines []Line, lang Language) {
 	all := statements(lines, lang)

@@ -3,6 +3,7 @@ package source
 import (
 	"bytes"
 	"strings"
+	"unicode"
 )
 
 // A Line is one line of a text, without its ending.
@@ -25,6 +26,11 @@ func (l Line) HasCode() bool { return strings.TrimSpace(l.Code) != "" }
 
 // IsStatement reports whether the line's indentation says where it is nested.
 func (l Line) IsStatement() bool { return l.HasCode() && !l.Continued }
+
+// Words lists the names and numbers in the line's code.
+func (l Line) Words() []string {
+	return strings.FieldsFunc(l.Code, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
 
 // Scan tells code from comments and literals. It is no parser: where it is
 // wrong it mostly takes code for a literal.
