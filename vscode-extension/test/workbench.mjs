@@ -258,6 +258,11 @@ export class Workbench {
 
   async codeAction(title) {
     await this.focusEditor();
+    await this.codeActionHere(title);
+  }
+
+  /** Takes a code action at the cursor. `seen` is called while the menu is open. */
+  async codeActionHere(title, seen) {
     const action = this.#find(".action-widget .monaco-list-row", title);
     // The request that VS Code makes on its own after a click can overtake this one.
     await insist(`the code actions have ${title}`, async (limit) => {
@@ -266,6 +271,7 @@ export class Workbench {
     });
     // An overlay takes clicks until the mouse has moved.
     await action.hover({ force: true });
+    await seen?.();
     await action.click();
   }
 
