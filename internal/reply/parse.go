@@ -23,8 +23,7 @@ type Files struct {
 
 // A Proposal is a generator's answer: a change, its reason for giving none, or what it wants to see first.
 type Proposal struct {
-	// Change holds the whole new text of each file. A file that the reply only repeats is left out, unless it is
-	// Files.File and nothing else changes.
+	// Change holds the whole new text of each file. A file that the reply only repeats is left out, unless nothing else changes.
 	Change tree.Change
 	// Edited marks the texts that search/replace blocks made, so that what they lack was deleted on purpose.
 	Edited map[string]bool
@@ -133,11 +132,13 @@ func (p *project) severalFiles(parts []part, deleted []string) (Proposal, error)
 		}
 		proposal.Change[file] = tree.File{Deleted: true}
 	}
-	switch {
-	case len(proposal.Change) > 0:
+	if len(proposal.Change) == 0 {
+		for file := range byFile {
+			proposal.Change[file] = tree.File{Content: p.text(file)}
+		}
+	}
+	if len(proposal.Change) > 0 {
 		return proposal, nil
-	case len(byFile) > 0:
-		return Proposal{}, refuse(screenFormat, "the reply repeats files as they are, and changes nothing; send the change")
 	}
 	return Proposal{}, refuse(screenFormat, "the reply changes no file; send a line with a file's path, and then its fenced text or search/replace blocks")
 }

@@ -125,7 +125,6 @@ func TestUnclearRepliesAreRefused(t *testing.T) {
 		editBlock("}\n", "};\n"):                "src/a.go or shop/tax.go",
 		".env\n" + editBlock("a\n", "b\n"):      ".env: there is no such file",
 		"shop/tax.go\n" + codeEdit:              "shop/tax.go: block 1",
-		"shop/tax.go\n'''go\n" + tax + "'''":    "changes nothing",
 		"shop/tax.go\n'''go\n" + taxFixed:       "never closed",
 		"shop/tax.go\n'''go\n'''":               "empty",
 		"shop/tax.go\n" + taxBlock + taxEdit:    "one or the other",
@@ -164,6 +163,13 @@ func TestRequests(t *testing.T) {
 				t.Errorf("%s\ngot %+v, %v", reply, got, err)
 			}
 		}
+	}
+}
+
+func TestAReplyOfCopiesIsReadAsThoseFiles(t *testing.T) {
+	got, err := Parse(ticks("shop/tax.go\n'''go\n"+tax+"'''"), false, shop(""))
+	if err != nil || len(got.Change) != 1 || got.Change["shop/tax.go"].Content != tax {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }
 
