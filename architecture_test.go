@@ -27,7 +27,7 @@ var layers = [][]string{
 	{"agent"},
 	{"internal/generate"},
 	{"internal/verdict"},
-	{"internal/reply", "internal/locate", "internal/scope", "internal/screen", "internal/plant"},
+	{"internal/reply", "internal/locate", "internal/scope", "internal/screen", "internal/plant", "internal/rewrite"},
 	{"objectives"},
 	{"internal/evidence", "internal/tree", "internal/source"},
 	{"internal/text", "internal/lazyregexp"},

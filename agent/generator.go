@@ -33,7 +33,7 @@ func (l *loop) escalateIfDue() {
 		return
 	}
 	l.generator, l.escalated = l.generatorOf(l.Escalate, l.EscalateCoder), true
-	l.sinceWin, l.repeats, l.malformed, l.cutOff = 0, 0, 0, false
+	l.sinceWin, l.repeats, l.malformed, l.cutOff, l.copies = 0, 0, 0, false, false
 }
 
 // writerOf returns what generated an attempt.

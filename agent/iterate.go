@@ -31,18 +31,23 @@ func (l *loop) next() *attempt {
 
 // iterate spends one iteration of the budget. One that a fault cuts short before its checks leaves no record.
 func (l *loop) iterate(ctx context.Context) error {
-	job := l.job()
+	var job generate.Job
+	if f := l.nextRewrite(); f != nil {
+		job = l.rewriteJob(f)
+		l.base, l.rewrites = l.best, l.rewrites+1
+	} else {
+		job = l.job()
+	}
 	l.generations++
 	l.stage("generating")
 	proposal, err := l.generator.Generate(ctx, job)
 	l.read, l.dropped = append(l.read, proposal.Read...), nil
 	a := l.next()
+	a.isRewrite = job.Rewrite != nil
 	switch refusal, malformed := errors.AsType[*reply.Error](err); {
 	case malformed:
-		if proposal.CutOff {
-			l.cutOff = true
-		} else {
-			l.malformed++
+		if !a.isRewrite { // That has a form of its own, and says nothing of which to ask for otherwise.
+			l.noteMalformed(proposal)
 		}
 		l.repeats = 0
 		a.Reason, err = refusal.Screen+": "+refusal.Reason, nil
@@ -63,6 +68,9 @@ func (l *loop) iterate(ctx context.Context) error {
 	if err != nil && !a.checked {
 		return err
 	}
+	if a.isRewrite && a.checked {
+		l.weighRewrite(a, job.Rewrite)
+	}
 	l.advance(a)
 	if len(l.dropped) > 0 && a.change != nil {
 		a.Reason += "; left out: " + strings.Join(l.dropped, "; ")
@@ -72,6 +80,14 @@ func (l *loop) iterate(ctx context.Context) error {
 		err = l.review(ctx, a)
 	}
 	return cmp.Or(l.record(a), err)
+}
+
+func (l *loop) noteMalformed(proposal generate.Proposal) {
+	if proposal.CutOff {
+		l.cutOff = true
+	} else {
+		l.malformed++
+	}
 }
 
 // beliesBlocked reports whether a change shows that the "BLOCKED:" which came with it was not meant. A model that sends a
@@ -108,7 +124,7 @@ func (l *loop) consider(ctx context.Context, a *attempt, proposal generate.Propo
 func (l *loop) repeated(a *attempt) bool {
 	first, seen := l.seen[digest(a.change)]
 	if seen {
-		l.repeats++
+		l.repeats, l.copies = l.repeats+1, true
 		a.Reason = fmt.Sprintf("repeats the text of iteration %d", first)
 		if first == l.base.N {
 			a.Reason += ": nothing was changed"
@@ -123,7 +139,9 @@ func (l *loop) advance(a *attempt) {
 		l.best, l.base, l.loser, l.sinceWin = a, a, nil, 0
 		return
 	}
-	l.sinceWin++
+	if l.sinceWin++; a.isRewrite {
+		return // It has nothing to teach an attempt that mends the old body.
+	}
 	l.approaches = append(l.approaches, l.approach(a))
 	l.approaches = l.approaches[max(0, len(l.approaches)-rememberedApproaches):]
 	if a.checked {
@@ -175,7 +193,7 @@ func (l *loop) wantsDiagnosis(a *attempt) bool {
 	failed := l.brief.has(func(c criterion) bool {
 		return isCommand(c) && !c.Hidden && (isPursued(c) || a.shifts.concerns(c)) && find(a.Criteria, c.ID).Verdict != objectives.Met
 	})
-	return failed && !l.done() && l.mustEnd() == nil && l.meter.afford(l.attemptsLeft()+1) == nil
+	return failed && !l.done() && l.mustEnd() == nil && l.meter.afford(l.attemptsLeft()+1) == nil && !a.isRewrite && l.nextRewrite() == nil
 }
 
 func (l *loop) reviewPrompt(a *attempt) Prompt {

@@ -125,9 +125,11 @@ func (l *loop) show(p *page, a *attempt, evidence []objectives.Result, mayCut bo
 	return found.More || p.Excerpted
 }
 
-func (l *loop) label(v locate.View) view {
-	editable := l.rules().IsWide() && l.files.Admit(v.Path, tree.File{Content: l.with(nil).file(v.Path).Content}).Refused == ""
-	return view{v, editable}
+func (l *loop) label(v locate.View) view { return view{v, l.mayEdit(v.Path)} }
+
+// mayEdit reports whether another file than the run's own is in its scope.
+func (l *loop) mayEdit(file string) bool {
+	return l.rules().IsWide() && l.files.Admit(file, tree.File{Content: l.with(nil).file(file).Content}).Refused == ""
 }
 
 // clues gathers what may point to the fault. A hidden check gives none.

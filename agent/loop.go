@@ -67,7 +67,9 @@ type loop struct {
 	// read lists the files that the generator has asked to see.
 	read []string
 
-	generations, sinceWin, repeats, malformed int
+	generations, sinceWin, repeats, malformed, rewrites int
+	// copies means that the generator has sent a text that the run had seen.
+	copies bool
 	// cutOff says that one of the generator's replies reached the output limit.
 	cutOff bool
 	// escalated means that the second generator has taken over.
@@ -83,6 +85,8 @@ type attempt struct {
 	change tree.Change
 	// checked is false for a candidate that was turned away before its checks.
 	checked bool
+	// isRewrite means that the generator wrote one function afresh.
+	isRewrite bool
 	// shifts is how it compares with the best, and how it is worse than the start.
 	shifts shifts
 	// screenFlags are those of its flags that come from its text alone.

@@ -68,6 +68,8 @@ type page struct {
 	Approaches []string
 	EditFormat string
 	InPlace    bool
+	// Function names the one to be written afresh.
+	Function string
 
 	// The judge's.
 	Asked         []criterion

@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"goal-lsp/internal/locate"
+	"goal-lsp/internal/rewrite"
 	"goal-lsp/internal/tree"
 )
 
@@ -33,6 +34,8 @@ type Job struct {
 	Shown []string
 	// More means that the project holds more than Task shows.
 	More bool
+	// Rewrite, if it is set, is the one function that Task asks for. Only a [Model] takes such a job, and it needs no Project.
+	Rewrite *rewrite.Function
 }
 
 // A Proposal is a change to the job's project, or in Blocked the reason for making none. A confused model gives both.

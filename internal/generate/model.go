@@ -9,6 +9,7 @@ import (
 	"goal-lsp/internal/locate"
 	"goal-lsp/internal/reply"
 	"goal-lsp/internal/text"
+	"goal-lsp/internal/tree"
 )
 
 const (
@@ -32,6 +33,9 @@ func (Model) EditsInPlace() bool { return false }
 
 // Generate implements [Generator].
 func (m Model) Generate(ctx context.Context, job Job) (Proposal, error) {
+	if job.Rewrite != nil {
+		return m.rewrite(ctx, job)
+	}
 	var proposal Proposal
 	var answers strings.Builder
 	for round := 0; ; round++ {
@@ -56,6 +60,24 @@ func (m Model) Generate(ctx context.Context, job Job) (Proposal, error) {
 			return proposal, err
 		}
 	}
+}
+
+func (m Model) rewrite(ctx context.Context, job Job) (Proposal, error) {
+	answer, truncated, err := m.Ask(ctx, job, job.Task+"\n\n"+job.Format)
+	if err != nil {
+		return Proposal{}, err
+	}
+	blocks, err := reply.Code(answer, truncated, job.Task)
+	if err != nil {
+		return Proposal{}, err
+	}
+	file := job.Rewrite.File
+	for _, code := range blocks {
+		if filled, ok := job.Rewrite.Fill(code); ok {
+			return Proposal{Change: tree.Change{file: {Content: filled}}, Edited: map[string]bool{file: true}}, nil
+		}
+	}
+	return Proposal{}, &reply.Error{Screen: "format", Reason: "the reply has no fenced block that holds " + job.Rewrite.Name}
 }
 
 // answerAll writes the answers to one reply's requests, and returns the files that it showed.
