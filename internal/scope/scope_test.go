@@ -151,6 +151,15 @@ func TestScriptsThatCommandsExecute(t *testing.T) {
 		`python "$GOAL_FILE"; python -m doctest app.py; grep -q x in.txt; uv run ruff check app.py; black - < app.py`:     "",
 		". ./calc.sh; . lib/env.sh; assert_equal $(add 1 2) 3":                                                            "lib/env.sh",
 		"if then (": "",
+
+		// Each way to feed a file in.
+		`while read a b; do [ "$(./a.out $a)" = "$b" ] || exit 1; done < in.txt`:      "in.txt",
+		`cat in.txt | while read a b; do ./a.out $a; done`:                            "in.txt",
+		`{ cd web; node x; } < in.txt`:                                                "in.txt web/x.js",
+		`cat in.txt | python app.py | cmp - want.txt`:                                 "app.py in.txt want.txt",
+		`[ "$(./a.out)" = "$(< want.txt)" ]`:                                          "want.txt",
+		`cat check.py | python -`:                                                     "check.py",
+		`cat in.txt | wc -l; cat app.py | black -; while read a; do :; done < app.py`: "",
 	} {
 		s := New(Rules{Everything: true, Guards: checking(t, command)}, p)
 		got := slices.DeleteFunc(p.All(), func(file string) bool {

@@ -49,8 +49,10 @@ func (f *follower) walk(root syntax.Node, sh *shell) {
 				f.assign(node.Name.Value, f.expand(node.Value, sh), sh)
 			}
 			return true
+		case *syntax.BinaryCmd:
+			return !f.pipeFromCat(node, sh)
 		case *syntax.Stmt:
-			return !f.statement(node, sh)
+			f.statement(node, nil, sh)
 		default:
 			return f.calls < maxCalls
 		}
@@ -87,29 +89,50 @@ func (f *follower) loop(clause *syntax.ForClause, sh *shell) bool {
 	return true
 }
 
-// statement follows a simple command with what it reads, and reports whether the statement is one.
-func (f *follower) statement(statement *syntax.Stmt, sh *shell) bool {
-	call, ok := statement.Cmd.(*syntax.CallExpr)
-	if !ok {
+// pipeFromCat follows `cat FILE | command` as `command < FILE`, and reports whether the command has that form.
+func (f *follower) pipeFromCat(pipe *syntax.BinaryCmd, sh *shell) bool {
+	call, isCall := pipe.X.Cmd.(*syntax.CallExpr)
+	if pipe.Op != syntax.Pipe || !isCall {
 		return false
+	}
+	words := f.words(call.Args, sh)
+	if len(words) == 0 || path.Base(words[0]) != "cat" {
+		return false
+	}
+	f.statement(pipe.X, nil, sh)
+	f.statement(pipe.Y, words[1:], sh)
+	return true
+}
+
+// statement follows a command with the files on its input: those that are piped in, and those that it redirects.
+func (f *follower) statement(statement *syntax.Stmt, piped []string, sh *shell) {
+	inputs := slices.Clone(piped)
+	for _, redirect := range statement.Redirs {
+		f.walk(redirect, sh)
+		if redirect.Op == syntax.RdrIn {
+			inputs = append(inputs, f.expand(redirect.Word, sh))
+		}
+	}
+	call, isCall := statement.Cmd.(*syntax.CallExpr)
+	if !isCall {
+		// The script itself reads these, as in `while read …; done < cases.txt` or `$(< want.txt)`.
+		if f.data(sh, inputs...); statement.Cmd != nil {
+			f.walk(statement.Cmd, sh)
+		}
+		return
 	}
 	f.walk(call, sh)
 	words, scripts := f.words(call.Args, sh), len(f.Scripts)
 	f.call(words, sh)
-	runsScript := slices.ContainsFunc(f.Scripts[scripts:], f.project.Has)
-	for _, redirect := range statement.Redirs {
-		f.walk(redirect, sh)
-		if redirect.Op != syntax.RdrIn || len(words) == 0 {
-			continue
-		}
-		switch input := f.expand(redirect.Word, sh); {
-		case runsScript, comparer.MatchString(path.Base(words[0])):
-			f.data(sh, input)
-		case len(words) == 1 || len(words) == 2 && words[1] == "-":
+	switch runsScript := slices.ContainsFunc(f.Scripts[scripts:], f.project.Has); {
+	case len(words) == 0:
+	case runsScript, comparer.MatchString(path.Base(words[0])):
+		f.data(sh, inputs...)
+	case len(words) == 1 || len(words) == 2 && words[1] == "-":
+		for _, input := range inputs {
 			f.call([]string{words[0], input}, sh) // An interpreter reads its script from there.
 		}
 	}
-	return true
 }
 
 // words splits a variable that stands alone and unquoted, as the shell does.
