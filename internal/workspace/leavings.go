@@ -26,8 +26,10 @@ func NewFiles(ctx context.Context, root, dir string, added []string) []string {
 		_ = filepath.WalkDir(filepath.Join(dir, top), func(abs string, entry fs.DirEntry, err error) error {
 			file, _ := below(dir, abs)
 			switch name := path.Base(file); {
-			case err != nil || len(files) >= maxWalked:
+			case len(files) >= maxWalked:
 				return fs.SkipAll
+			case err != nil:
+				return fs.SkipDir
 			case !litter.MatchString(name) && !isGitFolder(name) && !inFolder(file, isDependencyFolder) && !isCacheFolder(abs):
 				if !entry.IsDir() {
 					files = append(files, file)
