@@ -29,6 +29,7 @@ var (
 	settingKeys = []string{
 		"model", "base_url", "api_key", "api_key_env", "endpoint", "provider", "temperature", "context_tokens",
 		"generator", "reviewer", "review", "apply", "checks",
+		"agent", "agent_command", "agent_folders", "escalate", "request_timeout", "strength",
 	}
 )
 

@@ -169,6 +169,7 @@ func TestEachMistakeIsReportedOnceWithItsPlace(t *testing.T) {
 		{"zzzzzz: 1", `1:1: unknown key "zzzzzz"; use one of files, `},
 		{"objective: x\nobjective: y", `2:1: duplicate key "objective"`},
 		{"objective: x\nbase_url: y", `2:1: unknown key "base_url"; it is a user setting`},
+		{"objective: x\nagent_command: y", `2:1: unknown key "agent_command"; it is a user setting`},
 		{"judge: {model: x}", `1:1: unknown key "judge"; it is a user setting`},
 		{"run: make", `1:1: unknown key "run"; it belongs in an entry of "criteria"`},
 		{"iterations: 3", `1:1: unknown key "iterations"; it belongs under "budget"`},
