@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -63,7 +61,7 @@ approval, 3 a command or the judge could not work, 130 cancelled.`,
 	flags.BoolVar(&trust, "trust", false, "run the objectives' commands without approval, this once")
 	flags.IntVar(&req.Jobs, "jobs", min(runtime.GOMAXPROCS(0), maxDefaultJobs), "`number` of files, commands or judge calls at a time")
 	c.addJSONFlag(cmd)
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(checkFormats, cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
+	_ = cmd.RegisterFlagCompletionFunc("format", oneOf(checkFormats...)) // The flag exists.
 
 	cmd.RunE = c.withRunner(func(cmd *cobra.Command, r *runner.Runner, args []string) (err error) {
 		if c.json && !flags.Changed("format") {
@@ -123,7 +121,7 @@ type checkOutput struct {
 }
 
 func (c *cli) check(ctx context.Context, r *runner.Runner, req survey.Request, trust bool, output checkOutput) error {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilSignal(ctx)
 	defer stop()
 	progress := c.stderr.Progress()
 	req.Progress = progress.Survey()
@@ -146,7 +144,7 @@ func (c *cli) check(ctx context.Context, r *runner.Runner, req survey.Request, t
 }
 
 func (c *cli) showCheck(found survey.Report, root string, output checkOutput) (err error) {
-	name := func(file string) string { return typed(workspace.File{Root: root, Path: file}) }
+	name := typedIn(root)
 	var counts *survey.Statistics
 	if output.statistics {
 		counts = new(found.Statistics())

@@ -14,7 +14,6 @@ import (
 	"goal-lsp/internal/report"
 	"goal-lsp/internal/runner"
 	"goal-lsp/internal/survey"
-	"goal-lsp/internal/workspace"
 )
 
 // maxJobs keeps a slip of the finger from filling the disk with mirrors.
@@ -116,7 +115,7 @@ func (c *cli) fix(ctx context.Context, r *runner.Runner, req runner.FixRequest, 
 	} else if err := c.stdout.JSON(document); err != nil {
 		return err
 	}
-	c.stderr.BatchSummary(result.Report, func(file string) string { return typed(workspace.File{Root: req.Root, Path: file}) })
+	c.stderr.BatchSummary(result.Report, typedIn(req.Root))
 	c.adviseOnBatch(result, write, unsaved)
 	switch {
 	case unsaved != nil:

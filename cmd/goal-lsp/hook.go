@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"runtime/debug"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -115,7 +113,7 @@ func (call hookCall) margin() time.Duration { return min(call.Timeout/4, 20*time
 
 // bound returns a context that ends at a signal, or when only the margin is left.
 func (call hookCall) bound(ctx context.Context) (context.Context, func()) {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilSignal(ctx)
 	ctx, cancel := context.WithDeadlineCause(ctx, call.Event.Received.Add(call.Timeout-call.margin()),
 		fmt.Errorf("cut off ahead of the hook's timeout of %v; raise that in the agent's settings, or run `goal-lsp check`", call.Timeout))
 	return ctx, func() { cancel(); stop() }

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"goal-lsp/agent"
 	"goal-lsp/internal/runner"
@@ -74,7 +72,7 @@ func (c *cli) watch(ctx context.Context, r *runner.Runner, req runner.Request) (
 
 // addStrength plants faults in the result. It is advice, so a signal or a fault only leaves it out.
 func (c *cli) addStrength(ctx context.Context, r *runner.Runner, result *runner.Result, trusted bool) {
-	ctx, release := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, release := untilSignal(ctx)
 	defer release()
 	c.stderr.Say("Planting faults in the change, to see whether the tests catch them.")
 	strength, err := r.Strength(ctx, result.Candidate, trusted)

@@ -26,7 +26,7 @@ cost and its diff. The HTML also plots the findings as they fall.`,
 		Args: asInUse,
 	}
 	format := cmd.Flags().String("format", "text", "`name` of the format: text, markdown or html")
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(slices.Sorted(maps.Keys(report.StoryExtensions)), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("format", oneOf(slices.Sorted(maps.Keys(report.StoryExtensions))...))
 	c.addJSONFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("format", "json")
 

@@ -10,6 +10,11 @@ import (
 	"goal-lsp/internal/report"
 )
 
+// untilSignal returns a context that ends when the user interrupts the program, or the system asks it to end.
+func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+}
+
 // onSignals closes halt at the first signal, or when the progress can no longer be shown. A second signal ends the
 // context, and a third the process.
 func onSignals(ctx context.Context, progress *report.Progress) (_ context.Context, halt <-chan struct{}, release func()) {

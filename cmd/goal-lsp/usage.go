@@ -90,6 +90,11 @@ func typed(file workspace.File) string {
 	return path
 }
 
+// typedIn returns [typed] for paths that are relative to the root.
+func typedIn(root string) func(file string) string {
+	return func(file string) string { return typed(workspace.File{Root: root, Path: file}) }
+}
+
 // workingFolder is absolute with links resolved, as a root is.
 func workingFolder() string {
 	dir, _ := filepath.Abs(".")

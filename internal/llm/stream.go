@@ -203,9 +203,6 @@ func (a *answer) isBlank() bool { return strings.TrimSpace(a.text.String()) == "
 
 // reply estimates the usage that the server did not report, so that a budget still binds.
 func (a *answer) reply(promptSize int) agent.Reply {
-	if !a.started {
-		return agent.Reply{}
-	}
 	return agent.Reply{
 		Text:             a.text.String(),
 		Truncated:        a.isTruncated(),

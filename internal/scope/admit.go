@@ -9,7 +9,6 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"goal-lsp/internal/lazyregexp"
 	"goal-lsp/internal/text"
 	"goal-lsp/internal/tree"
 	"goal-lsp/objectives"
@@ -158,11 +157,9 @@ func (s *Scope) flag(file string, p protection, clean string, isDeleted bool) st
 
 // quote writes a path as a glob that matches it, and as one word for the shell.
 func quote(file string) string {
-	glob := globSign.ReplaceAllString(file, `\$0`)
+	glob := text.EscapeGlob(file)
 	if quoted, err := syntax.Quote(glob, syntax.LangPOSIX); err == nil {
 		return quoted
 	}
 	return glob
 }
-
-var globSign = lazyregexp.New(`[][*?{}]`)

@@ -39,7 +39,7 @@ func (f *follower) makeTargets(args []string, sh *shell) {
 	args = splitFlags(args)
 	for i, arg := range args {
 		variable, value, isAssignment := strings.Cut(arg, "=")
-		switch flag := strings.Join(args[max(0, i-1):i], ""); {
+		switch flag := wordBefore(args, i); {
 		case flag == "-C", flag == "--directory":
 			sh.dir = f.place(sh.dir, arg)
 		case flag == "-f", flag == "--file", flag == "--makefile":

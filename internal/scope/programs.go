@@ -46,7 +46,7 @@ func (f *follower) call(words []string, sh *shell) {
 	}
 	f.noteFlags(splitFlags(args), sh)
 	f.noteSuite(program, splitFlags(args), sh)
-	switch start := program + " " + strings.Join(args[:min(1, len(args))], ""); {
+	switch start := firstTwoWords(program, args); {
 	case taskFiles[program] != nil:
 		f.tasks(program, sh)
 	case len(args) == 0 && !makes.MatchString(program), checksSyntax.MatchString(start):
@@ -89,6 +89,22 @@ func (f *follower) tool(program string, args []string, sh *shell) {
 			}
 		}
 	}
+}
+
+// firstTwoWords joins a program and its first argument, which may be missing, with a space.
+func firstTwoWords(program string, args []string) string {
+	if len(args) == 0 {
+		return program + " "
+	}
+	return program + " " + args[0]
+}
+
+// wordBefore is the argument ahead of the one at i, or "" for the first.
+func wordBefore(args []string, i int) string {
+	if i == 0 {
+		return ""
+	}
+	return args[i-1]
 }
 
 func isFlag(word string) bool { return strings.HasPrefix(word, "-") }
@@ -165,7 +181,7 @@ func isToolName(word string) bool {
 }
 
 func isKnownProgram(name string, rest []string) bool {
-	start := name + " " + strings.Join(rest[:min(1, len(rest))], "")
+	start := firstTwoWords(name, rest)
 	return name == "go" || wrapper.MatchString(start+" ") || testRunner.MatchString(start+" ") ||
 		slices.ContainsFunc([]*lazyregexp.Regexp{shells, pythons, interpreters, packageRunners, makes, comparer},
 			func(pattern *lazyregexp.Regexp) bool { return pattern.MatchString(name) })

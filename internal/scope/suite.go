@@ -40,12 +40,12 @@ func (s Suite) Has(file, clean string) bool {
 }
 
 func (f *follower) noteSuite(program string, args []string, sh *shell) {
-	if !testRunner.MatchString(program + " " + strings.Join(args[:min(1, len(args))], "") + " ") {
+	if !testRunner.MatchString(firstTwoWords(program, args) + " ") {
 		return
 	}
 	var s Suite
 	for i, arg := range args {
-		switch flag := strings.Join(args[max(0, i-1):i], ""); {
+		switch flag := wordBefore(args, i); {
 		case isFlag(arg), notTestsFlag.MatchString(flag), i == 0 && arg == "test" && !testRunner.MatchString(program+" "):
 		case flag == "-p" && program == "pytest":
 			f.module(arg, sh)

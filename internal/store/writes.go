@@ -23,13 +23,12 @@ type Write struct {
 
 // BeginWrite records a write and sets its id.
 func (s *Store) BeginWrite(w *Write) error {
-	body := func(f tree.File) sql.NullString { return sql.NullString{String: f.Content, Valid: !f.Deleted} }
 	return s.write(func(tx *sql.Tx) error {
 		if err := tx.QueryRow(`INSERT INTO writes VALUES (NULL, ?, ?) RETURNING id`, w.Root, encode(w)).Scan(&w.ID); err != nil {
 			return err
 		}
 		for path, file := range w.New {
-			if _, err := tx.Exec(`INSERT INTO written_files VALUES (?, ?, ?, ?)`, w.ID, path, body(w.Old[path]), body(file)); err != nil {
+			if _, err := tx.Exec(`INSERT INTO written_files VALUES (?, ?, ?, ?)`, w.ID, path, nullIfDeleted(w.Old[path]), nullIfDeleted(file)); err != nil {
 				return err
 			}
 		}

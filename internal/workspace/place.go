@@ -36,7 +36,7 @@ func readPlain(root, file string) (string, error) {
 // isOwn means that f is in the run's snapshot.
 func (f File) Obstacle(ctx context.Context, isOwn bool) string {
 	if inFolder(path.Dir(f.Path), isDependencyFolder) {
-		return "is in a folder of dependencies"
+		return dependencyReason
 	}
 	place, exists := "", false
 	for name := range strings.SplitSeq(f.Path, "/") {
