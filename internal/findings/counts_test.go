@@ -2,6 +2,7 @@ package findings
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"goal-lsp/internal/evidence"
@@ -34,6 +35,16 @@ func TestNodeTestsOfOneNameAreToldApartByTheirSuites(t *testing.T) {
 	}
 	if want := []string{"o > i > w", "p > w"}; !slices.Equal(names, want) {
 		t.Errorf("got %q, want %q", names, want)
+	}
+}
+
+func TestAGoogleTestProgramIsNotChargedWithTheFailuresOfTheOneBefore(t *testing.T) {
+	all := captures(t)
+	// A program with a main of its own does not print the first line.
+	_, passing, _ := strings.Cut(all["gtest-pass"].output, "\n")
+	both := execution{script: "./a; ./b", output: all["gtest-fail"].output + passing, exit: 1}
+	if r := both.read(); *r.Counts != (evidence.Counts{Passed: 6, Failed: 2}) {
+		t.Errorf("got:\n%s", render(r))
 	}
 }
 

@@ -17,8 +17,9 @@ const gtestRunner = "GoogleTest"
 type googleTest struct {
 	// asserted holds the failed assertions that no test has been named for yet.
 	asserted []*failure
-	named    int
-	ran      bool
+	// named counts the failed tests since the last summary, and summed those that it held.
+	named, summed int
+	ran           bool
 }
 
 func (g *googleTest) read(t *tally, l *line) bool {
@@ -42,15 +43,12 @@ func (g *googleTest) read(t *tally, l *line) bool {
 		g.ran = true
 	case g.ran && gtestPassed.matches(l):
 		t.summary(gtestRunner, number(gtestPassed.groups(l)[1]), g.named, g.named)
-		g.ran = false
+		g.named, g.summed, g.ran = 0, g.named, false
 	case gtestFailed.matches(l):
-		t.unnamed = t.unnamed || number(gtestFailed.groups(l)[1]) > g.named
+		t.unnamed = t.unnamed || number(gtestFailed.groups(l)[1]) > g.summed
 	case !t.running[gtestRunner]:
 		if l.starts("[  FAILED  ] ") || l.starts("[  SKIPPED ] ") || gtestRemark.matches(l) {
 			return t.summaries > 0
-		}
-		if l.text != "" {
-			g.named = 0
 		}
 		return false
 	case len(g.asserted) > 0:
