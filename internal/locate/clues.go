@@ -107,6 +107,7 @@ func findingsOf(failure Failure) []evidence.Finding {
 	return failure.Evidence.Findings[:min(len(failure.Evidence.Findings), maxFindings)]
 }
 
+// startAt marks the blocks in a span as ones that a clue points right at. The weight says how surely, up to 1.
 func (t *trail) startAt(f *file, s span, weight float64) {
 	for _, b := range t.parse(f).blocksIn(s) {
 		if b.start == 0 {
@@ -118,6 +119,7 @@ func (t *trail) startAt(f *file, s span, weight float64) {
 
 func (t *trail) startAtFile(f *file, weight float64) { t.startAt(f, t.parse(f).all(), weight) }
 
+// require has a span, with its margin, shown ahead of any ranked block.
 func (t *trail) require(f *file, s span) {
 	t.required[f] = append(t.required[f], span{max(1, s.first-margin), min(len(t.parse(f).lines), s.last+margin)})
 }
@@ -263,12 +265,10 @@ func (t *trail) readChange(name string) {
 	if t.clues.Before != nil {
 		before = t.clues.Before(name)
 	}
-	growth := 0
 	for _, h := range text.Diff(before, f.text) {
-		changed := span{h.Start + growth + 1, h.Start + growth + max(1, len(h.New))}
+		changed := span{h.NewStart + 1, h.NewStart + max(1, len(h.New))}
 		t.require(f, changed)
 		t.startAt(f, changed, 0.5)
-		growth += len(h.New) - (h.End - h.Start)
 	}
 	if len(t.required[f]) == 0 {
 		t.require(f, span{1, 1})

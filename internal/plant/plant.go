@@ -50,12 +50,11 @@ func Faults(file, clean string) []Fault {
 
 // Changed lists the faults on the lines that a change to the file has added or rewritten.
 func Changed(file, before, after string) []Fault {
-	isNew, shift := map[int]bool{}, 0
+	isNew := map[int]bool{}
 	for _, hunk := range text.Diff(before, after) {
 		for i := range hunk.New {
-			isNew[hunk.Start+shift+i+1] = true
+			isNew[hunk.NewStart+i+1] = true
 		}
-		shift += len(hunk.New) - (hunk.End - hunk.Start)
 	}
 	if len(isNew) == 0 {
 		return nil

@@ -88,15 +88,15 @@ func (c *comparison) isNewFile() bool { return isBlank(c.Before) }
 type region struct{ removed, added []line }
 
 func (c *comparison) findRegions() {
-	shift, end := 0, 0
+	end := 0
 	for i, h := range text.Diff(c.Before, c.After) {
 		if i == 0 || slices.ContainsFunc(c.before[end:h.Start], hasWords) {
 			c.regions = append(c.regions, region{})
 		}
 		r := &c.regions[len(c.regions)-1]
 		r.removed = append(r.removed, c.before[h.Start:h.End]...)
-		r.added = append(r.added, c.after[h.Start+shift:][:len(h.New)]...)
-		shift, end = shift+len(h.New)-(h.End-h.Start), h.End
+		r.added = append(r.added, c.after[h.NewStart:][:len(h.New)]...)
+		end = h.End
 	}
 }
 

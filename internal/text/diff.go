@@ -12,6 +12,8 @@ import (
 type Hunk struct {
 	Start, End int
 	New        []string
+	// NewStart is where New begins among the later text's lines, counted from 0.
+	NewStart int
 }
 
 // Diff returns the hunks that turn before into after, in order and with at
@@ -24,7 +26,7 @@ func Diff(before, after string) []Hunk {
 	a, b := Lines(before), Lines(after)
 	var hunks []Hunk
 	for _, g := range settle(a, b, gaps(align(a, b), len(a), len(b))) {
-		hunks = append(hunks, Hunk{g.Start, g.End, b[g.ReplStart:g.ReplEnd:g.ReplEnd]})
+		hunks = append(hunks, Hunk{g.Start, g.End, b[g.ReplStart:g.ReplEnd:g.ReplEnd], g.ReplStart})
 	}
 	return hunks
 }

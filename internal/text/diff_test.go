@@ -43,9 +43,12 @@ func TestDiffIsMinimalAndApplies(t *testing.T) {
 		if got, want := cost(hunks), leastCost(Lines(before), Lines(after)); got != want {
 			t.Fatalf("%v changes %d lines, want %d", hunks, got, want)
 		}
-		for i := 1; i < len(hunks); i++ {
-			if hunks[i].Start <= hunks[i-1].End {
+		for i, h := range hunks {
+			if i > 0 && h.Start <= hunks[i-1].End {
 				t.Fatalf("hunks touch: %v", hunks)
+			}
+			if want := len(Lines(apply(Lines(before)[:h.Start], hunks[:i]))); h.NewStart != want {
+				t.Fatalf("%v starts at line %d of the later text", h, want)
 			}
 		}
 	})
