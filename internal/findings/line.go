@@ -35,7 +35,7 @@ type pattern struct {
 	*lazyregexp.Regexp
 }
 
-// starting is a pattern for lines that start with the literal prefix and go on as rest says.
+// starting is a pattern for lines that start with the literal prefix and go on as the expression rest says.
 func starting(prefix, rest string) pattern {
 	return pattern{prefix: prefix, Regexp: lazyregexp.New("^" + rest)}
 }
@@ -59,12 +59,10 @@ func clip(text string, length int) string {
 	return strings.ToValidUTF8(text[:min(len(text), length)], "")
 }
 
-// number reads digits that a pattern matched. A group that took no part in the match is 0.
+// number reads digits that a pattern matched. A group that took no part in the match is 0, and a number that
+// is too large is the largest that fits.
 func number(digits string) int {
-	n, err := strconv.ParseInt(digits, 10, 32)
-	if err != nil && n == 0 {
-		return 0
-	}
+	n, _ := strconv.ParseInt(digits, 10, 32)
 	return int(n)
 }
 

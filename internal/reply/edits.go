@@ -88,6 +88,14 @@ func unindent(block []string) {
 
 type edit struct{ search, replace []string }
 
+// lead is the index of the first line of the search that has text, or -1.
+func (e edit) lead() int {
+	return slices.IndexFunc(e.search, func(line string) bool { return !isBlank(line) })
+}
+
+// endedLines ends the last line too, so that it matches a block's line.
+func endedLines(current string) []string { return text.Lines(strings.TrimSuffix(current, "\n") + "\n") }
+
 func parseEdits(reply []string) ([]edit, error) {
 	markers := [...]string{searchMarker, dividerMarker, replaceMarker}
 	var edits []edit
@@ -120,7 +128,7 @@ func applyEdits(reply []string, current string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	lines := text.Lines(strings.TrimSuffix(current, "\n") + "\n")
+	lines := endedLines(current)
 	for i, e := range edits {
 		if lines, err = e.apply(lines, i+1); err != nil {
 			return "", err
@@ -131,7 +139,7 @@ func applyEdits(reply []string, current string) (string, error) {
 
 // apply makes the edit, which is block n of its reply.
 func (e edit) apply(lines []string, n int) ([]string, error) {
-	lead := slices.IndexFunc(e.search, func(line string) bool { return !isBlank(line) })
+	lead := e.lead()
 	if lead < 0 {
 		if !isBlank(strings.Join(lines, "")) {
 			return nil, refuse(screenFormat, "block %d searches for nothing; quote the lines beside the change", n)
@@ -181,8 +189,8 @@ func findsItsLines(reply []string, current string) bool {
 	if err != nil || len(edits) == 0 {
 		return false
 	}
-	e, lines := edits[0], text.Lines(strings.TrimSuffix(current, "\n")+"\n")
-	lead := slices.IndexFunc(e.search, func(line string) bool { return !isBlank(line) })
+	e, lines := edits[0], endedLines(current)
+	lead := e.lead()
 	if lead < 0 {
 		return false
 	}

@@ -44,15 +44,13 @@ func (s *Snapshot) toggle(file, id string) {
 	}
 }
 
-func (s Snapshot) id(file string) string {
+// ID is the id of a file's content, or "" for a file that the snapshot lacks.
+func (s Snapshot) ID(file string) string {
 	if id, laid := s.laid[file]; laid {
 		return id
 	}
 	return s.saved[file]
 }
-
-// ID is the id of a file's content, or "" for a file that the snapshot lacks.
-func (s Snapshot) ID(file string) string { return s.id(file) }
 
 // With returns the snapshot as the change leaves it.
 func (s Snapshot) With(change Change) Snapshot {
@@ -62,14 +60,14 @@ func (s Snapshot) With(change Change) Snapshot {
 		if next.laid[file] = ""; !becomes.Deleted {
 			next.laid[file] = ContentID(becomes.Content)
 		}
-		next.toggle(file, s.id(file))
+		next.toggle(file, s.ID(file))
 		next.toggle(file, next.laid[file])
 	}
 	return next
 }
 
 // Has reports whether the file is one of the project's own.
-func (s Snapshot) Has(file string) bool { return s.id(file) != "" }
+func (s Snapshot) Has(file string) bool { return s.ID(file) != "" }
 
 // Files lists the files, sorted.
 func (s Snapshot) Files() []string {
@@ -82,7 +80,7 @@ func (s Snapshot) Files() []string {
 // and this value stay the same. It is never empty.
 func (s Snapshot) Around(files ...string) string {
 	for _, file := range files {
-		s.toggle(file, s.id(file))
+		s.toggle(file, s.ID(file))
 	}
 	return hex.EncodeToString(s.sum[:])
 }
@@ -95,7 +93,7 @@ func (s Snapshot) Moved(later Snapshot) []string {
 	var moved []string
 	for _, ids := range []map[string]string{s.saved, s.laid, later.saved, later.laid} {
 		for file := range ids {
-			if s.id(file) != later.id(file) {
+			if s.ID(file) != later.ID(file) {
 				moved = append(moved, file)
 			}
 		}

@@ -23,15 +23,6 @@ type Change struct {
 	Flaky map[string]bool
 }
 
-// OneFile describes a change to one file.
-func OneFile(file, before, after string) Change {
-	return Change{
-		File:         file,
-		Texts:        func(name string) (string, string, bool) { return before, after, name == file },
-		TouchesTests: sync.OnceValue(func() bool { return source.HoldsTests(file, before) }),
-	}
-}
-
 // Between describes a change to any number of files, for the results of the given one.
 func Between(file string, edits []tree.Edit) Change {
 	c := Change{File: file, Renamed: tree.Moves(edits)}

@@ -31,9 +31,15 @@ func (s side) readable() bool { return len(s.Findings) > 0 }
 // complete is false for a failure that names nothing, however orderly its end.
 func (s side) complete() bool { return s.Complete && (s.passes || s.readable()) }
 
-func newPair(c objectives.Criterion, was, now objectives.Result, change Change) pair {
+// unmatchedPair leaves added and gone empty, for a caller that does not compare findings.
+func unmatchedPair(c objectives.Criterion, was, now objectives.Result, change Change) pair {
 	p := pair{hidden: c.Hidden, change: change, was: sideOf(was, change.File), now: sideOf(now, change.File)}
 	p.was.Evidence = renamed(p.was.Evidence, change.Renamed)
+	return p
+}
+
+func newPair(c objectives.Criterion, was, now objectives.Result, change Change) pair {
+	p := unmatchedPair(c, was, now, change)
 	p.gone, p.added = match(p.was.Findings, p.now.Findings, change)
 	isFlaky := func(f evidence.Finding) bool { return change.Flaky[identity(f)] }
 	p.gone, p.added = slices.DeleteFunc(p.gone, isFlaky), slices.DeleteFunc(p.added, isFlaky)

@@ -52,17 +52,17 @@ func CheckBothWays(objs []objectives.Objective, change tree.Change, tests []stri
 		isOwn := func(r objectives.Result) bool { return r.ID == c.ID }
 		if i, j := slices.IndexFunc(without, isOwn), slices.IndexFunc(results, isOwn); i >= 0 && j >= 0 {
 			var own []string
-			results[j], own = WithNewTests(c, without[i], results[j], tests)
+			results[j], own = withNewTests(c, without[i], results[j], tests)
 			doubts = append(doubts, own...)
 		}
 	}
 	return results, doubts, nil
 }
 
-// WithNewTests gives a command's result for a change that adds files of tests, from its results without those files and
+// withNewTests gives a command's result for a change that adds files of tests, from its results without those files and
 // with them. It must pass both ways, and the result is that of the project's own tests. The exception is a criterion
 // that asks for the new tests, by naming one or by measuring: its pass comes with a doubt.
-func WithNewTests(c objectives.Criterion, without, with objectives.Result, tests []string) (r objectives.Result, doubts []string) {
+func withNewTests(c objectives.Criterion, without, with objectives.Result, tests []string) (r objectives.Result, doubts []string) {
 	passesWithout, passesWith := without.Verdict == objectives.Met, with.Verdict == objectives.Met
 	switch {
 	case with.Evidence != nil && with.Evidence.Planted != "" && !without.TestsFailed:

@@ -68,8 +68,7 @@ func (p pair) isMended(f evidence.Finding) bool {
 // Doubts returns a sentence for each thing in the later result that is no regression but deserves a look:
 // tests that no longer run, and files that the command has begun to rewrite.
 func Doubts(c objectives.Criterion, was, now objectives.Result, change Change) []string {
-	p := pair{hidden: c.Hidden, change: change, was: sideOf(was, change.File), now: sideOf(now, change.File)}
-	p.was.Evidence = renamed(p.was.Evidence, change.Renamed)
+	p := unmatchedPair(c, was, now, change)
 	var doubts []string
 	if fewer := p.fewerTests(); fewer != "" {
 		doubts = append(doubts, c.ID+" "+fewer+".")

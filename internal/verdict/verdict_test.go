@@ -7,10 +7,15 @@ import (
 	"testing"
 
 	"goal-lsp/internal/evidence"
+	"goal-lsp/internal/tree"
 	"goal-lsp/objectives"
 )
 
 var tests = objectives.Criterion{ID: "p/t", Kind: objectives.Run}
+
+func oneFile(file, before, after string) Change {
+	return Between(file, []tree.Edit{{File: file, Before: tree.File{Content: before}, After: tree.File{Content: after}}})
+}
 
 // shown makes a result from words that say what a command showed:
 //
@@ -85,7 +90,7 @@ func TestComparingFailures(t *testing.T) {
 	} {
 		for _, pair := range pairs {
 			was, now, _ := strings.Cut(pair, "→")
-			got := Compare(tests, shown(was), shown(now), OneFile("m.py", "x = 1\n", "x = 2\n"))
+			got := Compare(tests, shown(was), shown(now), oneFile("m.py", "x = 1\n", "x = 2\n"))
 			if got.Answer != want || (got.Cure != "") != want.IsUnclear() {
 				t.Errorf("%s: got %d (%s), want %d", pair, got.Answer, got, want)
 			}
@@ -126,7 +131,7 @@ func TestMeasuresAndScores(t *testing.T) {
 }
 
 func TestATestThatTheChangeRemovesIsADoubtAndNoLoss(t *testing.T) {
-	change := OneFile("s.py", "def test_a(): pass\n", "\n")
+	change := oneFile("s.py", "def test_a(): pass\n", "\n")
 	for now, want := range map[string]string{
 		"ok +s.A 1/0":      "ran fewer tests than before the change: 1, not 2 (B was renamed",
 		"ok +s.A +s.C 2/0": "ran other tests than before the change (B was renamed",
