@@ -12,10 +12,10 @@ import (
 // keptOfFlood is how many reported lines are kept from output that was too large to read whole.
 const keptOfFlood = 10_000
 
-const (
-	manyFindings  = 100_000
-	highestSignal = 64
-)
+// manyFindings is the length of a list that takes a large share of memory.
+const manyFindings = 100_000
+
+const highestSignal = 64
 
 const reportCure = "have the command write JUnit XML or SARIF, and name that file in `report`"
 

@@ -74,9 +74,10 @@ type Reader struct {
 	// partial is the line that has not ended yet, and continued says that its first piece was already read.
 	partial   []byte
 	continued bool
-	// line is the last line, which no tool has taken the last `ignored` times that it came.
-	line    line
-	raw     string
+	// line is the last line, and raw is how it was printed. A line that repeats is parsed only once.
+	line line
+	raw  string
+	// ignored counts how often in a row that line has come with no tool taking it. After three, none is asked.
 	ignored int
 
 	lineHash, fingerprint uint64

@@ -6,7 +6,7 @@ import (
 	"goal-lsp/internal/evidence"
 )
 
-// reported is a line that a compiler or a linter objects to. It is small, since there may be very many.
+// reported is a line that a compiler or a linter objects to. The type is kept small, since there may be very many.
 type reported struct {
 	message string
 	at      place

@@ -52,7 +52,7 @@ type tally struct {
 	ranNothing, ranSome bool
 	// statuses lists the exit statuses other than 1 by which the tools that were seen report plain failure.
 	statuses map[int]bool
-	// stopped says why the evidence has not ended, and leftOut why it is not complete.
+	// stopped says why a tool did not reach its end, and leftOut why a later step did not run. Either becomes the evidence's Gap.
 	stopped, leftOut string
 	// failFast is an option in the command that makes a runner stop at its first failure.
 	failFast string

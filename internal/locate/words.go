@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// readSentence starts at the files that a sentence names, and requires every use of a name that it writes as code.
+// readSentence starts at the files that a sentence names. Where it writes a name as code, lines that use the name must be shown.
 func (t *trail) readSentence(sentence string) {
 	for _, f := range t.filesIn(sentence) {
 		t.startAtFile(f, 0.8)

@@ -10,7 +10,7 @@ import (
 
 // An Error says why a reply cannot be used.
 type Error struct {
-	Screen string // "truncation", "markers" or "format"
+	Screen string // the kind of fault, such as "truncation", "markers" or "format"
 	Reason string // for the user and the model
 }
 

@@ -39,7 +39,7 @@ func (l Language) IsProgram() bool { return Go <= l && l <= Shell }
 // IsProse reports whether the language is scanned as prose, whose only literals are Markdown's code.
 func (l Language) IsProse() bool { return l == Markdown || l == Unknown }
 
-// CommentMarker starts a comment that runs to the end of the line, in a program.
+// CommentMarker starts a comment that runs to the end of the line, in a program or in SQL, Lua or PHP.
 func (l Language) CommentMarker() string {
 	switch l {
 	case Python, Ruby, Shell:

@@ -14,7 +14,7 @@ type Change map[string]File
 
 // A File is what a change makes of one path. A deleted file is not an empty one.
 type File struct {
-	// Content is the file's bytes, as they would be saved.
+	// Content is the file's bytes or, in the loop, its clean text. [Change.SavedLike] turns the second into the first.
 	Content string
 	Deleted bool
 }

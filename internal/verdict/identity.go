@@ -72,7 +72,8 @@ func (f placed) laterLine() string {
 	return strconv.Itoa(f.follow()(f.Line))
 }
 
-// pairings are tried in order, and each pairs the findings that are left and that it gives one key. With no key, a finding sits one out.
+// pairings are tried in order on the findings that are still unpaired. Each gives a finding a key, and pairs an earlier and
+// a later finding whose keys are equal. It passes over a finding whose key is nil.
 var pairings = []func(f placed) []string{
 	// A finding that stayed where it was goes first, so that of two equal ones the copy is the new one.
 	func(f placed) []string { return []string{identity(f.Finding), f.lineText(), f.laterLine()} },
