@@ -33,8 +33,8 @@ func Presets() []Preset {
 }
 
 // Objective builds the preset's objective. A command becomes the criterion "tests", and that of any "catches".
-// The detail completes a statement
-// that ends in a colon, as that of "diagnostic" does, and is otherwise added to the description.
+// The detail completes a statement that ends in a colon, as that of "diagnostic" does. Otherwise it is added to the
+// description.
 func (p Preset) Objective(command, detail string) (Objective, error) {
 	source, err := presetFiles.ReadFile("presets/" + p.ID + ".yaml")
 	if err != nil {

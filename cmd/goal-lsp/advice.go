@@ -43,7 +43,7 @@ func (c *cli) advise(r *runner.Runner, req runner.Request, result runner.Result)
 		case runner.StepApply:
 			steps = append(steps, saving(result, best)...)
 		case runner.StepPreview, runner.StepReport: // The diff and the attempts have just been printed.
-		case runner.StepRetry, runner.StepResume: // These come last, as does a way on that waits for the user.
+		case runner.StepRetry, runner.StepResume: // These are added last, below.
 		}
 	}
 	if run.Last > run.Best {

@@ -30,13 +30,14 @@ is left. The exit code is always 0.`,
 		Example: `  goal-lsp hook install claude
   goal-lsp hook install codex --user
   goal-lsp hook uninstall claude`,
-		Args:              cobra.ArbitraryArgs,
+		Args: cobra.ArbitraryArgs,
+		// The root's would exit 2 on a bad --env-file, which an agent takes for a block.
 		PersistentPreRunE: func(*cobra.Command, []string) error { return nil },
 	}
 	from := cmd.Flags().String("from", "", "`label` of the settings file that makes the call, as install writes it")
 	// An agent must hear of a mistake in its settings as a message, and a person as an error.
 	refuse := func(failed *cobra.Command, err error) error {
-		if err = usageError(failed, "%v", err); failed != cmd || isTyped() {
+		if err = usageError(failed, "%v", err); failed != cmd || stdinIsTerminal() {
 			return err
 		}
 		fmt.Println(hook.Event{}.Encode(hook.Fault(err)))
@@ -47,7 +48,7 @@ is left. The exit code is always 0.`,
 		switch {
 		case len(args) > 0:
 			return refuse(cmd, fmt.Errorf("unknown command %q", args[0]))
-		case isTyped():
+		case stdinIsTerminal():
 			return cmd.Help()
 		case os.Getenv(workerVariable) != "":
 			return c.workOnHook(cmd.Context())
@@ -62,7 +63,7 @@ is left. The exit code is always 0.`,
 	return cmd
 }
 
-func isTyped() bool { return term.IsTerminal(int(os.Stdin.Fd())) }
+func stdinIsTerminal() bool { return term.IsTerminal(int(os.Stdin.Fd())) }
 
 // answerEvent returns the reply to the event on stdin, whatever goes wrong.
 func (c *cli) answerEvent(ctx context.Context, from string) (encoded string) {

@@ -77,7 +77,7 @@ func (c *cli) withAgentSettings(cmd *cobra.Command, edit func(context.Context, h
 		if err != nil {
 			return err
 		}
-		if err := loadEnvFile(c.envFile); err != nil {
+		if err := loadEnvFile(c.envFile); err != nil { // `hook` turns off the root's loading of it, for its subcommands too.
 			return err
 		}
 		settings := agent.InProject(workingRoot())
@@ -90,7 +90,7 @@ func (c *cli) withAgentSettings(cmd *cobra.Command, edit func(context.Context, h
 	}
 }
 
-// ownProgram is this program for a shell. Its bare name is best, since a team shares its settings.
+// ownProgram is the word by which a shell starts this program. The bare name is best, since a team shares its settings.
 func ownProgram() (word string, onPath bool, err error) {
 	if _, err := exec.LookPath("goal-lsp"); err == nil {
 		return "goal-lsp", true, nil

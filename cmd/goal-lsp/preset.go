@@ -51,7 +51,7 @@ func (o *objectiveFlags) presetObjective(file workspace.File) (objectives.Object
 	if problem != "" {
 		o.statement = objective.Statement
 	}
-	if o.given("edit") { // They would add nothing to a preset that may edit everything.
+	if o.given("edit") { // --edit replaces the preset's globs, which may already cover everything.
 		objective.Edit = nil
 	}
 	return objective, err

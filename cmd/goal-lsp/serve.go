@@ -23,7 +23,8 @@ func serveCommand(load func(editor config.Layer) (config.Settings, error)) *cobr
 			// However the editor ends us, checks must be stopped and runs recorded.
 			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 			defer stop()
-			// With spare threads the system, which favours one that has just woken, decides who runs: a request then need not wait out a run's time slice.
+			// With more threads than cores, the system schedules the work and not Go. It favours a thread that has just
+			// woken, so a request need not wait for a busy run's time slice to end.
 			runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), leastThreads))
 			return lsp.Serve(ctx, os.Stdin, os.Stdout, lsp.Options{Version: version, Settings: load})
 		},

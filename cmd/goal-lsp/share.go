@@ -44,7 +44,7 @@ teammate approves them with "goal-lsp trust".`,
 	return cmd
 }
 
-// showPublished prints a new team objective, whose commands have just been approved. Covers follows its name.
+// showPublished prints a new team objective, whose commands have just been approved. covers is a clause to print after its name.
 func (c *cli) showPublished(objective workspace.File, covers string) error {
 	if c.json {
 		return c.stdout.JSON(map[string]any{"path": objective.Path})

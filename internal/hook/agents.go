@@ -45,13 +45,14 @@ type Agent struct {
 	events [moments]string
 	// marks are the fields that tell the events apart, where they carry no name.
 	marks [moments]string
-	// entry is one hook in the settings, with verbs for its command and its timeout. The timeout is in units, under timeoutKey.
+	// entry is one hook in the settings, as a format for its command and its timeout.
+	// The timeout is a count of unit, under timeoutKey.
 	entry, timeoutKey string
 	unit              time.Duration
 	// patience is how long the agent waits for a hook that sets no timeout.
 	patience time.Duration
 
-	// block is the reply that sends the agent back to work, with a verb for the reason. Proceed lets a prompt through.
+	// block is the reply that sends the agent back to work, as a format for the reason. proceed lets a prompt through.
 	block, proceed string
 }
 

@@ -16,8 +16,8 @@ import (
 	"goal-lsp/internal/workspace"
 )
 
-// timeouts leave a stop the time to run a test suite twice.
-var timeouts = [moments]time.Duration{start: time.Minute, prompt: time.Minute, stop: 10 * time.Minute, reload: time.Minute}
+// installedTimeouts are written into the settings. They leave a stop the time to run a test suite twice.
+var installedTimeouts = [moments]time.Duration{start: time.Minute, prompt: time.Minute, stop: 10 * time.Minute, reload: time.Minute}
 
 // Install adds the hook for each event that lacks it, and reports whether any did. Program is goal-lsp as a shell finds it.
 func (s Settings) Install(program string) (changed bool, err error) {
@@ -42,7 +42,7 @@ func (s Settings) Install(program string) (changed bool, err error) {
 			if err != nil {
 				return err
 			}
-			list.add(fmt.Sprintf(s.agent.entry, quoted(command), timeouts[m]/s.agent.unit))
+			list.add(fmt.Sprintf(s.agent.entry, quoted(command), installedTimeouts[m]/s.agent.unit))
 		}
 		return nil
 	})

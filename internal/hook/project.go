@@ -18,12 +18,13 @@ type project struct {
 	Base string
 	// Rested is the state in which the agent last handed over to the user.
 	Rested string
-	// Working means that the agent has not been let go since, so that no change is known to be the user's.
+	// Working means that the agent's turn is still going on, so that any change may be its own.
 	Working bool
 	// Owes means that the agent was let go with something unmet or unchecked. Its changes then stay its own.
 	Owes bool
 
-	// These lie outside a record, and are as they were when the user last had the project.
+	// A record does not hold these, so they are noted when the agent's turn begins: the active personal objectives by
+	// file, the settings files whose hook is on, and the text of git's exclude list.
 	Personal map[string]objectives.Objective
 	Hooked   []string
 	Excludes string

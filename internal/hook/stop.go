@@ -45,7 +45,7 @@ func (s *session) stop(ctx context.Context) (Reply, error) {
 		if faults[i] != nil {
 			verdicts[i].Unchecked = append(verdicts[i].Unchecked, line(faults[i].Error()))
 		}
-		blocks = blocks || s.Blocks < maxBlocks && p.objects(verdicts[i], states[i])
+		blocks = blocks || s.Blocks < maxBlocks && p.shouldBlock(verdicts[i], states[i])
 	}
 	// An agent that gave up on the call has not stopped, and hears no reply.
 	if errors.Is(ctx.Err(), context.Canceled) {
@@ -80,8 +80,8 @@ func (s *session) isEcho(states []string) bool {
 	return slices.Equal(states, s.Last.States) && (s.event.Received.Before(s.Last.At) || !slices.Contains(s.Last.To, s.event.From))
 }
 
-// objects reports whether a verdict is a reason to block.
-func (p *project) objects(v verdict, state string) bool {
+// shouldBlock reports whether a verdict has something unmet in a state that is not excused, or a new suspicion.
+func (p *project) shouldBlock(v verdict, state string) bool {
 	return len(v.Unmet) > 0 && !slices.Contains(p.Excused, state) ||
 		slices.ContainsFunc(v.Suspect, func(s suspicion) bool { return !slices.Contains(p.Questioned, s.Subject) })
 }

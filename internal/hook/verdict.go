@@ -37,8 +37,9 @@ type verdict struct {
 	Covered bool
 	// Unmet blocks the agent.
 	Unmet []string
-	// Suspect blocks it once, and is then for the user, as the rest is at once.
-	Suspect   []suspicion
+	// Suspect blocks it once. After that, the user is told.
+	Suspect []suspicion
+	// Unchecked and Notes block nothing, and are for the user.
 	Unchecked []string
 	Notes     []string
 }

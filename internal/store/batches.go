@@ -13,6 +13,7 @@ const saveBatch = `INSERT OR REPLACE INTO batches VALUES (?, ?)`
 func (s *Store) SaveBatch(run int64, report any) error { return s.exec(saveBatch, run, encode(report)) }
 
 // EndBatch records a batch's outcome, its iterations and its report in one transaction.
+// The outcome is saved with each iteration, so there must be at least one.
 func (s *Store) EndBatch(r Run, iterations []agent.Iteration, report any) error {
 	return s.write(func(tx *sql.Tx) error {
 		for _, it := range iterations {

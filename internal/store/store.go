@@ -127,7 +127,7 @@ func transact(db *sql.DB, change func(*sql.Tx) error) error {
 	return tx.Commit()
 }
 
-// Together hands read a store in which every query sees the database as it was at one moment. That store cannot write.
+// Together hands read a store in which every query sees the database as it was at one moment. It is only for reading.
 func (s *Store) Together(read func(*Store) error) error {
 	if err := s.open(); err != nil {
 		return s.explain(err)
