@@ -113,6 +113,7 @@ func TestWhatIsKeptOfABatchIsCheckedAgain(t *testing.T) {
 	equal(t, "edits", len(e.Messages("workspace/applyEdit")), 0)
 	equal(t, "files", len(e.applyAll(fields{"files": []string{"a.txt", "b.txt"}}, true).Files), 2)
 	equal(t, "what is left", e.standing().Objectives[1].Files, []unmetFile{{"d.txt", 2, 1, false}})
+	equal(t, "the last batch", e.standing().LastBatch.Summary, "found a fix for 3 files")
 }
 
 func TestAStoppedBatchOffersWhatItFound(t *testing.T) {
@@ -138,6 +139,7 @@ func TestAStoppedBatchOffersWhatItFound(t *testing.T) {
 	equal(t, "what is offered and left", []any{now.Offer.Files, now.LastBatch.Left[0].Files[0].File}, []any{1, "b.txt"})
 	must(t, e.whole("goal.discardWorkspace", nil, nil))
 	equal(t, "the offer is gone", e.standing().Offer == nil, true)
+	equal(t, "the discarded batch", e.standing().LastBatch.Summary, "found a fix for 1 of 2 files")
 }
 
 func TestABatchEndsWithTheServer(t *testing.T) {

@@ -209,7 +209,7 @@ func TestCommandsAndTheJudgeWaitToBeAskedAndGoStale(t *testing.T) {
 	p.write(".goals/calc.yaml", "files: calc.sh\ncriteria: [{id: tests, run: '"+check+"'}, {id: tidy, forbid: TODO}]\n")
 	p.write(".goals/adds.yaml", "files: calc.sh\nobjective: It adds\n")
 	e := p.editor(editortest.Options{})
-	equal(t, "the summary", e.standing().Summary, "patterns met; commands and judged criteria not checked")
+	equal(t, "the summary", e.standing().Summary, "patterns met; commands and judged criteria wait for a check")
 	contains(t, refused(t, e.whole("goal.checkWorkspace", nil, nil), requestFailed, "not approved"), `"unapproved"`)
 	equal(t, "model calls", len(p.model.Requests()), 0)
 	must(t, e.whole("goal.trust", nil, nil))
@@ -267,5 +267,5 @@ func TestACheckThatCouldNotTellIsNotMet(t *testing.T) {
 	refused(t, e.whole("goal.checkWorkspace", nil, nil), requestFailed, "being checked already")
 	must(t, e.whole("goal.stopWorkspace", nil, nil))
 	end = next[checkEnd](e, "goal/workspaceChecked")
-	equal(t, "the end", []any{end.Stopped, end.Summary}, []any{true, "commands not checked"})
+	equal(t, "the end", []any{end.Stopped, end.Summary}, []any{true, "commands wait for a check"})
 }

@@ -216,7 +216,7 @@ func (p *project) describeBatches() (offer *offerAnswer, last *lastBatchAnswer) 
 	if report == nil {
 		return offer, nil
 	}
-	last = &lastBatchAnswer{Run: batches.Last, Summary: report.Headline(), Left: []leftAnswer{}}
+	last = &lastBatchAnswer{Run: batches.Last, Summary: pastSummary(*report), Left: []leftAnswer{}}
 	for _, group := range report.Groups() {
 		left := leftAnswer{Title: group.Title, More: max(0, len(group.Files)-maxListedFiles)}
 		for _, f := range group.Files[:len(group.Files)-left.More] {
@@ -225,4 +225,13 @@ func (p *project) describeBatches() (offer *offerAnswer, last *lastBatchAnswer) 
 		last.Left = append(last.Left, left)
 	}
 	return offer, last
+}
+
+// pastSummary does not say "fixed", since the user may have applied all of a batch's results, some or none.
+func pastSummary(report batch.Report) string {
+	files := words.Count(len(report.Files), "file")
+	if report.Summary.Left > 0 {
+		files = words.Number(report.Summary.Fixed) + " of " + files
+	}
+	return "found a fix for " + files
 }

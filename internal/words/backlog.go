@@ -10,9 +10,9 @@ type Backlog struct {
 	Undecided int
 	// Covers means that there is any file to ask about. Patterns and Judged say that there are such criteria.
 	Covers, Patterns, Judged bool
-	// AwaitsCommands and AwaitsJudge mean that such criteria have not been checked.
+	// AwaitsCommands and AwaitsJudge mean that no check of the whole project has decided such criteria. A batch is not one.
 	AwaitsCommands, AwaitsJudge bool
-	// Stale means that something has changed since they were, and Blind that a command passed with no test run.
+	// Stale means that something has changed since that check, and Blind that a command passed with no test run.
 	Stale, Blind bool
 }
 
@@ -30,7 +30,7 @@ func (b Backlog) MayHaveWork() bool {
 	return b.Findings+b.Shared+b.Undecided > 0 || b.AwaitsCommands || b.AwaitsJudge || b.Stale
 }
 
-// String gives "12 findings in 5 files", "met" or "patterns met; commands not checked".
+// String gives "12 findings in 5 files", "met" or "patterns met; commands wait for a check".
 func (b Backlog) String() string {
 	var parts []string
 	if b.Findings > 0 {
@@ -57,11 +57,11 @@ func (b Backlog) String() string {
 func (b Backlog) doubts() (all []string) {
 	switch {
 	case b.AwaitsCommands && b.AwaitsJudge:
-		all = append(all, "commands and judged criteria not checked")
+		all = append(all, "commands and judged criteria wait for a check")
 	case b.AwaitsCommands:
-		all = append(all, "commands not checked")
+		all = append(all, "commands wait for a check")
 	case b.AwaitsJudge:
-		all = append(all, "judged criteria not checked")
+		all = append(all, "judged criteria wait for a check")
 	}
 	if b.Undecided > 0 {
 		all = append(all, "cannot tell for "+Count(b.Undecided, "file"))
