@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"goal-lsp/internal/editortest"
+	"goal-lsp/internal/survey"
 )
 
 const noTodo = "files: '*.txt'\ncriteria: [{id: todo, forbid: TODO}]\n"
@@ -233,6 +234,36 @@ func TestCommandsAndTheJudgeWaitToBeAskedAndGoStale(t *testing.T) {
 	equal(t, "the file's tally", b.status().Tally, "3 of 3 met")
 	b.replace("* 2", "* 5")
 	equal(t, "the summary", e.standing().Summary, "patterns met; changed since the last check")
+}
+
+func TestAFileThatComesUnderAnObjectiveAfterTheCheckIsNotMet(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.write(".goals/adds.yaml", "files: calc.sh\nobjective: It adds\n")
+	p.write("calc.sh", fixed)
+	p.write("sub/.goals/adds.yaml", noTodo)
+	p.write("sub/calc.sh", broken)
+	e := p.editor(editortest.Options{})
+	equal(t, "the summary", e.checkAll().Summary, "met, in a model's view")
+	must(t, os.RemoveAll(filepath.Join(p.root, "sub/.goals")))
+	e.reportWrites()
+	equal(t, "the summary with a file that nobody judged", e.standing().Summary, "changed since the last check")
+}
+
+func TestACheckSaysNothingOfAnObjectiveThatWasEditedMeanwhile(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	const objective = "files: calc.sh\nfix: 'true'\ncriteria: [{forbid: TODO}, {id: adds, judge: It adds%s}]\n"
+	p.write(".goals/calc.yaml", fmt.Sprintf(objective, ", required: false"))
+	board := p.runner().NewBoard(p.root)
+	checkWhile := func(meanwhile func()) string {
+		_, err := board.Check(t.Context(), nil, 1, func(survey.Progress) { meanwhile() })
+		must(t, err)
+		return board.Overview().Backlog().String()
+	}
+	require := func() { p.write(".goals/calc.yaml", fmt.Sprintf(objective, "")) }
+	equal(t, "the summary", checkWhile(require), "patterns met; judged criteria wait for a check")
+	equal(t, "the summary of the next check", checkWhile(func() {}), "1 finding in 1 file")
 }
 
 func TestASharedFailureIsCountedOnceAndMarkedWhereItLies(t *testing.T) {

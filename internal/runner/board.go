@@ -132,10 +132,9 @@ func (b *Board) retrack(engine *check.Engine) (added []string) {
 	earlier := b.tracks
 	b.tracks = map[string]*track{}
 	for _, o := range b.objectives {
-		definition, _ := json.Marshal(o) // Objectives always encode.
-		t := earlier[o.Path]
-		if t == nil || t.definition != string(definition) {
-			t = &track{Objective: o, definition: string(definition), inspected: map[string][]objectives.Result{}}
+		t, definition := earlier[o.Path], definitionOf(o)
+		if t == nil || t.definition != definition {
+			t = &track{Objective: o, definition: definition, inspected: map[string][]objectives.Result{}}
 		}
 		// Only a namesake can hide an objective, and looking for one reads every folder.
 		mayBeHidden := len(b.mistakes) > 0 || slices.ContainsFunc(b.objectives, func(other objectives.Objective) bool {
@@ -153,6 +152,12 @@ func (b *Board) retrack(engine *check.Engine) (added []string) {
 		maps.DeleteFunc(t.inspected, func(file string, _ []objectives.Result) bool { return !t.covers(file) })
 	}
 	return added
+}
+
+// definitionOf is equal for two objectives that are written alike.
+func definitionOf(o objectives.Objective) string {
+	encoded, _ := json.Marshal(o) // Objectives always encode.
+	return string(encoded)
 }
 
 func (t *track) covers(file string) bool {

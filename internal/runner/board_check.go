@@ -92,8 +92,7 @@ func (b *Board) Check(ctx context.Context, pursue []string, jobs int, progress f
 	}
 	texts := &workspace.Saved{Root: b.root, Snapshot: snapshot, Edited: edited}
 	for _, o := range report.Objectives {
-		// An objective that was edited meanwhile asks something else now.
-		if t := b.tracks[o.Path]; t != nil && slices.Equal(asked(t.Objective), asked(o)) {
+		if t := b.tracks[o.Path]; t != nil && t.isStill(o) {
 			t.checked = t.take(report.Files, texts)
 		}
 	}
@@ -104,16 +103,13 @@ func (b *Board) Check(ctx context.Context, pursue []string, jobs int, progress f
 	return Checked{len(report.Files), report.Faults, report.Warnings}, nil
 }
 
-// asked lists the criteria that a check decides and a board does not.
-func asked(o objectives.Objective) (all []string) {
-	for _, c := range o.Criteria {
-		if isAsked(c.Kind) {
-			all = append(all, c.ID+"\n"+c.Text)
-		}
-	}
-	return all
+// isStill reports whether the objective is as a survey read it. One that was edited meanwhile asks something else now.
+func (t *track) isStill(surveyed objectives.Objective) bool {
+	surveyed.Fix = t.Fix // A survey leaves the fixers out.
+	return definitionOf(surveyed) == t.definition
 }
 
+// isAsked reports whether criteria of that kind wait for [Board.Check].
 func isAsked(k objectives.Kind) bool { return k != objectives.Improve && !check.Inspects(k) }
 
 // take keeps the objective's part of a survey.

@@ -71,7 +71,9 @@ func (t *track) standing(now tree.Snapshot) Standing {
 		then := c.texts.Snapshot
 		moved := then.Around() != now.Around()
 		s.tally.Undecided, s.tally.Blind = c.undecided, c.blind
-		s.tally.Stale = moved && (commands || s.tally.Judged && slices.ContainsFunc(then.Moved(now), t.covers))
+		// A file can come under an objective without changing, as when a nearer one of that name is removed.
+		grown := t.has(isAsked) && slices.ContainsFunc(t.files, func(file string) bool { return c.results[file] == nil })
+		s.tally.Stale = grown || moved && (commands || s.tally.Judged && slices.ContainsFunc(then.Moved(now), t.covers))
 		for _, short := range c.shortfalls {
 			short.Stale = moved && (short.Kind.IsCommand() || then.ID(short.File) != now.ID(short.File))
 			if isGone := then.Has(short.File) && !now.Has(short.File); !isGone {
