@@ -92,14 +92,10 @@ func (r *Runner) ApplyTrusted(ctx context.Context, c Candidate, to Destination) 
 func (r *Runner) apply(ctx context.Context, c Candidate, to Destination, trusted bool) (Delivery, error) {
 	deadline := time.Now().Add(r.budget(objectives.Budget{}, c.record.Pursued).Resolved().Time)
 	d, err := r.deliver(ctx, c, to, terms{trusted: trusted, deadline: deadline})
-	if err != nil {
-		return d, err
+	if err == nil {
+		r.recordDelivery(c, d)
 	}
-	// The text has landed, and to say otherwise would be the greater wrong.
-	if err := r.delivered(c, d); err != nil {
-		slog.Warn("a delivery was not recorded", "err", err)
-	}
-	return d, nil
+	return d, err
 }
 
 // Restore makes the text exactly the candidate's, whatever it is now. It runs no check, so the objective is done only if nothing has moved.
@@ -125,7 +121,8 @@ func (r *Runner) Restore(ctx context.Context, c Candidate, to Destination) (Deli
 	if len(c.Others) > 0 {
 		d.Snapshot = "" // The run's is that of the other files as they were.
 	}
-	return d, r.delivered(c, d)
+	r.recordDelivery(c, d)
+	return d, nil
 }
 
 // Discard withdraws what is on offer for the file. The ledger keeps it.
@@ -201,14 +198,17 @@ func (r *Runner) asRun(c Candidate) (Delivery, error) {
 	}, err
 }
 
-func (r *Runner) delivered(c Candidate, d Delivery) error {
+// recordDelivery only logs a failure: the text has landed, so the user must not be told that it has not.
+func (r *Runner) recordDelivery(c Candidate, d Delivery) {
 	c.record.Delivered = append(slices.Clip(c.record.Delivered), c.Iteration)
 	sequel, err := r.afterDelivery(c.record, d.Text, d.Met)
-	if err != nil {
-		return err
+	if err == nil {
+		sequel.Delivery = &c.record
+		err = r.store.Follow(c.record.Path, sequel)
 	}
-	sequel.Delivery = &c.record
-	return r.store.Follow(c.record.Path, sequel)
+	if err != nil {
+		slog.Warn("a delivery was not recorded", "err", err)
+	}
 }
 
 // afterDelivery is what follows once the file has a run's text, as part of the given one.
