@@ -44,6 +44,14 @@ tests["preview and apply"] = function(project)
   expect.equal(editor:text("factorial.py"), project.broken)
 end
 
+tests["a warning about an applied text is the last word"] = function(project)
+  local editor = offered(project)
+  editor:lua("vim.api.nvim_buf_set_lines(0, 0, 0, false, { '# Mine.' })")
+  editor:command("Goal apply")
+  expect.equal(editor:event("GoalDelivered").applied, true)
+  expect.contains(editor:lua("return spy.notices[#spy.notices]"), "Applied. The text was checked again")
+end
+
 tests["a conflict applies nothing, and the preview can replace the buffer"] = function(project)
   local editor = offered(project)
   editor:command("3s/0/7/")

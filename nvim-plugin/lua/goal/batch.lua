@@ -35,7 +35,7 @@ function M.discard(source, batch)
   end)
 end
 
----@param delivered goal.ProjectDelivered
+---@param delivered goal.Delivered
 function M.delivered(delivered)
   local list = scratch.named("preview")
   if delivered.applied and list and vim.b[list].goal_batch == delivered.run then

@@ -121,6 +121,19 @@ local function conclude(finished, buf)
   message.say(text, level, steps)
 end
 
+---The server has just shown any warning, such as that the text is no longer met. A plain "Applied." would hide it.
+---@param delivered goal.Delivered
+local function confirm_delivery(delivered)
+  local warning = delivered.message ~= "applied" and delivered.message or nil
+  local left = aftermath(delivered)
+  if left then
+    local next_step = left:find("^ Unsaved") and ":wall" or nil
+    message.say((warning or "Applied.") .. left, warning and vim.log.levels.WARN or nil, next_step)
+  elseif not warning then
+    message.say("Applied. One undo takes it back.")
+  end
+end
+
 ---Whether the user has typed since the text that the edit was made for. Neovim checks only an edit's first change,
 ---makes the others even if it drops that one, and answers "applied". It also empties a file that it is told to create.
 ---@param change table
@@ -219,14 +232,7 @@ M.handlers = {
   end),
   ["goal/workspaceDelivered"] = about_project("GoalProjectDelivered", require("goal.batch").delivered),
   ["goal/evaluated"] = about_file("GoalEvaluated"),
-  ["goal/delivered"] = about_file("GoalDelivered", function(params)
-    local left = aftermath(params)
-    if left then
-      message.say("Applied." .. left, nil, left:find("^ Unsaved") and ":wall" or nil)
-    elseif params.applied then
-      message.say("Applied. One undo takes it back.")
-    end
-  end),
+  ["goal/delivered"] = about_file("GoalDelivered", confirm_delivery),
 }
 
 ---@param client integer

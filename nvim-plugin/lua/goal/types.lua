@@ -107,6 +107,7 @@
 ---@field run integer
 ---@field applied boolean
 ---@field files { file: string, uri: string, change: string }[]
+---@field message string For a file's delivery, it is "applied" unless there is a warning.
 
 ---@class goal.ProjectStatus
 ---@field objectives { name: string }[]
@@ -135,9 +136,6 @@
 ---@field next string[]
 ---@field error? string
 ---@field report { summary: { left: integer } }
-
----@class goal.ProjectDelivered: goal.Delivered
----@field message string
 
 ---A batch's result, or the files that are kept of it.
 ---@alias goal.Batch { run: integer, files: string[]? }
