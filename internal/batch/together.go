@@ -44,22 +44,22 @@ type Referee struct {
 	guards []Ask
 }
 
-// Sift returns the results that hold together with those that are already accepted, and why each other does not.
-// What it keeps has been seen to pass as a whole. Where nothing objects, each command runs once.
-func (r Referee) Sift(ctx context.Context, accepted, fresh []*Result) (kept []*Result, rejected map[*Result]Objection, err error) {
-	kept, rejected = fresh, map[*Result]Objection{}
+// Sift returns the fresh results that do not hold together with those that are already accepted, each with the reason.
+// The rest have been seen to pass as a whole. Where nothing objects, each command runs once.
+func (r Referee) Sift(ctx context.Context, accepted, fresh []*Result) (map[*Result]Objection, error) {
+	kept, rejected := fresh, map[*Result]Objection{}
 	r.guards = sharedAsks(slices.Concat(accepted, fresh))
 	// passed holds the questions that are known to pass on what is kept.
 	passed := map[string]bool{}
 	for len(kept) > 0 {
 		objections, err := r.object(ctx, slices.Concat(accepted, kept), func(key string) bool { return !passed[key] })
 		if len(objections) == 0 || err != nil {
-			return kept, rejected, err
+			return rejected, err
 		}
 		for _, objection := range objections {
 			before := len(kept)
 			if kept, err = r.bisect(ctx, objection, accepted, kept, rejected); err != nil {
-				return nil, nil, err
+				return nil, err
 			}
 			if len(kept) < before {
 				clear(passed)
@@ -67,7 +67,7 @@ func (r Referee) Sift(ctx context.Context, accepted, fresh []*Result) (kept []*R
 			passed[keyOf(objection.Question)] = true
 		}
 	}
-	return nil, rejected, nil
+	return rejected, nil
 }
 
 // sharedAsks lists each shared command that any of the results answers for.

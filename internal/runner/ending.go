@@ -108,14 +108,13 @@ func (run *Run) end() {
 	case err != nil:
 		record.Report.Outcome, record.Report.Reason, record.Report.Proven = agent.Failed, err.Error(), false
 	}
-	result.Report, result.Original, result.Snapshot = record.Report, record.Original, record.Snapshot
+	result.Report, result.Snapshot = record.Report, record.Snapshot
 	result.Objectives = slices.Concat(record.Pursued, record.Guards)
 	if result.Changed = changed; !changed {
 		run.shown = agent.Iteration{N: record.Report.Shown(), Text: &record.Original}
 	}
-	result.Shown = *run.shown.Text
 	result.Candidate = Candidate{
-		File: run.request.File, Run: run.ID, Iteration: run.shown.N, Original: record.Original, Text: result.Shown,
+		File: run.request.File, Run: run.ID, Iteration: run.shown.N, Original: record.Original, Text: *run.shown.Text,
 		OthersBefore: record.Originals.Only(run.shown.Others.Files()...), Others: run.shown.Others, record: *record,
 	}
 }

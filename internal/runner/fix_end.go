@@ -63,7 +63,7 @@ func (f *fixing) combine(ctx, working context.Context, todo []*piece) (taken []*
 func (f *fixing) sift(ctx context.Context, taken, pieces []*piece) (kept []*piece, rejected map[*piece]batch.Objection, err error) {
 	f.update(func() { f.progress.Stage = batch.Combining })
 	pieces = withoutConflicts(taken, pieces)
-	_, objections, err := batch.Referee{Starts: f.starts, Jobs: f.Jobs}.Sift(ctx, resultsOf(taken), resultsOf(pieces))
+	objections, err := batch.Referee{Starts: f.starts, Jobs: f.Jobs}.Sift(ctx, resultsOf(taken), resultsOf(pieces))
 	rejected = map[*piece]batch.Objection{}
 	for _, p := range pieces {
 		switch objection, isRejected := objections[p.result]; {

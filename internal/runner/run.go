@@ -52,8 +52,6 @@ type Result struct {
 	Report agent.Report
 	// Objectives are those that the report's verdicts are on: the pursued ones, then the guards.
 	Objectives []objectives.Objective
-	// Original is the user's text at the start, and Shown the text of [agent.Report.Shown]. Both are clean.
-	Original, Shown string
 	// Candidate is all that the run shows, and Changed means that this differs from the user's files.
 	Candidate Candidate
 	Changed   bool

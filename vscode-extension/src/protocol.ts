@@ -140,7 +140,6 @@ export interface Status {
   tally: string;
   can_run: boolean;
   progress: Progress | null;
-  suggested_command: string;
   presets: { id: string; title: string; needs_command: boolean }[];
 }
 
