@@ -114,16 +114,7 @@ func (p *project) handOut(pursue []string) {
 }
 
 func surveyLine(now survey.Progress) string {
-	verb, noun := "reading", "file"
-	switch now.Stage {
-	case survey.Running:
-		verb, noun = "running", "command"
-	case survey.Measuring:
-		verb, noun = "taking", "measure"
-	case survey.Judging:
-		verb = "judging"
-	}
-	return fmt.Sprintf("%s %s · %d done", verb, words.Count(now.Total, noun), now.Done)
+	return fmt.Sprintf("%s · %d done", now.Activity(), now.Done)
 }
 
 // A pacer keeps reports of progress from flooding the editor. It belongs to one goroutine at a time.

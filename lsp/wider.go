@@ -7,6 +7,7 @@ import (
 
 	"goal-lsp/agent"
 	"goal-lsp/internal/runner"
+	"goal-lsp/internal/text"
 	"goal-lsp/internal/words"
 )
 
@@ -36,14 +37,15 @@ func widenTitle(needs []string) string {
 	return "Let it change " + words.Count(len(needs), "other file")
 }
 
-var globSyntax = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`, "!", `\!`)
-
 // editGlobs takes a file that the last run asked for by its name, which may look like a glob, as pages/[id].tsx does.
 func editGlobs(edit []string, last *agent.Report) []string {
 	globs := slices.Clone(edit)
 	for i, glob := range globs {
 		if last != nil && slices.Contains(last.Needs, glob) {
-			globs[i] = globSyntax.Replace(glob)
+			globs[i] = text.EscapeGlob(glob)
+			if strings.HasPrefix(glob, "!") { // It would be read as a negation.
+				globs[i] = `\` + globs[i]
+			}
 		}
 	}
 	return globs

@@ -40,7 +40,7 @@ func (p Progress) String() string {
 		parts = append(parts, words.Count(p.Usage.Tokens(), "token"))
 	}
 	if toGo := (time.Duration(p.ToGoMS) * time.Millisecond).Round(time.Second); toGo > 0 {
-		parts = append(parts, "about "+strings.Replace(words.Duration(toGo), ".0s", "s", 1)+" to go")
+		parts = append(parts, "about "+words.WholeSeconds(toGo)+" to go")
 	}
 	if p.Slowed && p.Stage != Combining {
 		parts = append(parts, "slowed for the provider")

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"strings"
 	"sync"
 	"time"
 
@@ -136,7 +135,7 @@ func (p *Progress) liveLine() string {
 		stage = "stopping"
 	}
 	frame := string(spinner[int(elapsed/frameTime)%len(spinner)])
-	line := fmt.Sprintf("%s %s %s", s.paint(frame, color.FgCyan), stage, s.faint("· "+strings.Replace(words.Duration(elapsed.Truncate(time.Second)), ".0s", "s", 1)))
+	line := fmt.Sprintf("%s %s %s", s.paint(frame, color.FgCyan), stage, s.faint("· "+words.WholeSeconds(elapsed)))
 	// A line that wraps cannot be redrawn.
 	if width := s.width(); width > 0 {
 		line = ansi.Truncate(line, width-1, "…")

@@ -1,10 +1,6 @@
 package runner
 
-import (
-	"slices"
-
-	"goal-lsp/agent"
-)
+import "slices"
 
 // Batches says where a root's batches stand. A zero is no run.
 type Batches struct {
@@ -37,7 +33,7 @@ func (res FixResult) Next() []Step {
 	if res.Changed {
 		steps = append(steps, StepPreview, StepApply)
 	}
-	if slices.Contains(Result{Report: agent.Report{Problem: res.Report.Problem}}.Next(), StepSetUpModel) {
+	if slices.Contains(stepsForProblem(res.Report.Problem), StepSetUpModel) {
 		steps = append(steps, StepSetUpModel)
 	}
 	if res.Report.Summary.Left > 0 {

@@ -41,9 +41,7 @@ type piece struct {
 
 func (p *piece) objectives() []objectives.Objective { return slices.Concat(p.pursued, p.guards) }
 
-func (f *fixing) pursues(o objectives.Objective) bool {
-	return o.Path != "" && (len(f.Pursue) == 0 || slices.Contains(f.Pursue, o.Name))
-}
+func (f *fixing) pursues(o objectives.Objective) bool { return o.Path != "" && isNamed(o, f.Pursue) }
 
 // choose surveys the project, and makes the pieces. Those that are not to be worked on have their cause already.
 func (f *fixing) choose(ctx context.Context) error {

@@ -29,6 +29,15 @@ func (r *Runner) guardsOf(root, file string) (objs []objectives.Objective, stamp
 	return objs, fmt.Sprintf("%.8x", sha256.Sum256(encoded)), err
 }
 
+// approvedGuardsOf is [Runner.guardsOf] for objectives that are about to run. Unless trusted, their commands need approval.
+func (r *Runner) approvedGuardsOf(root, file string, trusted bool) (objs []objectives.Objective, stamp string, err error) {
+	objs, stamp, err = r.guardsOf(root, file)
+	if err == nil && !trusted {
+		err = r.requireTrust(root, objs)
+	}
+	return objs, stamp, err
+}
+
 // personalBeside returns the personal objectives of the project's other files.
 func (r *Runner) personalBeside(file workspace.File) (objs []objectives.Objective, err error) {
 	others, err := r.store.PersonalUnder(file.Root)
@@ -46,11 +55,7 @@ func (r *Runner) personalBeside(file workspace.File) (objs []objectives.Objectiv
 
 // guards is the run's [check.Checker.Guarding]. It records which objectives it saw, for the delivery to compare.
 func (run *Run) guards(file string) ([]objectives.Objective, error) {
-	r, root := run.runner, run.record.Root
-	objs, stamp, err := r.guardsOf(root, file)
-	if err == nil && !run.request.Trust {
-		err = r.requireTrust(root, objs)
-	}
+	objs, stamp, err := run.runner.approvedGuardsOf(run.record.Root, file, run.request.Trust)
 	if _, known := run.record.Guarded[file]; err == nil && !known {
 		run.record.Guarded[file] = stamp
 	}
@@ -72,10 +77,7 @@ func (r *Runner) recheckGuards(ctx context.Context, d *Delivery, k *check.Checke
 	edits := tree.Edits(users, merged)
 	others := tree.Edits(users, merged.Without(k.File))
 	guards, err := verdict.Guards(others, func(file string) ([]objectives.Objective, error) {
-		objs, _, err := r.guardsOf(k.Root, file)
-		if err == nil && !t.trusted {
-			err = r.requireTrust(k.Root, objs)
-		}
+		objs, _, err := r.approvedGuardsOf(k.Root, file, t.trusted)
 		return objs, err
 	})
 	if err != nil {

@@ -86,7 +86,7 @@ func (r *Runner) lockWrites(ctx context.Context, root string, patience time.Dura
 		if lock[:i].release(); ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		return nil, fault{fmt.Errorf("%w: set %s to a place that you can write", err, part.setting)}
+		return nil, part.unwritable(err)
 	}
 	return lock.release, nil
 }

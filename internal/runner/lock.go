@@ -112,7 +112,7 @@ type lockFile struct {
 
 func (l lockFile) acquire(name string) error {
 	if err := os.MkdirAll(filepath.Dir(l.Path()), 0o700); err != nil {
-		return fault{fmt.Errorf("%w: set %s to a place that you can write", err, l.setting)}
+		return l.unwritable(err)
 	}
 	// A run holds the lock alone. Whoever only looks at it shares it, and is waited for.
 	for deadline := time.Now().Add(probeGrace); time.Now().Before(deadline); time.Sleep(probePoll) {
@@ -133,6 +133,10 @@ func (l lockFile) acquire(name string) error {
 		holder = []byte("another run")
 	}
 	return fmt.Errorf("%s is held by %s: wait for it, or end it with `goal-lsp stop`", name, strings.TrimSpace(string(holder)))
+}
+
+func (l lockFile) unwritable(err error) error {
+	return fault{fmt.Errorf("%w: set %s to a place that you can write", err, l.setting)}
 }
 
 func (l lockFile) ifFree(do func() error) (bool, error) {

@@ -20,17 +20,7 @@ const (
 
 // Next lists what the user is likely to want now, the likeliest first.
 func (res Result) Next() []Step {
-	report, steps := res.Report, []Step{}
-	switch report.Problem {
-	case "no_model", "bad_key", "no_agent":
-		steps = append(steps, StepSetUpModel)
-	case "logged_out", "out_of_quota":
-		steps = append(steps, StepSetUpModel, StepRetry)
-	case "unreachable", "timeout":
-		steps = append(steps, StepRetry, StepSetUpModel)
-	case "unavailable":
-		steps = append(steps, StepRetry)
-	}
+	report, steps := res.Report, stepsForProblem(res.Report.Problem)
 	if len(report.Needs) > 0 && report.Problem == "" {
 		steps = append(steps, StepWiden)
 	}
@@ -50,4 +40,19 @@ func (res Result) Next() []Step {
 		steps = append(steps, StepReport)
 	}
 	return steps
+}
+
+// stepsForProblem lists what may mend a model or an agent that could not be used.
+func stepsForProblem(problem string) []Step {
+	switch problem {
+	case "no_model", "bad_key", "no_agent":
+		return []Step{StepSetUpModel}
+	case "logged_out", "out_of_quota":
+		return []Step{StepSetUpModel, StepRetry}
+	case "unreachable", "timeout":
+		return []Step{StepRetry, StepSetUpModel}
+	case "unavailable":
+		return []Step{StepRetry}
+	}
+	return []Step{}
 }

@@ -62,7 +62,7 @@ func (r *Runner) TeamCommands(ctx context.Context, root, dir string) ([]TeamComm
 		return nil, nil, err
 	}
 	near, wrong := r.catalog.InScope(workspace.File{Root: root}.FS(), dir)
-	mistakes = append(mistakes, slices.DeleteFunc(wrong, func(m objectives.Mistake) bool { return slices.Contains(mistakes, m) })...)
+	mistakes = withNew(mistakes, wrong)
 	objs = append(objs, near...)
 	waiting, err := r.Unapproved(root, objs)
 	listed := []TeamCommand{}

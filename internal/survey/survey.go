@@ -15,6 +15,7 @@ import (
 
 	"goal-lsp/internal/check"
 	"goal-lsp/internal/tree"
+	"goal-lsp/internal/words"
 	"goal-lsp/internal/workspace"
 	"goal-lsp/objectives"
 )
@@ -46,6 +47,20 @@ type Request struct {
 type Progress struct {
 	Stage       Stage
 	Done, Total int
+}
+
+// Activity says what the stage does as a whole, such as "running 3 commands".
+func (p Progress) Activity() string {
+	switch p.Stage {
+	case Running:
+		return "running " + words.Count(p.Total, "command")
+	case Measuring:
+		return "taking " + words.Count(p.Total, "measure")
+	case Judging:
+		return "judging " + words.Count(p.Total, "file")
+	default:
+		return "reading " + words.Count(p.Total, "file")
+	}
 }
 
 // A Stage is one kind of work.

@@ -145,6 +145,11 @@ func Duration(d time.Duration) string {
 	return strings.Join(parts, " ")
 }
 
+// WholeSeconds is [Duration] with no fraction, for a clock or an estimate: "4s" and "1 min 5s".
+func WholeSeconds(d time.Duration) string {
+	return strings.Replace(Duration(d.Truncate(time.Second)), ".0s", "s", 1)
+}
+
 // Number gives "2,740".
 func Number(n int) string {
 	digits := strconv.Itoa(n)
