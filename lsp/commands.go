@@ -158,7 +158,8 @@ func explain(err error) string {
 	return strings.ReplaceAll(err.Error(), "\n", "; ")
 }
 
-// plainJSON rewrites a value without the escapes that the YAML parser below does not take, such as surrogate pairs.
+// plainJSON rewrites a value without the escapes that YAML does not have, such as surrogate pairs.
+// Objectives and settings are read as YAML even when they come as JSON.
 func plainJSON(data []byte) []byte {
 	var value any
 	decoder := json.NewDecoder(bytes.NewReader(data))

@@ -203,7 +203,8 @@ func (p *project) underWay() (*batchAnswer, []liveAnswer) {
 	return described, live
 }
 
-// describeBatches leaves it to a command that needs the database to say what is wrong with it.
+// describeBatches returns the batch on offer and the last that ended. Either may be nil.
+// It ignores a broken database, which any command that needs one will report.
 func (p *project) describeBatches() (offer *offerAnswer, last *lastBatchAnswer) {
 	batches, _ := p.runner.Batches(p.home.file.Root)
 	if batches.Offer != 0 {

@@ -55,7 +55,7 @@ func (s *server) start(d *document, args runArguments, resume bool) (any, error)
 	if args.Improve != "" {
 		request.OneOff = improving(status, args.Improve)
 	}
-	// The run starts inside its job, so that Serve cannot miss it.
+	// The run starts inside its job, so that Serve waits for it. The answer waits only until it has started or is refused.
 	var answer runAnswer
 	refusal, decided := errors.New("internal error: the run did not start"), make(chan struct{})
 	decide := sync.OnceFunc(func() { close(decided) })

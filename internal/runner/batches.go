@@ -16,8 +16,9 @@ func (r *Runner) Batches(root string) (Batches, error) {
 	var found Batches
 	ended, err := r.store.Batches(root)
 	for _, record := range ended {
-		if found.Last = max(found.Last, record.Report.Run); len(record.Report.Files) == 0 {
-			continue
+		found.Last = max(found.Last, record.Report.Run)
+		if len(record.Report.Files) == 0 {
+			continue // A batch with no result does not take the place of an earlier one's.
 		}
 		if record.Offered {
 			found.Offer, found.OfferFiles = record.Report.Run, len(record.Report.Files)

@@ -117,7 +117,7 @@ func (b *Board) list(ctx context.Context) (err error) {
 	return err
 }
 
-// definitions gives a file beside each .goals folder.
+// definitions gives a file beside each .goals folder, which is how [GoalsStamp] is told of the folders.
 func (b *Board) definitions() []workspace.File {
 	files := []workspace.File{WholeProject(b.root)}
 	for _, o := range b.objectives {

@@ -173,7 +173,8 @@ func (c *checked) add(s Shortfall) {
 	c.shortfalls = append(c.shortfalls, s)
 }
 
-// placedIn keeps the findings that name the file, which then name none, and drops what only a run needs.
+// placedIn keeps the findings that lie in the file, and blanks their File, as for a result on that file itself.
+// An empty name keeps those that are blank already. It drops the output and the evidence, which only a run needs.
 func placedIn(r objectives.Result, file string) objectives.Result {
 	all := r.Findings
 	r.Findings, r.Output, r.Evidence = []objectives.Finding{}, "", nil

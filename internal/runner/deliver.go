@@ -37,7 +37,7 @@ var ErrChanged = errors.New("the file keeps changing")
 // mergeAttempts bounds how often a delivery starts over because something changed under it.
 const mergeAttempts = 3
 
-// maxPauses bounds how often it does so because the user typed during its checks.
+// maxPauses bounds how often a delivery starts over because the user typed during its checks.
 const maxPauses = 20
 
 // A Delivery is the clean text that a candidate became in the file, and what is known of it there.
@@ -211,8 +211,8 @@ func (r *Runner) recordDelivery(c Candidate, d Delivery) {
 	}
 }
 
-// afterDelivery is what follows once the file has a run's text, as part of the given one.
-// What belongs to another objective, an offer or the user's notes, stays.
+// afterDelivery says what changes in the ledger once the file's text, clean, has a run's change in it.
+// It withdraws the offers for the same objectives. Offers and notes that may be for another objective stay.
 func (r *Runner) afterDelivery(record store.Run, clean string, met bool) (store.Sequel, error) {
 	sequel := store.Sequel{Close: []int64{record.Report.Run}}
 	offers, err := r.store.Offers(record.Path)

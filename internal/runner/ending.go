@@ -103,7 +103,7 @@ func (run *Run) end() {
 		err = r.store.EndRun(*record, sequel)
 	}
 	switch {
-	case err != nil && result.Applied: // The text has landed, and to say otherwise would be the greater wrong.
+	case err != nil && result.Applied: // The text has landed, so the run must not read as failed.
 		record.Report.Warnings = append(record.Report.Warnings, "The end of this run was not recorded: "+err.Error())
 	case err != nil:
 		record.Report.Outcome, record.Report.Reason, record.Report.Proven = agent.Failed, err.Error(), false

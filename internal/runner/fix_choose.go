@@ -182,6 +182,7 @@ func (f *fixing) recall(ctx context.Context) error {
 			return err
 		}
 	}
+	// Those that have an earlier result come first.
 	slices.SortStableFunc(f.pieces, func(a, b *piece) int { return cmp.Compare(min(b.earlier, 1), min(a.earlier, 1)) })
 	chosen := 0
 	for _, p := range f.pieces {
@@ -236,8 +237,12 @@ func (f *fixing) summarize(todo []*piece) batch.Plan {
 	plan := batch.Plan{Files: len(todo), TimeMS: f.Total.Time.Milliseconds()}
 	for _, p := range todo {
 		own := f.budget(f.Budget, p.pursued).Resolved()
-		plan.Findings, plan.Reused = plan.Findings+p.entry.Findings, plan.Reused+int(min(p.earlier, 1))
-		plan.Calls, plan.Tokens = plan.Calls+own.Calls, plan.Tokens+own.Tokens
+		plan.Findings += p.entry.Findings
+		plan.Calls += own.Calls
+		plan.Tokens += own.Tokens
+		if p.earlier != 0 {
+			plan.Reused++
+		}
 	}
 	most := objectives.Budget{Calls: plan.Calls, Tokens: plan.Tokens}.Min(f.Total)
 	plan.Calls, plan.Tokens = most.Calls, most.Tokens

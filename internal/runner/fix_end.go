@@ -134,7 +134,7 @@ func (f *fixing) end(ctx, working context.Context, taken []*piece, failure error
 	}
 	result := FixResult{Cause: f.cause(ctx, working, failure)}
 	result.Report = f.report(result.Cause)
-	record.Report = asRun(record.Report, result.Report, result.Cause)
+	record.Report = ownReport(record.Report, result.Report, result.Cause)
 
 	var change tree.Change
 	record.Originals, change, _ = batch.Combine(resultsOf(taken))
@@ -197,8 +197,8 @@ func (f *fixing) report(cause error) batch.Report {
 	return report
 }
 
-// asRun fills in the report of a batch's own run.
-func asRun(run agent.Report, report batch.Report, cause error) agent.Report {
+// ownReport fills in the report of a batch's own run.
+func ownReport(run agent.Report, report batch.Report, cause error) agent.Report {
 	run.Usage, run.DurationMS, run.Warnings, run.Problem = report.Usage, report.DurationMS, report.Warnings, report.Problem
 	run.Reason = fmt.Sprintf("a batch fixed %s of %s", words.Number(report.Summary.Fixed), words.Count(len(report.Files), "file"))
 	switch {

@@ -74,7 +74,8 @@ func (f *fixing) request(p *piece, back *comeback) (Request, store.Run, error) {
 	}
 	record.Pursued, record.Guards = batch.Keep(p.pursued, isWanted), batch.Keep(p.guards, isWanted)
 	isWide := record.NoFile || slices.ContainsFunc(p.pursued, func(o objectives.Objective) bool { return len(o.Edit) > 0 })
-	if req.part = own; !record.NoFile {
+	req.part = own
+	if !record.NoFile {
 		own.project.Fixers = p.objectives()
 	}
 	if back != nil {
@@ -176,11 +177,14 @@ func (f *fixing) accept(p *piece, run *Run, result Result) error {
 			p.result.Asks = append(p.result.Asks, batch.Ask{Question: q})
 		}
 	}
-	switch p.entry.Left, p.entry.Reason, p.entry.By = "", "", batch.ByModel; {
+	p.entry.Left, p.entry.Reason = "", ""
+	switch {
 	case result.Report.Best == 0:
 		p.entry.By = batch.ByEarlier
 	case !slices.ContainsFunc(result.Report.Iterations, agent.Iteration.Generated):
 		p.entry.By = batch.ByFixer
+	default:
+		p.entry.By = batch.ByModel
 	}
 	return nil
 }

@@ -30,7 +30,8 @@ type example struct {
 	criteria []string
 }
 
-// A comeback is why a result goes back to the loop, and the results that its next one must hold with.
+// A comeback sends a piece back to the loop, since its result did not hold together with the others.
+// It has the objection, and in under the results that were taken, with which the piece's next one must hold.
 type comeback struct {
 	batch.Objection
 	under tree.Change
@@ -90,11 +91,13 @@ func (f *fixing) runPiece(ctx context.Context, p *piece, back *comeback) (ran bo
 	return true
 }
 
-// mayNotStart lets work that is free go on when no call may be made.
+// mayNotStart says why the piece gets no run, or returns nil. Reusing an earlier result needs no model call, so it goes on
+// when none may be made. So do fixers, unless a fault has halted the batch.
 func (f *fixing) mayNotStart(ctx context.Context, p *piece, back *comeback) error {
 	closed := f.total.Spent()
 	hasFixers := slices.ContainsFunc(p.objectives(), func(o objectives.Objective) bool { return len(o.Fix) > 0 })
-	switch isFree := p.earlier != 0 || hasFixers && !errors.As(closed, new(fault)); {
+	isFree := p.earlier != 0 || hasFixers && !errors.As(closed, new(fault))
+	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case back == nil && isFree:

@@ -19,7 +19,7 @@ func (d *Delivery) takeResults(today agent.Brief, checked []objectives.Result, s
 		return slices.ContainsFunc(d.Objectives, func(o objectives.Objective) bool { return slices.Contains(o.Criteria, c) })
 	}
 	var results []objectives.Result
-	unjudged := false
+	isMerged, unjudged := !maps.Equal(c.with(d.Text, d.Others), c.after()), false
 	for i, o := range today.Objectives() {
 		for _, criterion := range o.Criteria {
 			r, earlier := resultOf(checked, criterion.ID), resultOf(d.Results, criterion.ID)
@@ -27,7 +27,8 @@ func (d *Delivery) takeResults(today agent.Brief, checked []objectives.Result, s
 			case !criterion.Kind.IsJudged():
 				r.Blind = r.Blind || earlier.Blind && r.Verdict == objectives.Met
 			case asked(criterion):
-				r, unjudged = earlier, unjudged || !maps.Equal(c.with(d.Text, d.Others), c.after()) && earlier.Verdict != ""
+				r = earlier
+				unjudged = unjudged || isMerged && earlier.Verdict != ""
 			default:
 				unjudged = true
 			}
@@ -65,7 +66,10 @@ func (d *Delivery) compare(today agent.Brief, before, after []objectives.Result,
 			case compared.Answer == verdict.Worse:
 				return unfit(d.where + ", " + said)
 			case compared.Answer == verdict.Better:
-				gains, d.needless = gains || isGoal, d.needless && i >= len(today.Pursued)
+				gains = gains || isGoal
+				if i < len(today.Pursued) {
+					d.needless = false
+				}
 			case compared.Answer.IsUnclear():
 				if d.Notes = append(d.Notes, said+"."); isGoal {
 					d.objection = said

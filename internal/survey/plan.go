@@ -124,7 +124,7 @@ func (t *target) keep(wanted func(objectives.Objective, objectives.Criterion) bo
 	t.objs = slices.DeleteFunc(t.objs, func(o objectives.Objective) bool { return len(o.Criteria) == 0 })
 }
 
-// deletions makes a target of each file that is gone and whose shared commands no other target runs.
+// deletions makes a target of each file that is gone, with those of its shared commands that no other target runs.
 func (s *survey) deletions(others []*target) (all []*target) {
 	if s.base == nil || len(s.base.gone) == 0 {
 		return nil
