@@ -158,7 +158,8 @@ func (c criterion) decidedBy(answer reply.Verdict) bool {
 // judged turns the judge's answer into a result. Its quote, when it is really in the text, gives the place.
 func (c criterion) judged(answer reply.Verdict, judgedText string) objectives.Result {
 	r := c.result(objectives.Verdict(answer.Verdict), text.OneLine(answer.Reason, 400))
-	if c.MinScore > 0 {
+	// The reply's form forces a score even from a judge that cannot tell.
+	if c.MinScore > 0 && r.Verdict != objectives.Unknown {
 		r.Score, r.Verdict = answer.Score, objectives.Unmet
 		if r.Score >= c.MinScore {
 			r.Verdict = objectives.Met

@@ -48,6 +48,8 @@ func TestJudging(t *testing.T) {
 			outcome: "met", iterations: list("discarded: personal/j fell from 2 to 1", "kept: personal/j rose from 2 to 3", "kept: personal/j is met"), delivers: "j=4", spends: "-"},
 		{name: "any score beats an empty file", objective: criteria(graded) + once, world: world{replies: list("j=3")},
 			outcome: "exhausted", iterations: list("kept"), delivers: "j=3", spends: "generate review judge"},
+		{name: "a score does not overrule a judge that cannot tell", objective: criteria(graded) + "budget: {calls: 1}", outcome: "exhausted", delivers: "j", spends: "judge",
+			world: world{start: "j", intercept: judging(`{"verdicts":[{"id":"personal/j","verdict":"unknown","score":4}]}`)}, also: verdictIs("personal/j", objectives.Unknown)},
 		{name: "a graded criterion needs its score", objective: criteria(graded) + "budget: {calls: 2}", world: world{start: "j"},
 			outcome: "exhausted", delivers: "j", spends: "judge judge", also: verdictIs("personal/j", objectives.Unknown)},
 		{name: "two opinions sink a command's progress", objective: criteria(tests, opinion) + once, world: world{start: "j", replies: list("t")},
