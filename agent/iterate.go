@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"goal-lsp/internal/generate"
@@ -26,7 +27,7 @@ const (
 )
 
 func (l *loop) next() *attempt {
-	return &attempt{Iteration: Iteration{N: len(l.report.Iterations) + 1, From: l.base.N, Decision: Discarded, Escalated: l.escalated}}
+	return &attempt{Iteration: Iteration{N: len(l.report.Iterations) + 1, From: l.base.N, Decision: Discarded, Escalated: l.escalated, Afresh: l.base.Afresh}}
 }
 
 // iterate spends one iteration of the budget. One that a fault cuts short before its checks leaves no record.
@@ -43,7 +44,9 @@ func (l *loop) iterate(ctx context.Context) error {
 	proposal, err := l.generator.Generate(ctx, job)
 	l.read, l.dropped = append(l.read, proposal.Read...), nil
 	a := l.next()
-	a.isRewrite = job.Rewrite != nil
+	if a.isRewrite = job.Rewrite != nil; a.isRewrite {
+		a.Afresh = append(slices.Clip(a.Afresh), job.Rewrite.Path)
+	}
 	switch refusal, malformed := errors.AsType[*reply.Error](err); {
 	case malformed:
 		if !a.isRewrite { // That has a form of its own, and says nothing of which to ask for otherwise.
@@ -68,8 +71,9 @@ func (l *loop) iterate(ctx context.Context) error {
 	if err != nil && !a.checked {
 		return err
 	}
-	if a.isRewrite && a.checked {
-		l.weighRewrite(a, job.Rewrite)
+	// Less is not worth the loss of what the old body may have done.
+	if a.isRewrite && a.Decision == Kept && !l.meets(a) {
+		a.Decision, a.Reason = Discarded, "it is better, but a function that is written afresh must meet the objectives"
 	}
 	l.advance(a)
 	if len(l.dropped) > 0 && a.change != nil {

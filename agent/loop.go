@@ -89,7 +89,7 @@ type attempt struct {
 	isRewrite bool
 	// shifts is how it compares with the best, and how it is worse than the start.
 	shifts shifts
-	// screenFlags are those of its flags that come from its text alone.
+	// screenFlags are those of its flags that need no check: they come from its text, and from how that was written.
 	screenFlags []string
 	// testFlags are those that come from the tests which it adds.
 	testFlags []string
@@ -222,7 +222,7 @@ func (l *loop) snapshot() Report {
 	r := l.report
 	r.Usage, r.DurationMS = l.meter.usage, time.Since(l.began).Milliseconds()
 	if l.best != nil {
-		r.Best, r.Criteria = l.best.N, l.best.Criteria
+		r.Best, r.Criteria, r.Afresh = l.best.N, l.best.Criteria, l.best.Afresh
 		shown := l.best
 		if l.brief.keepsLast() {
 			r.Last = l.base.N

@@ -46,6 +46,8 @@ type Report struct {
 	Best int `json:"best"`
 	// Last is the final candidate of a `keep: last` run, which is shown whether or not it was kept.
 	Last int `json:"last,omitempty"`
+	// Afresh is the best iteration's.
+	Afresh []string `json:"afresh,omitempty"`
 	// Proven means that the run is met, that a check fails without the change and passes with it, that a command which
 	// reads the file passes, and that nothing is flagged. A run that changed nothing needs only that command.
 	Proven bool `json:"proven"`
@@ -110,6 +112,8 @@ type Iteration struct {
 	Fixer bool `json:"fixer,omitempty"`
 	// Escalated marks an iteration by the generator that took over from the first.
 	Escalated bool `json:"escalated,omitempty"`
+	// Afresh names the functions that were written from their description alone, by this iteration or one that it builds on.
+	Afresh []string `json:"afresh,omitempty"`
 	// Reset marks a free iteration that went back to the user's text, because the objective changed.
 	Reset bool `json:"reset,omitempty"`
 	// Text is nil when the reply held no candidate.

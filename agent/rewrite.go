@@ -30,9 +30,11 @@ func (l *loop) nextRewrite() *rewrite.Function {
 	var functions []rewrite.Function
 	for _, s := range locate.Suspects(project, l.clues(l.best, l.best.Criteria)) {
 		clean, _ := project.Read(s.Path)
-		if f, ok := rewrite.At(s.Path, clean, s.Header); ok && (s.Path == l.brief.File || l.mayEdit(s.Path)) {
-			functions = append(functions, f)
+		f, ok := rewrite.At(s.Path, clean, s.Header)
+		if !ok || s.Path != l.brief.File && !l.mayEdit(s.Path) {
+			return nil // The fault may be there, and a rewrite of its caller would only hide it.
 		}
+		functions = append(functions, f)
 	}
 	if len(functions) == 0 {
 		return nil
@@ -42,7 +44,7 @@ func (l *loop) nextRewrite() *rewrite.Function {
 
 // onlyTestsFail reports whether all that is left to do is to make code that builds behave as it should.
 func (l *loop) onlyTestsFail() bool {
-	return !l.brief.has(func(c criterion) bool {
+	return !l.brief.has(isImprove) && !l.brief.has(func(c criterion) bool {
 		r := find(l.best.Criteria, c.ID)
 		isLint := r.Evidence != nil && !r.TestsFailed && slices.ContainsFunc(r.Evidence.Findings, func(f evidence.Finding) bool { return f.Kind == evidence.Reported })
 		return isPursued(c) && !c.Optional && r.Verdict != objectives.Met && (c.Kind != objectives.Run || r.Unbuilt || isLint)
@@ -52,7 +54,7 @@ func (l *loop) onlyTestsFail() bool {
 // rewriteJob asks for a function, with nothing shown of its body or of the failures.
 func (l *loop) rewriteJob(f *rewrite.Function) generate.Job {
 	hidden := l.with(l.best.change.Then(tree.Change{f.File: {Content: f.Hidden()}}))
-	shown := locate.Excerpt(hidden, locate.Clues{File: f.File, Lines: []int{f.Header}, Among: []string{f.File}}, rewriteBytes)
+	shown := locate.Excerpt(hidden, locate.Clues{File: f.File, Lines: f.HiddenLines(), Among: []string{f.File}}, rewriteBytes)
 	p := page{File: f.File, Text: shown.Text, Notes: l.brief.Notes, Function: f.Name}
 	return generate.Job{
 		System: p.part("rewrite.system"), Task: p.part("rewrite.task"), Format: p.part("rewrite.format"),
@@ -60,10 +62,9 @@ func (l *loop) rewriteJob(f *rewrite.Function) generate.Job {
 	}
 }
 
-// weighRewrite keeps a rewrite only if it meets the objectives, and then flags it. Less is not worth what the old body may have done.
-func (l *loop) weighRewrite(a *attempt, f *rewrite.Function) {
-	a.Flags = append(slices.Clip(a.Flags), f.Path+" was written afresh from its description, so it may have lost behaviour that no test covers.")
-	if a.Decision == Kept && !l.meets(a) {
-		a.Decision, a.Reason = Discarded, "it is better, but a function that is written afresh must meet the objectives"
+func (a *attempt) rewriteFlags() (flags []string) {
+	for _, name := range a.Afresh {
+		flags = append(flags, name+" was written afresh from its description, so it may have lost behaviour that no test covers.")
 	}
+	return flags
 }

@@ -19,6 +19,11 @@ func (l *loop) screen(a *attempt, edited map[string]bool) *screen.Hit {
 		hit, flags = l.screenAgainst(l.base.change, a.change, edited)
 		flags = slices.Compact(slices.Sorted(slices.Values(slices.Concat(l.base.screenFlags, flags))))
 	}
+	for _, flag := range a.rewriteFlags() {
+		if !slices.Contains(flags, flag) {
+			flags = append(flags, flag)
+		}
+	}
 	a.Flags, a.screenFlags = flags, flags
 	return hit
 }

@@ -14,14 +14,14 @@ import (
 
 // begin evaluates the starting text and records it as iteration 0.
 func (l *loop) begin(ctx context.Context) error {
-	start := &attempt{Iteration: Iteration{Decision: Kept, Reason: "the starting text"}, change: l.changeOf(cmp.Or(l.Resume, l.Text), l.ResumeOthers)}
+	start := &attempt{Iteration: Iteration{Decision: Kept, Reason: "the starting text", Afresh: l.ResumeAfresh}, change: l.changeOf(cmp.Or(l.Resume, l.Text), l.ResumeOthers)}
 	if err := l.takeBrief(ctx, l.brief, start); err != nil {
 		return err
 	}
 	loss, err := l.takeAsBest(ctx, start)
 	if loss != "" {
 		l.warn("The last run's best is now worse than the file (" + loss + "), so this run started from the file.")
-		l.give(start, l.start).Criteria = l.baseline
+		l.give(start, l.start).Criteria, start.Afresh = l.baseline, nil
 		_, err = l.takeAsBest(ctx, start)
 	}
 	l.report.Start = start.Criteria
@@ -85,7 +85,8 @@ func (l *loop) checkedLoss(ctx context.Context, a *attempt) string {
 			return refused
 		}
 	}
-	_, a.screenFlags = l.screenAgainst(l.origin, a.change, nil)
+	_, flags := l.screenAgainst(l.origin, a.change, nil)
+	a.screenFlags = append(flags, a.rewriteFlags()...)
 	a.Flags = a.screenFlags
 	if loss := l.flagAgainstStart(a).objections().String(); loss != "" {
 		return loss
@@ -180,7 +181,7 @@ func (l *loop) changeStandards(ctx context.Context, now Brief) error {
 		return err
 	}
 	reset := l.give(l.next(), l.start)
-	reset.Criteria, reset.Decision, reset.Reset = l.baseline, Kept, true
+	reset.Criteria, reset.Decision, reset.Reset, reset.Afresh = l.baseline, Kept, true, nil
 	reset.Reason = fmt.Sprintf("back to the file, since by the changed objective iteration %d is worse: %s", best.N, loss)
 	_, err = l.takeAsBest(ctx, reset)
 	return cmp.Or(l.record(reset), err)

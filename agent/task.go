@@ -20,6 +20,8 @@ type Task struct {
 	Resume string
 	// ResumeOthers is what that best made of other files. It needs a Project.
 	ResumeOthers tree.Change
+	// ResumeAfresh is the earlier run's [Report.Afresh], which the text does not show.
+	ResumeAfresh []string
 	// Brief is asked before every iteration, so that a change holds from the next one.
 	Brief func() Brief
 	// Review is "always" or "never"; any other value reviews only where that is likely to pay.

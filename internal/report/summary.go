@@ -110,6 +110,9 @@ func (s *Screen) iteration(indent string, it agent.Iteration, w wording) {
 	} else if it.Escalated {
 		author = "escalated"
 	}
+	if len(it.Afresh) > 0 {
+		author = strings.TrimSpace(author + " afresh: " + strings.Join(it.Afresh, ", "))
+	}
 	head := fmt.Sprintf("%s%-3s %s ", indent, fmt.Sprintf("#%d", it.N), s.paint(fmt.Sprintf("%-9s", decision), colour))
 	s.hang(head, dotted(words.Tally(it.Criteria), reason, author, s.faint(prose(words.Changes(it.Files)))))
 }

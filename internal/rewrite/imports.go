@@ -32,14 +32,32 @@ func (p program) imports() (all []string, last int) {
 	return all, last
 }
 
-// importsFrom returns the text that gives the program the imports of another, and how many of its lines come before that.
-// Limit is the most that may.
-func (p program) importsFrom(other program, limit int) (at int, added string) {
+// importsFor returns the text that gives the program what some new code needs of an answer's imports, and how many of its lines come before that.
+func (p program) importsFor(code string, answer program) (at int, added string) {
 	own, last := p.imports()
-	wanted, _ := other.imports()
-	added = strings.Join(slices.DeleteFunc(wanted, func(statement string) bool { return slices.Contains(own, statement) }), "")
-	if added == "" || last > 0 {
-		return min(last, limit), added
+	offered, _ := answer.imports()
+	for _, statement := range offered {
+		if !slices.Contains(own, statement) && p.serves(statement, code) {
+			added += statement
+		}
 	}
-	return min(p.above(p.declarations[0]), limit), added + p.gap()
+	switch {
+	case added == "" || last > 0:
+		return last, added
+	case p.lang == source.Go:
+		return 1 + slices.IndexFunc(p.lines, func(l source.Line) bool { return strings.HasPrefix(l.Code, "package ") }), "\n" + added
+	}
+	return p.above(p.declarations[0]), added + p.gap()
+}
+
+// serves reports whether new code for the program may need an import. Only in some languages does an import name what it gives.
+func (p program) serves(statement, code string) bool {
+	if p.lang != source.Go && p.lang != source.Python && p.lang != source.JavaScript {
+		return true
+	}
+	return slices.ContainsFunc(source.Line{Code: statement}.Words(), func(word string) bool {
+		isOwn := slices.ContainsFunc(p.declarations, func(d source.Declaration) bool { return d.Name == word })
+		isKeyword := slices.Contains([]string{"import", "from", "as", "const", "require"}, word)
+		return !isOwn && !isKeyword && slices.ContainsFunc(source.Scan(code, p.lang), func(l source.Line) bool { return slices.Contains(l.Words(), word) })
+	})
 }

@@ -11,7 +11,8 @@ import (
 )
 
 // A body of more than maxLines, or with a description of fewer than minWords, does more than the description could tell.
-const maxLines, minWords = 40, 8
+// A description of more than maxWords leaves no room in a short prompt.
+const maxLines, minWords, maxWords = 40, 8, 400
 
 // A Function can be written afresh.
 type Function struct {
@@ -39,7 +40,8 @@ func At(file, clean string, header int) (Function, bool) {
 	p := read(clean, source.LanguageOf(file, clean))
 	for _, d := range p.declarations {
 		if body, has := source.BodyOf(d, p.lines, p.lang); has && d.Header == header {
-			return Function{file, d, body, p}, body.Last-body.First < maxLines && len(strings.Fields(body.Description)) >= minWords
+			words := len(strings.Fields(body.Description))
+			return Function{file, d, body, p}, body.Last-body.First < maxLines && minWords <= words && words <= maxWords
 		}
 	}
 	return Function{}, false
@@ -52,23 +54,40 @@ func (f Function) Hidden() string {
 	return strings.Join(slices.Replace(lines, f.body.First-1, f.body.Last, note), "")
 }
 
+// HiddenLines lists the lines that the function takes in [Function.Hidden], with its description.
+func (f Function) HiddenLines() (lines []int) {
+	for n := f.First; n <= f.body.First; n++ {
+		lines = append(lines, n)
+	}
+	return lines
+}
+
 // Fill returns the file with the body that a piece of code gives the function, and with the imports and the helpers
-// of that code which the new body needs. It is false if the code does not hold the function.
+// of that code which the new body needs. It is false unless the code is text and holds the function, once and with a body.
 func (f Function) Fill(code string) (string, bool) {
 	answer := read(code, f.in.lang)
-	for _, d := range answer.declarations {
-		body, has := source.BodyOf(d, answer.lines, answer.lang)
-		if !has || d.Name != f.Name {
-			continue
-		}
-		// Later lines change first, so that the earlier ones keep their numbers.
-		lines := slices.Replace(text.Lines(f.in.text), f.body.First-1, f.body.Last, answer.indented(body, f.in.indentOf(f.body)))
-		top := f.in.above(f.in.topAround(f.Header))
-		lines = slices.Insert(lines, top, answer.helpers(d, f.in))
-		at, imports := f.in.importsFrom(answer, top)
-		return text.SavedLike(f.in.text, strings.Join(slices.Insert(lines, at, imports), "")), true
+	d, isOne := answer.find(f.Declaration)
+	body, has := source.BodyOf(d, answer.lines, answer.lang)
+	if !isOne || !has || !slices.ContainsFunc(answer.lines[body.First-1:body.Last], source.Line.HasCode) || text.Validate(code) != nil {
+		return "", false
 	}
-	return "", false
+	written, helpers, top := answer.indented(body, f.in.indentOf(f.body)), answer.helpers(d, f.in), f.in.above(f.in.topAround(f.Header))
+	at, imports := f.in.importsFor(written+helpers, answer)
+	// Later lines change first, so that the earlier ones keep their numbers.
+	lines := slices.Replace(text.Lines(f.in.text), f.body.First-1, f.body.Last, written)
+	lines = slices.Insert(slices.Insert(lines, top, helpers), min(at, top), imports)
+	return text.SavedLike(f.in.text, strings.Join(lines, "")), true
+}
+
+// find returns the one declaration with the wanted one's path or, if none has that, the one that has its name and lies in no other.
+func (p program) find(wanted source.Declaration) (source.Declaration, bool) {
+	for _, path := range []string{wanted.Path, wanted.Name} {
+		found := slices.DeleteFunc(slices.Clone(p.declarations), func(d source.Declaration) bool { return d.Path != path })
+		if len(found) > 0 {
+			return found[0], len(found) == 1
+		}
+	}
+	return source.Declaration{}, false
 }
 
 func (p program) indentOf(body source.Body) string {
@@ -113,7 +132,7 @@ func (p program) helpers(of source.Declaration, file program) string {
 	for i := 0; i < len(used); i++ {
 		for _, d := range p.declarations {
 			isNamesake := func(other source.Declaration) bool { return other.Name == d.Name }
-			if d.Depth == 0 && !slices.ContainsFunc(used, isNamesake) && !slices.ContainsFunc(file.declarations, isNamesake) && p.names(used[i], d.Name) {
+			if p.lines[d.Header-1].Indent() == "" && !slices.ContainsFunc(used, isNamesake) && !slices.ContainsFunc(file.declarations, isNamesake) && p.names(used[i], d.Name) {
 				used = append(used, d)
 			}
 		}

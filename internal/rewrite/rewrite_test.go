@@ -79,6 +79,20 @@ func TestABodyBringsWhatItNeeds(t *testing.T) {
 			"def mine():\n    return 1\nSTART = 2\n\n\ndef total():\n    return START\n\n\n" + python + "    return total() + mine()\n",
 		},
 		{
+			"an import that the body does not use stays out", "a.py", python + "    return 0\n",
+			"import unittest\nfrom a import root\ndef root(all):\n    return root(all[1:])\n", python + "    return root(all[1:])\n",
+		},
+		{
+			"Go's first import follows its package", "a.go", "package a\n\nconst (\n\tA = 1\n)\n\n" + golang + "\treturn 0\n}\n",
+			"import \"fmt\"\nimport \"math\"\n\n" + golang + "\treturn math.Pi\n}\n\nfunc main() {\n\tfmt.Println()\n}\n",
+			"package a\n\nimport \"math\"\n\nconst (\n\tA = 1\n)\n\n" + golang + "\treturn math.Pi\n}\n",
+		},
+		{
+			"a namesake's body is not taken", "a.py", "class B:\n    # " + described + "\n    def root(self):\n        return 0\n",
+			"class A:\n    def root(self):\n        return 1\nclass B:\n    def root(self):\n        return 2\n",
+			"class B:\n    # " + described + "\n    def root(self):\n        return 2\n",
+		},
+		{
 			"a group of imports is taken apart", "a.go", "package a\n\nimport (\n\t\"fmt\" // why\n)\n\n" + golang + "\treturn 0\n}\n",
 			"package main\n\nimport (\n\t\"fmt\"\n\tm \"math\"\n)\n\n" + golang + "\treturn m.Pi\n}\n",
 			"package a\n\nimport (\n\t\"fmt\" // why\n)\nimport m \"math\"\n\n" + golang + "\treturn m.Pi\n}\n",
@@ -107,9 +121,16 @@ func TestWhatCannotBeWrittenAfresh(t *testing.T) {
 		}
 	}
 	f, _ := function(t, "a.py", "# "+described+"\ndef root(all):\n    return 0\n")
-	for _, answer := range []string{"", "return 1\n", "def other():\n    return 1\n", "def root(all):\n"} {
+	for _, answer := range []string{"", "return 1\n", "def other():\n    return 1\n", "def root(all):\n", "def root():\n    return '\x00'\n", strings.Repeat("def root():\n    return 1\n", 2)} {
 		if got, ok := f.Fill(answer); ok {
 			t.Errorf("%q gives:\n%s", answer, got)
 		}
+	}
+}
+
+func TestTheNoteIsNoBody(t *testing.T) {
+	f, _ := function(t, "a.go", "package a\n\n// "+described+"\nfunc root() {\n\tstep()\n}\n")
+	if got, ok := f.Fill(f.Hidden()); ok {
+		t.Errorf("the file becomes:\n%s", got)
 	}
 }

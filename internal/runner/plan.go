@@ -199,7 +199,7 @@ func (r *Runner) resume(ctx context.Context, task *agent.Task, file workspace.Fi
 	if len(conflicts) > 0 {
 		return fmt.Sprintf("The best of run %d conflicts with later changes, so this run started from the file.", offer.Report.Run), nil
 	}
-	task.Resume, task.ResumeOthers = merged[file.Path].Content, tree.Change{}
+	task.Resume, task.ResumeOthers, task.ResumeAfresh = merged[file.Path].Content, tree.Change{}, offer.Report.Afresh
 	for _, edit := range tree.Edits(users, merged.Without(file.Path)) {
 		task.ResumeOthers[edit.File] = edit.After
 	}

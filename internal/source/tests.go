@@ -1,6 +1,10 @@
 package source
 
-import "goal-lsp/internal/lazyregexp"
+import (
+	"slices"
+
+	"goal-lsp/internal/lazyregexp"
+)
 
 var (
 	testFolder = lazyregexp.New(`(?:^|/)(?:[Tt]ests?|specs?|__tests__|__mocks__|__snapshots__|testdata|e2e|cypress|\w+[-_.][Tt]ests?|[a-z]+Test|\w+Tests)/`)
@@ -30,6 +34,11 @@ func HoldsTests(file, clean string) bool {
 		}
 	}
 	return len(Doctests(lines, lang)) > 0
+}
+
+// IsTest reports whether a declaration's header or decorators make it a test, or a group of them. The lines are all that [Scan] gave.
+func (d Declaration) IsTest(lines []Line) bool {
+	return d.Kind == Test || slices.ContainsFunc(lines[d.First-1:d.Header], func(l Line) bool { return testCode.MatchString(l.Code) })
 }
 
 // IsTestFile reports whether the name or folder of a slash-separated path marks the whole file as part of the tests.
