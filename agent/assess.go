@@ -228,6 +228,9 @@ func (l *loop) contest(ctx context.Context, a *attempt, c criterion) error {
 	if err != nil {
 		return err
 	}
+	if warning := c.ID + " was not decided: " + p.Reason + "."; p.Better == "" && !slices.Contains(l.report.Warnings, warning) {
+		l.warn(warning)
+	}
 	given := objectives.Unmet
 	if won || p.Better == "tie" && p.Kept && find(l.best.Criteria, c.ID).Verdict == objectives.Met {
 		given = objectives.Met

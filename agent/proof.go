@@ -141,7 +141,7 @@ func (l *loop) backing(ctx context.Context, r objectives.Result, p proof) string
 		return "passed but blind to some of the change, which proves nothing"
 	case r.Blind:
 		return "passed but blind to this file, which proves nothing"
-	case mended && len(l.best.Flags) > 0, l.noFile && !l.changed(l.best):
+	case mended && len(l.best.Flags) > 0, !l.changed(l.best) && (l.noFile || reads && !l.meets(l.best)):
 		return "passed"
 	case mended, reads && !l.changed(l.best):
 		return "proved by running a command"

@@ -2,6 +2,7 @@ package objectives
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -26,6 +27,11 @@ func (m Mistake) Error() string {
 type Mistakes []Mistake
 
 // Error gives a line for each mistake in a file. Those of a personal objective share one line.
+// And adds those that are not among them yet. A folder's mistakes repeat those of the folders above it.
+func (ms Mistakes) And(more Mistakes) Mistakes {
+	return append(ms, slices.DeleteFunc(slices.Clone(more), func(m Mistake) bool { return slices.Contains(ms, m) })...)
+}
+
 func (ms Mistakes) Error() string {
 	separator := "; "
 	messages := make([]string, len(ms))

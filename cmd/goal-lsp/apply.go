@@ -65,7 +65,7 @@ func offerOf(cmd *cobra.Command, r *runner.Runner, arg string) (offer runner.Can
 		return offer, story, err
 	}
 	if story.Outcome == agent.Running {
-		return offer, story, fmt.Errorf("run %d has not ended: wait for it, or end it with `goal-lsp stop`", run)
+		return offer, story, fmt.Errorf("run %d has not ended: wait for it, or end it with `goal-lsp stop` and its file, if it has one", run)
 	}
 	if story.Result == "" { // It may not even have a start.
 		return runner.Candidate{Run: run}, story, nil

@@ -98,7 +98,7 @@ func (c *cli) objectiveNames(cmd *cobra.Command, args []string, _ string) ([]str
 	offered := map[string]string{}
 	for _, o := range objs {
 		// A name comes from the repository, and the completion scripts hand what they get to the shell.
-		if needsNoQuotes.MatchString(o.Name) {
+		if text.ShellWord(o.Name) == o.Name {
 			offered[o.Name] = cobra.CompletionWithDesc(o.Name, text.OneLine(cmp.Or(o.Description, o.Statement), 60))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"goal-lsp/internal/hook"
 	"goal-lsp/internal/runner"
+	"goal-lsp/internal/text"
 )
 
 func (c *cli) hookInstallCommand() *cobra.Command {
@@ -96,7 +97,7 @@ func ownProgram() (word string, onPath bool, err error) {
 		return "goal-lsp", true, nil
 	}
 	self, err := os.Executable()
-	return shellWord(self), false, err
+	return text.ShellWord(self), false, err
 }
 
 // adviseOnHook says what the project still lacks for the hook to check anything.

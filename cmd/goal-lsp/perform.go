@@ -11,6 +11,7 @@ import (
 	"goal-lsp/agent"
 	"goal-lsp/internal/runner"
 	"goal-lsp/internal/words"
+	"goal-lsp/objectives"
 )
 
 // perform takes a request through a whole run: progress, signals, delivery, the diff or report, the summary and the
@@ -25,6 +26,8 @@ func (c *cli) perform(ctx context.Context, r *runner.Runner, req runner.Request,
 	}
 	if flags.strength && result.Changed && result.Report.Outcome != agent.Cancelled {
 		c.addStrength(ctx, r, &result, req.Trust)
+	} else if flags.strength && result.Report.Outcome == agent.Achieved {
+		result.Report.Strength = &agent.Strength{Survivors: []objectives.Finding{}, Note: "nothing was changed, and faults are planted only in a change"}
 	}
 	if !c.json {
 		if result.Changed {

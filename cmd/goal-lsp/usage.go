@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"goal-lsp/internal/lazyregexp"
 	"goal-lsp/internal/report"
+	"goal-lsp/internal/text"
 	"goal-lsp/internal/workspace"
 )
 
@@ -42,22 +42,13 @@ func asInUse(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-var needsNoQuotes = lazyregexp.New(`^[\pL\pN_./+:,@%-]+$`)
-
 // step spells out a command of this program for a POSIX shell.
 func step(purpose string, args ...any) report.Step {
 	words := []string{"goal-lsp"}
 	for _, arg := range args {
-		words = append(words, shellWord(fmt.Sprint(arg)))
+		words = append(words, text.ShellWord(fmt.Sprint(arg)))
 	}
 	return report.Step{Purpose: purpose, Command: strings.Join(words, " ")}
-}
-
-func shellWord(word string) string {
-	if needsNoQuotes.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 // stepOn is a step whose command takes the file as its argument, or none for the project.

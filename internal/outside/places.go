@@ -61,7 +61,8 @@ func usualLogin(name string) []string {
 	if preset, isKnown := named(name); isKnown {
 		return preset.login
 	}
-	if strings.Trim(name, "./") == "" { // These would name the whole home.
+	// These would name the whole home, a folder that all programs share, or the user's keys.
+	if slices.Contains([]string{"", "config", "local", "cache", "ssh", "gnupg"}, strings.Trim(name, "./")) {
 		return nil
 	}
 	return []string{"~/." + name, "~/.config/" + name, "~/.local/share/" + name, "~/.local/state/" + name}

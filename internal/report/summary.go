@@ -104,6 +104,10 @@ func (s *Screen) iteration(indent string, it agent.Iteration, w wording) {
 	case it.Decision == agent.Kept:
 		colour = color.FgGreen
 	}
+	tally := words.Tally(it.Criteria)
+	if it.Decision == agent.Discarded && tally == "met" {
+		tally = "" // It lost on something else, which the reason names.
+	}
 	var author string
 	if it.Fixer {
 		author = "by the fixers"
@@ -114,7 +118,7 @@ func (s *Screen) iteration(indent string, it agent.Iteration, w wording) {
 		author = strings.TrimSpace(author + " afresh: " + strings.Join(it.Afresh, ", "))
 	}
 	head := fmt.Sprintf("%s%-3s %s ", indent, fmt.Sprintf("#%d", it.N), s.paint(fmt.Sprintf("%-9s", decision), colour))
-	s.hang(head, dotted(words.Tally(it.Criteria), reason, author, s.faint(prose(words.Changes(it.Files)))))
+	s.hang(head, dotted(tally, reason, author, s.faint(prose(words.Changes(it.Files)))))
 }
 
 func (s *Screen) warnings(indent string, warnings ...string) {

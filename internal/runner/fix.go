@@ -97,7 +97,7 @@ func (r *Runner) Fix(ctx context.Context, req FixRequest) (FixResult, error) {
 		return FixResult{}, err
 	}
 	lock := r.lockFor(req.Root)
-	if err := lock.acquire("the project"); err != nil {
+	if err := lock.acquire(WholeProject(req.Root)); err != nil {
 		return FixResult{}, err
 	}
 	defer lock.release()

@@ -11,6 +11,9 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"goal-lsp/internal/text"
+	"goal-lsp/internal/workspace"
 )
 
 const (
@@ -36,9 +39,9 @@ func (r *Runner) lockFor(path string) fileLock {
 	return fileLock{in(r.Settings.Database+"-locks", "GOAL_DB"), cached}
 }
 
-func (l fileLock) acquire(name string) error {
+func (l fileLock) acquire(file workspace.File) error {
 	for i, part := range l {
-		if err := part.acquire(name); err != nil {
+		if err := part.acquire(file); err != nil {
 			l[:i].release()
 			return err
 		}
@@ -110,7 +113,11 @@ type lockFile struct {
 	setting string
 }
 
-func (l lockFile) acquire(name string) error {
+func (l lockFile) acquire(file workspace.File) error {
+	name, stop := "the project", "goal-lsp stop"
+	if !isWhole(file) {
+		name, stop = file.Path, stop+" "+text.ShellWord(file.Path)
+	}
 	if err := os.MkdirAll(filepath.Dir(l.Path()), 0o700); err != nil {
 		return l.unwritable(err)
 	}
@@ -132,7 +139,7 @@ func (l lockFile) acquire(name string) error {
 	if err != nil {
 		holder = []byte("another run")
 	}
-	return fmt.Errorf("%s is held by %s: wait for it, or end it with `goal-lsp stop`", name, strings.TrimSpace(string(holder)))
+	return fmt.Errorf("%s is held by %s: wait for it, or end it with `%s`", name, strings.TrimSpace(string(holder)), stop)
 }
 
 func (l lockFile) unwritable(err error) error {

@@ -107,7 +107,7 @@ func (r *Runner) launch(ctx context.Context, req Request, record store.Run) (*Ru
 	if req.part == nil || !isWhole(req.File) { // A batch holds its root's lock itself.
 		run.lock = r.lockFor(record.Path)
 	}
-	if err := run.lock.acquire(req.File.Path); err != nil {
+	if err := run.lock.acquire(req.File); err != nil {
 		return nil, err
 	}
 	if err := r.store.BeginRun(&run.record); err != nil {

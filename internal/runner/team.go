@@ -49,14 +49,9 @@ func (r *Runner) objectivesAmong(root string, files []string) ([]objectives.Obje
 	for _, dir := range dirs {
 		objs, wrong := r.catalog.InScope(workspace.File{Root: root}.FS(), dir)
 		all = append(all, slices.DeleteFunc(objs, func(o objectives.Objective) bool { return o.Dir() != dir })...)
-		mistakes = withNew(mistakes, wrong)
+		mistakes = mistakes.And(wrong)
 	}
 	return all, mistakes
-}
-
-// withNew adds the mistakes that are not known yet. A folder's scope repeats those of the folders above it.
-func withNew(known, found objectives.Mistakes) objectives.Mistakes {
-	return append(known, slices.DeleteFunc(found, func(m objectives.Mistake) bool { return slices.Contains(known, m) })...)
 }
 
 // requireNamed refuses objectives that cannot be read, and names that none of them has.

@@ -62,7 +62,7 @@ func (r *Runner) TeamCommands(ctx context.Context, root, dir string) ([]TeamComm
 		return nil, nil, err
 	}
 	near, wrong := r.catalog.InScope(workspace.File{Root: root}.FS(), dir)
-	mistakes = withNew(mistakes, wrong)
+	mistakes = mistakes.And(wrong)
 	objs = append(objs, near...)
 	waiting, err := r.Unapproved(root, objs)
 	listed := []TeamCommand{}

@@ -144,7 +144,8 @@ func (run *Run) take(report agent.Report) {
 	}
 	run.record.Report = report
 	run.record.Offered = run.shown.Text != nil && len(report.Files) > 0
-	if run.checker != nil {
+	// A result that was checked on top of others has no snapshot, so that it is checked again when it is applied alone.
+	if part := run.request.part; run.checker != nil && (part == nil || len(part.project.Under) == 0) {
 		run.record.Snapshot = around(run.checker, nil)
 	}
 }

@@ -187,13 +187,9 @@ func (s *survey) scope(dir string) []objectives.Objective {
 	} else {
 		var mistakes objectives.Mistakes
 		objs, mistakes = s.Engine.Catalog.InScope(s.Engine.Goals, dir)
-		s.report.Mistakes = withNew(s.report.Mistakes, mistakes)
-		s.report.ObjectiveWarnings = withNew(s.report.ObjectiveWarnings, s.Engine.Catalog.Warnings(s.Engine.Goals, dir))
+		s.report.Mistakes = s.report.Mistakes.And(mistakes)
+		s.report.ObjectiveWarnings = s.report.ObjectiveWarnings.And(s.Engine.Catalog.Warnings(s.Engine.Goals, dir))
 	}
 	s.scopes[dir] = objs
 	return objs
-}
-
-func withNew(known, found objectives.Mistakes) objectives.Mistakes {
-	return append(known, slices.DeleteFunc(found, func(m objectives.Mistake) bool { return slices.Contains(known, m) })...)
 }

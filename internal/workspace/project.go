@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"goal-lsp/internal/lazyregexp"
+	"goal-lsp/internal/text"
 )
 
 // A project is a folder of the root from which a language's tools run. Its methods take names relative to it.
@@ -63,15 +63,10 @@ func (p project) suggest(command string) string {
 	return "cd " + quote(p.dir) + " && " + command
 }
 
-var plainWord = lazyregexp.New(`^[\w./-]+$`)
-
 // quote makes a relative path one word of a shell command, and never a flag.
 func quote(name string) string {
 	if strings.HasPrefix(name, "-") {
 		name = "./" + name
 	}
-	if plainWord.MatchString(name) {
-		return name
-	}
-	return "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
+	return text.ShellWord(name)
 }

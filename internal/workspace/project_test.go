@@ -72,6 +72,8 @@ func TestTestCommand(t *testing.T) {
 		{"a.py", files{"pytest.ini": "[pytest]\r\naddopts =\r\n  -ra\r\n  -xq\r\n"}, "python3 -m pytest -q --continue-on-collection-errors --maxfail=0"},
 		{"a.py", files{"pyproject.toml": "[tool.pytest.ini_options]\naddopts = [\n\"--maxfail=2\",\n]"}, "python3 -m pytest -q --continue-on-collection-errors --maxfail=0"},
 		{"a.py", files{"a.py": ""}, ""},
+		{"test_a.py", files{"a.py": ""}, "python3 -m pytest -q --continue-on-collection-errors test_a.py"},
+		{"test_a.py", files{"a.py": "", ".venv/bin/python": "-> /bin/sh", ".venv/pyvenv.cfg": ""}, ".venv/bin/python -m unittest test_a.py"},
 		{"lib/a.rb", files{".rspec": "--fail-fast", "spec/a_spec.rb": ""}, "rspec --no-fail-fast spec/a_spec.rb"},
 		{"web/a.ts", files{"web/package.json": "\uFEFF" + testScript, "pnpm-lock.yaml": ""}, "cd web && pnpm test"},
 		{"a.js", files{"package.json": `{"scripts": {"test": "echo no test specified"}}`, "a.test.js": "require('node:test')"}, "node --test a.test.js"},

@@ -39,12 +39,14 @@ func (p project) pythonCommand(test string) string {
 		return p.pythonSuite(python)
 	}
 	content, folder := p.read(test), path.Dir(test)
+	// A file that is yet to be written needs a runner: as a script it would pass with its tests never called.
+	isNew := strings.TrimSpace(content) == ""
 	switch {
-	case p.usesPytest(folder) || needsPytest(content):
+	case p.usesPytest(folder) || needsPytest(content), isNew && p.runnable(python+p.pytest()) != "":
 		return python + p.pytest() + " " + quote(test)
-	case isUnittest(content) && (folder == "." || p.has(path.Join(folder, "__init__.py"))):
+	case (isNew || isUnittest(content)) && (folder == "." || p.has(path.Join(folder, "__init__.py"))):
 		return python + " -m unittest " + quote(test)
-	case isUnittest(content):
+	case isNew || isUnittest(content):
 		return python + " -m unittest discover -s " + quote(folder) + " -p " + quote(path.Base(test))
 	case folder != "." && !strings.HasPrefix(python, "PYTHONPATH="):
 		return "PYTHONPATH=. " + python + " " + quote(test)

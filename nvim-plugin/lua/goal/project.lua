@@ -135,7 +135,9 @@ function M.checked(checked)
     fill_quickfix(checked.findings)
   end
   local has_work = #checked.findings > 0 and not checked.stopped
-  message.say(checked.message, checked.error and vim.log.levels.WARN, has_work and ":cfirst or :Goal fix" or nil)
+  local said = vim.list_extend({ checked.message }, checked.warnings or {})
+  local level = (checked.error or #said > 1) and vim.log.levels.WARN or nil
+  message.say(table.concat(said, " "), level, has_work and ":cfirst or :Goal fix" or nil)
 end
 
 ---Opens the result, unless the user has gone on to something else: a key that was meant for that could apply it.

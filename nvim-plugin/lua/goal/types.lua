@@ -125,6 +125,7 @@
 
 ---@class goal.ProjectChecked
 ---@field message string
+---@field warnings? string[]
 ---@field findings goal.Finding[]
 ---@field error? string
 ---@field stopped? boolean
