@@ -85,8 +85,12 @@ func around(k *check.Checker, change tree.Change) string {
 	return ""
 }
 
+func hasCommands(objs []objectives.Objective) bool {
+	return slices.ContainsFunc(objs, func(o objectives.Objective) bool { return len(o.Commands()) > 0 })
+}
+
 func (r *Runner) confinementWarnings(objs []objectives.Objective, escaped []string) []string {
-	if !slices.ContainsFunc(objs, func(o objectives.Objective) bool { return len(o.Commands()) > 0 }) {
+	if !hasCommands(objs) {
 		return nil
 	}
 	var warnings []string

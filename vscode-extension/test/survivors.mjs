@@ -36,7 +36,7 @@ step("a fault that the tests miss in a proven fix is marked on its line", async 
   await runFromLens("Make the tests pass");
   (await generation()).reply(shipping);
   await code.dismiss("Met and applied");
-  await code.command("View: Focus Problems");
+  await code.command("Problems: Focus on Problems View");
   await code.problem(survivor).waitFor();
   await code.saveAll();
   await picture("survivors");
