@@ -168,5 +168,5 @@ func (e *Engine) inScope(dir string) []objectives.Objective {
 
 // HoldsKey reports whether the text contains one of the model keys. Short ones are placeholders for local servers.
 func HoldsKey(text string, keys []string) bool {
-	return slices.ContainsFunc(keys, func(key string) bool { return len(key) >= 12 && strings.Contains(text, key) })
+	return slices.ContainsFunc(shadow.Secrets(keys), func(key string) bool { return len(key) >= 12 && strings.Contains(text, key) })
 }

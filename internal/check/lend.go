@@ -77,14 +77,13 @@ func (f *scopedFiles) lent() map[string]bool {
 // readChange reads the files as clean texts, and says why it leaves any out.
 func (k *Checker) readChange(dir string, files []string) (change tree.Change, dropped []string) {
 	change = tree.Change{}
-	keys := shadow.Secrets(k.Secrets)
 	for _, file := range files {
 		switch raw, err := workspace.ReadCopy(dir, file); {
 		case errors.Is(err, fs.ErrNotExist):
 			change[file] = tree.File{Deleted: true}
 		case err != nil:
 			dropped = append(dropped, text.OneLine(file, 200)+" is not a text file of at most 1 MiB")
-		case HoldsKey(raw, keys):
+		case HoldsKey(raw, k.Secrets):
 			dropped = append(dropped, text.OneLine(file, 200)+" holds a model key")
 		default:
 			change[file] = tree.File{Content: text.Clean(raw)}
