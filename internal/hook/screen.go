@@ -58,6 +58,9 @@ func (p *project) screen(ctx context.Context, v *verdict, recorded *survey.Recor
 	if len(s.Nested) > 0 && len(s.objs) > 0 {
 		s.note("Changed in a submodule or another repository, and not checked: " + words.Names(s.Nested) + ".")
 	}
+	if len(s.Links) > 0 && len(s.objs) > 0 {
+		s.note("Links that are new or changed, and not checked: " + words.Names(s.Links) + ".")
+	}
 	s.newlyIgnored(ctx, p, excludes)
 	return s.touchesJudges
 }

@@ -87,6 +87,8 @@ type Difference struct {
 	Gone    []string
 	// Nested lists the changed files of submodules, which are in neither.
 	Nested []string
+	// Links lists the symbolic links that are new, or lead somewhere else. They are not in Origins.
+	Links []string
 }
 
 // Since compares a record with the one that was just made of the disk.
@@ -95,6 +97,9 @@ func (r Recorder) Since(ctx context.Context, then, now *Record) Difference {
 	var added []string
 	for _, name := range differing(then, now) {
 		old, existed := then.Files[name]
+		if now.Files[name].IsLink && !r.isNested(name) {
+			d.Links = append(d.Links, name)
+		}
 		switch existed, exists := existed && !old.IsLink, isRegular(r.Root, name); {
 		case r.isNested(name):
 			d.Nested = append(d.Nested, name)
