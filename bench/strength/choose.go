@@ -12,8 +12,8 @@ import (
 	"strings"
 )
 
-// A file must have enough code to be scored, and be short enough for the peers.
-const fewestStatements, mostLines = 30, 250
+// A file must have enough code to be scored. One of more than shortLines is long.
+const fewestStatements, shortLines = 30, 250
 
 // A coverage counts a file's statements, and those that its tests execute.
 type coverage struct {
@@ -21,7 +21,7 @@ type coverage struct {
 	Statements int `json:"num_statements"`
 }
 
-// choose prints the project's least covered file and its best covered, of those that its tests enter at all.
+// choose prints the project's least covered short file, its best covered, and its longest long one, of those that its tests enter at all.
 // Among files with one coverage, the longer counts as the better covered.
 func (p project) choose() error {
 	dir, err := p.unpack()
@@ -36,15 +36,20 @@ func (p project) choose() error {
 	if err != nil {
 		return err
 	}
-	var files []string
+	var files, long []string
 	lines := map[string]int{}
 	for file, c := range byFile {
 		text, err := os.ReadFile(filepath.Join(dir, file))
 		if err != nil {
 			return err
 		}
-		if lines[file] = bytes.Count(text, []byte("\n")); c.Covered > 0 && c.Statements >= fewestStatements && lines[file] <= mostLines {
+		if lines[file] = bytes.Count(text, []byte("\n")); c.Covered == 0 || c.Statements < fewestStatements {
+			continue
+		}
+		if lines[file] <= shortLines {
 			files = append(files, file)
+		} else {
+			long = append(long, file)
 		}
 	}
 	if len(files) == 0 {
@@ -54,7 +59,8 @@ func (p project) choose() error {
 	slices.SortFunc(files, func(a, b string) int {
 		return cmp.Or(cmp.Compare(share(a), share(b)), cmp.Compare(lines[a], lines[b]), cmp.Compare(a, b))
 	})
-	for _, file := range slices.Compact([]string{files[0], files[len(files)-1]}) {
+	slices.SortFunc(long, func(a, b string) int { return cmp.Or(cmp.Compare(lines[b], lines[a]), cmp.Compare(a, b)) })
+	for _, file := range slices.Compact(append([]string{files[0], files[len(files)-1]}, long[:min(1, len(long))]...)) {
 		fmt.Println(p.name, file)
 	}
 	return nil
