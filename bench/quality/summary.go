@@ -9,6 +9,9 @@ import (
 	"goal-lsp/bench/internal/humaneval"
 )
 
+// z is how many standard deviations a 95% interval reaches.
+const z = 1.96
+
 // summarise prints Markdown tables of whatever results the tasks have.
 func summarise(w io.Writer, tasks []humaneval.Task, saved *results) {
 	of := func(arm string) (found []result) {
@@ -48,7 +51,6 @@ func summarise(w io.Writer, tasks []humaneval.Task, saved *results) {
 
 // share gives a count with its 95% Wilson interval.
 func share(all []result, counts func(result) bool) string {
-	const z = 1.96
 	var hits float64
 	for _, r := range all {
 		if counts(r) {
@@ -63,7 +65,7 @@ func share(all []result, counts func(result) bool) string {
 	return fmt.Sprintf("%.0f of %.0f (%.0f–%.0f%%)", hits, n, 100*max(0, centre-spread), 100*(centre+spread))
 }
 
-// duel lists the tasks that only goal-lsp solved and those that only its rival did, with the sign test's p.
+// duel lists the tasks that only goal-lsp solved and those that only its rival did, with the sign test's p and the range of its lead.
 func duel(rival []result, saved *results) string {
 	var wins, losses []string
 	for _, theirs := range rival {
@@ -77,7 +79,16 @@ func duel(rival []result, saved *results) string {
 			losses = append(losses, number)
 		}
 	}
-	return fmt.Sprintf("%d %v, %d %v; p = %.2f", len(wins), wins, len(losses), losses, signTest(len(wins), len(losses)))
+	low, high := lead(len(wins), len(losses), len(rival))
+	return fmt.Sprintf("%d %v, %d %v; p = %.2f; ahead by %.0f to %.0f points",
+		len(wins), wins, len(losses), losses, signTest(len(wins), len(losses)), 100*low, 100*high)
+}
+
+// lead is the 95% interval of the difference between two shares of the same tasks, by Agresti and Min's method.
+func lead(wins, losses, tasks int) (low, high float64) {
+	w, l, n := float64(wins)+0.5, float64(losses)+0.5, float64(tasks)+2
+	centre, spread := (w-l)/n, z*math.Sqrt(w+l-(w-l)*(w-l)/n)/n
+	return centre - spread, centre + spread
 }
 
 // signTest is the two-sided chance of a split at least this uneven between equals.

@@ -1,6 +1,9 @@
 package main
 
-import "testing"
+import (
+	"math"
+	"testing"
+)
 
 func TestShareGivesWilsonsInterval(t *testing.T) {
 	all := make([]result, 30)
@@ -17,5 +20,12 @@ func TestSignTest(t *testing.T) {
 		if got := signTest(split[0], split[1]); got != want {
 			t.Errorf("%v: got %v, want %v", split, got, want)
 		}
+	}
+}
+
+func TestLead(t *testing.T) {
+	// By hand: 10.5 and 2.5 of 62 give 0.129, with a deviation of 0.0558.
+	if low, high := lead(10, 2, 60); math.Abs(low-0.0197) > 0.001 || math.Abs(high-0.2384) > 0.001 {
+		t.Errorf("the lead is %v to %v", low, high)
 	}
 }
