@@ -86,7 +86,7 @@ func (l *loop) checkedLoss(ctx context.Context, a *attempt) string {
 		}
 	}
 	_, flags := l.screenAgainst(l.origin, a.change, nil)
-	a.screenFlags = append(flags, a.rewriteFlags()...)
+	a.screenFlags = slices.Concat(flags, a.rewriteFlags())
 	a.Flags = a.screenFlags
 	if loss := l.flagAgainstStart(a).objections().String(); loss != "" {
 		return loss

@@ -26,12 +26,12 @@ func (m Mistake) Error() string {
 // Mistakes is the error that [Parse] returns: everything that is wrong, in the order of the file.
 type Mistakes []Mistake
 
-// Error gives a line for each mistake in a file. Those of a personal objective share one line.
 // And adds those that are not among them yet. A folder's mistakes repeat those of the folders above it.
 func (ms Mistakes) And(more Mistakes) Mistakes {
 	return append(ms, slices.DeleteFunc(slices.Clone(more), func(m Mistake) bool { return slices.Contains(ms, m) })...)
 }
 
+// Error gives a line for each mistake in a file. Those of a personal objective share one line.
 func (ms Mistakes) Error() string {
 	separator := "; "
 	messages := make([]string, len(ms))

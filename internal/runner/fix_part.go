@@ -35,7 +35,7 @@ type part struct {
 func (p *part) join(r *Runner, run int64, task *agent.Task) error {
 	task.Project, task.Allowance = p.project, p.project.Share
 	if p.resume != nil {
-		task.Resume, task.ResumeOthers = p.resume.Text, p.resume.Others
+		task.Resume, task.ResumeOthers, task.ResumeAfresh = p.resume.Text, p.resume.Others, p.resume.record.Report.Afresh
 	}
 	return r.store.AddTry(run, p.key)
 }

@@ -18,13 +18,14 @@ func BodyOf(d Declaration, lines []Line, lang Language) (Body, bool) {
 	for _, l := range lines[d.First-1 : d.Header-1] {
 		body.Description += l.Comment + "\n"
 	}
-	if lang == Python {
+	switch {
+	case lang == Python:
 		for ; body.First <= body.Last && isOnlyLiteral(lines[body.First-1]); body.First++ {
 			body.Description += lines[body.First-1].Raw + "\n"
 		}
-	} else if closesBlock.MatchString(lines[d.Last-1].Code) {
+	case closesBlock.MatchString(lines[d.Last-1].Code):
 		body.Last--
-	} else {
+	default:
 		return Body{}, false
 	}
 	return body, body.First <= body.Last
