@@ -3,14 +3,18 @@ package reply
 import "goal-lsp/internal/text"
 
 // Code returns what the fenced blocks of a reply hold. Shown is the text that the model was given. Every error is an *Error.
+// Small models often end a reply with no closing fence. That is accepted, since this code never stands for a whole file.
 func Code(reply string, truncated bool, shown string) ([]string, error) {
-	blocks, closed := splitBlocks(text.Lines(dropReasoning(text.Clean(reply), shown) + "\n"))
-	if truncated || !closed {
-		return nil, refuse(screenTruncation, "the reply was cut off; send a shorter one")
+	if truncated {
+		return nil, refuse(screenTruncation, "the reply was cut off at the output limit; send a shorter one")
 	}
 	var code []string
-	for _, b := range blocks {
-		code = append(code, b.content())
+	lines := text.Lines(dropReasoning(text.Clean(reply), shown) + "\n")
+	for at := 0; at < len(lines); at++ {
+		if open, ok := parseFence(lines[at]); ok {
+			end := closingFence(lines, at, open)
+			code, at = append(code, block{fence: open, body: lines[at+1 : end]}.content()), end
+		}
 	}
 	return code, nil
 }
