@@ -30,7 +30,8 @@ var layers = [][]string{
 	{"internal/reply", "internal/locate", "internal/scope", "internal/screen", "internal/plant", "internal/rewrite"},
 	{"objectives"},
 	{"internal/evidence", "internal/tree", "internal/source"},
-	{"internal/text", "internal/lazyregexp"},
+	{"internal/text"},
+	{"internal/lazyregexp"},
 }
 
 var notProduct = []string{"bench", "examples", "internal/modeltest", "internal/editortest", "internal/agenttest"}
