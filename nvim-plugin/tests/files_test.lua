@@ -228,10 +228,11 @@ tests["Helix takes a rename from its code actions"] = function(project)
   terminal:shows("cart.py [+]")
   terminal:type(":write-all\r")
   for name, text in pairs(renamed) do
-    expect.shows(function()
-      return project:read(name)
-    end, text)
-    expect.equal(project:read(name), text)
+    expect.eventually(name .. " to be saved", function()
+      -- A file is missing for a moment while Helix saves it.
+      local exists, saved = pcall(project.read, project, name)
+      return exists and saved == text
+    end)
   end
   expect.equal(vim.uv.fs_stat(project.root .. "/total.py"), nil)
   expect.eventually("the delivery to be recorded", function()

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { addSteps } from "./window.mjs";
 
 let picked = 0;
-for (const name of ["firstUse", "everyday", "severalFiles", "survivors", "agents", "backlog", "settings"]) {
+for (const name of ["firstUse", "everyday", "severalFiles", "agents", "backlog", "survivors", "settings"]) {
   picked += await addSteps(name);
 }
 assert.ok(picked > 0, `no step matches ONLY=${process.env.ONLY}`);

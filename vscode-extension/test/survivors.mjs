@@ -1,4 +1,5 @@
 // Faults that are planted in a change once it has landed.
+// These steps follow the backlog's, which leave so few problems that the list draws them all.
 import assert from "node:assert/strict";
 import { writeFiles } from "./codeServer.mjs";
 import { code, diskHas, generation, picture, project, runFromLens, step } from "./window.mjs";
@@ -54,5 +55,4 @@ step("its quick fix has a test written, which takes the mark away", async () => 
   await code.dismiss("test_shipping.py · Met");
   await code.saveAll();
   await diskHas({ "shipping.py": shipping, "test_shipping.py": tests + boundary });
-  await code.command("View: Toggle Panel Visibility");
 });
