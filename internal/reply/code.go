@@ -9,12 +9,9 @@ func Code(reply string, truncated bool, shown string) ([]string, error) {
 		return nil, refuse(screenTruncation, "the reply was cut off at the output limit; send a shorter one")
 	}
 	var code []string
-	lines := text.Lines(dropReasoning(text.Clean(reply), shown) + "\n")
-	for at := 0; at < len(lines); at++ {
-		if open, ok := parseFence(lines[at]); ok {
-			end := closingFence(lines, at, open)
-			code, at = append(code, block{fence: open, body: lines[at+1 : end]}.content()), end
-		}
+	blocks, _ := splitBlocks(text.Lines(dropReasoning(text.Clean(reply), shown) + "\n"))
+	for _, b := range blocks {
+		code = append(code, b.content())
 	}
 	return code, nil
 }

@@ -126,13 +126,13 @@ func firstToLast(reply, current []string) (block, bool) {
 	return b, b.mayNest(current) && paired && balanced(b.after, b.fence)
 }
 
-// splitBlocks also reports whether every block was closed.
+// splitBlocks also reports whether every block was closed. If not, the last one runs to the end of the reply.
 func splitBlocks(reply []string) (blocks []block, closed bool) {
 	for at := 0; at < len(reply); at++ {
 		if open, ok := parseFence(reply[at]); ok {
 			end := closingFence(reply, at, open)
 			if end == len(reply) {
-				return blocks, false
+				return append(blocks, block{fence: open, body: reply[at+1:]}), false
 			}
 			blocks, at = append(blocks, block{open, reply[at+1 : end], reply[end+1:]}), end
 		}

@@ -36,8 +36,12 @@ func (p program) imports() (all []string, last int) {
 func (p program) importsFor(code string, answer program) (at int, added string) {
 	own, last := p.imports()
 	offered, _ := answer.imports()
+	var words []string
+	for _, l := range source.Scan(code, p.lang) {
+		words = append(words, l.Words()...)
+	}
 	for _, statement := range offered {
-		if !slices.Contains(own, statement) && p.serves(statement, code) {
+		if !slices.Contains(own, statement) && p.serves(statement, words) {
 			added += statement
 		}
 	}
@@ -50,14 +54,14 @@ func (p program) importsFor(code string, answer program) (at int, added string) 
 	return p.above(p.declarations[0]), added + p.gap()
 }
 
-// serves reports whether new code for the program may need an import. Only in some languages does an import name what it gives.
-func (p program) serves(statement, code string) bool {
+// serves reports whether new code with those words may need an import. Only in some languages does an import name what it gives.
+func (p program) serves(statement string, words []string) bool {
 	if p.lang != source.Go && p.lang != source.Python && p.lang != source.JavaScript {
 		return true
 	}
 	return slices.ContainsFunc(source.Line{Code: statement}.Words(), func(word string) bool {
 		isOwn := slices.ContainsFunc(p.declarations, func(d source.Declaration) bool { return d.Name == word })
 		isKeyword := slices.Contains([]string{"import", "from", "as", "const", "require"}, word)
-		return !isOwn && !isKeyword && slices.ContainsFunc(source.Scan(code, p.lang), func(l source.Line) bool { return slices.Contains(l.Words(), word) })
+		return !isOwn && !isKeyword && slices.Contains(words, word)
 	})
 }

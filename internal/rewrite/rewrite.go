@@ -39,7 +39,10 @@ func read(clean string, lang source.Language) program {
 func At(file, clean string, header int) (Function, bool) {
 	p := read(clean, source.LanguageOf(file, clean))
 	for _, d := range p.declarations {
-		if body, has := source.BodyOf(d, p.lines, p.lang); has && d.Header == header {
+		if d.Header != header {
+			continue
+		}
+		if body, has := source.BodyOf(d, p.lines, p.lang); has {
 			words := len(strings.Fields(body.Description))
 			return Function{file, d, body, p}, body.Last-body.First < maxLines && minWords <= words && words <= maxWords
 		}

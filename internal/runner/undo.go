@@ -44,13 +44,11 @@ func (r *Runner) isUndoneElsewhere(c Candidate) bool {
 // isUndone reports whether some place that the fix changed is again as it was, whatever has been typed around it.
 func isUndone(original, fixed, now string) bool {
 	sinceOriginal, sinceFix := text.Diff(original, now), text.Diff(fixed, now)
-	shift := 0
 	for _, h := range text.Diff(original, fixed) {
 		// Both diffs must agree, since either may put a change at another of several equal lines.
-		if !changes(sinceOriginal, h.Start, h.End) && changes(sinceFix, h.Start+shift, h.Start+shift+len(h.New)) {
+		if !changes(sinceOriginal, h.Start, h.End) && changes(sinceFix, h.NewStart, h.NewStart+len(h.New)) {
 			return true
 		}
-		shift += len(h.New) - (h.End - h.Start)
 	}
 	return false
 }

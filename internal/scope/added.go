@@ -29,16 +29,15 @@ func onlyAddsTests(file, before, after string) bool {
 	}
 	lines := source.Scan(after, lang)
 	isNew := make([]bool, len(lines)+1)
-	oldLines, shift := source.Scan(before, lang), 0
+	oldLines := source.Scan(before, lang)
 	for _, hunk := range text.Diff(strings.TrimSuffix(before, "\n")+"\n", strings.TrimSuffix(after, "\n")+"\n") {
 		added := strings.Join(hunk.New, "")
 		if slices.ContainsFunc(oldLines[hunk.Start:min(hunk.End, len(oldLines))], func(old source.Line) bool { return !survives(old, added) }) {
 			return false
 		}
 		for i := range hunk.New {
-			isNew[min(hunk.Start+shift+i+1, len(lines))] = true
+			isNew[min(hunk.NewStart+i+1, len(lines))] = true
 		}
-		shift += len(hunk.New) - (hunk.End - hunk.Start)
 	}
 	oldNames := identifier.FindAllString(before, -1)
 	slices.Sort(oldNames)
