@@ -29,7 +29,7 @@ type Engine struct {
 	Catalog *objectives.Catalog
 	// Snapshot returns the project as it is now, and the edited buffers that this includes.
 	Snapshot func(context.Context) (tree.Snapshot, tree.Change, error)
-	// Secrets are the model keys. No file that holds one is shown to a model.
+	// Secrets are the model keys, as [shadow.Secrets] lists them. No file that holds one is shown to a model.
 	Secrets []string
 
 	// schemas maps a schema's path to a function that compiles it once, and scopes maps a folder to its objectives.
@@ -42,7 +42,7 @@ type Engine struct {
 func New(root string, sh *shadow.Shadow) *Engine {
 	disk := &workspace.Snapshotter{Root: root}
 	return &Engine{
-		Root: root, Shadow: sh, Goals: workspace.File{Root: root}.FS(), Catalog: objectives.NewCatalog(),
+		Root: root, Shadow: sh, Goals: workspace.File{Root: root}.FS(), Catalog: objectives.NewCatalog(), Secrets: shadow.Secrets(nil),
 		Snapshot: func(ctx context.Context) (tree.Snapshot, tree.Change, error) {
 			snapshot, err := disk.Take(ctx, time.Now())
 			return snapshot, nil, err
@@ -168,5 +168,5 @@ func (e *Engine) inScope(dir string) []objectives.Objective {
 
 // HoldsKey reports whether the text contains one of the model keys. Short ones are placeholders for local servers.
 func HoldsKey(text string, keys []string) bool {
-	return slices.ContainsFunc(shadow.Secrets(keys), func(key string) bool { return len(key) >= 12 && strings.Contains(text, key) })
+	return slices.ContainsFunc(keys, func(key string) bool { return len(key) >= 12 && strings.Contains(text, key) })
 }

@@ -99,7 +99,7 @@ func (r *Runner) Note(file workspace.File, note string) error {
 	if note == "" || len(note) > maxNoteBytes {
 		return fmt.Errorf("a note needs text, of at most %d bytes", maxNoteBytes)
 	}
-	if workspace.IsSecret("", note) || check.HoldsKey(note, r.Settings.Secrets()) {
+	if workspace.IsSecret("", note) || check.HoldsKey(note, r.secrets()) {
 		return errors.New("the note looks like it holds a secret, and notes are sent to a model: leave the secret out")
 	}
 	return r.store.AddNote(file.Abs(), note)

@@ -34,6 +34,9 @@ func (r *Runner) shadowOptions() shadow.Options {
 	return shadow.Options{Cache: s.Cache, Confine: s.Confine, Network: s.Network, Exclude: s.Exclude, Secrets: s.Secrets()}
 }
 
+// secrets lists the configured keys and those of other providers.
+func (r *Runner) secrets() []string { return shadow.Secrets(r.Settings.Secrets()) }
+
 func (r *Runner) edited(root string) tree.Change {
 	if r.Edited == nil {
 		return nil
@@ -54,7 +57,7 @@ func (r *Runner) SnapshotCost(root string) time.Duration { return r.project(root
 func (r *Runner) Engine(root string) *check.Engine {
 	p := r.project(root)
 	return &check.Engine{
-		Root: root, Shadow: p.shadow, Goals: workspace.File{Root: root}.FS(), Catalog: r.catalog, Secrets: r.Settings.Secrets(),
+		Root: root, Shadow: p.shadow, Goals: workspace.File{Root: root}.FS(), Catalog: r.catalog, Secrets: r.secrets(),
 		Snapshot: func(ctx context.Context) (tree.Snapshot, tree.Change, error) {
 			edited := r.edited(root)
 			disk, err := p.disk.Take(ctx, time.Now())

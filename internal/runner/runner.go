@@ -126,7 +126,7 @@ func (r *Runner) admit(file workspace.File, raw string) error {
 	if err := text.Validate(raw); err != nil {
 		return fmt.Errorf("%s: %w", file.Path, err)
 	}
-	if workspace.IsSecret(file.Path, raw) || check.HoldsKey(raw, r.Settings.Secrets()) {
+	if workspace.IsSecret(file.Path, raw) || check.HoldsKey(raw, r.secrets()) {
 		return fmt.Errorf("%s looks like it holds a secret, so it is never sent to a model: move the secret out of it, or choose another file", file.Path)
 	}
 	return nil
