@@ -139,6 +139,7 @@ func (l *loop) repeated(a *attempt) bool {
 
 // advance moves the best and the base as the attempt's decision says.
 func (l *loop) advance(a *attempt) {
+	l.rewritable = nil
 	if a.Decision == Kept {
 		l.best, l.base, l.loser, l.sinceWin = a, a, nil, 0
 		return

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"goal-lsp/internal/generate"
+	"goal-lsp/internal/rewrite"
 	"goal-lsp/internal/scope"
 	"goal-lsp/internal/tree"
 	"goal-lsp/objectives"
@@ -66,6 +67,8 @@ type loop struct {
 	dropped, needs []string
 	// read lists the files that the generator has asked to see.
 	read []string
+	// rewritable keeps what findRewritable found until the next attempt or brief, since that indexes the project.
+	rewritable *[]rewrite.Function
 
 	generations, sinceWin, repeats, malformed, rewrites int
 	// copies means that the generator has sent a text that the run had seen.

@@ -26,8 +26,19 @@ func (l *loop) nextRewrite() *rewrite.Function {
 	if !isDue || l.generator.EditsInPlace() || l.brief.selection().Start > 0 || l.brief.keepsLast() || !l.onlyTestsFail() {
 		return nil
 	}
+	if l.rewritable == nil {
+		l.rewritable = new(l.findRewritable())
+	}
+	functions := *l.rewritable
+	if len(functions) == 0 {
+		return nil
+	}
+	return &functions[l.rewrites%len(functions)]
+}
+
+// findRewritable lists the functions that the best attempt's failures lead to, if all of them can be written afresh.
+func (l *loop) findRewritable() (functions []rewrite.Function) {
 	project := l.with(l.best.change)
-	var functions []rewrite.Function
 	for _, s := range locate.Suspects(project, l.clues(l.best, l.best.Criteria)) {
 		clean, _ := project.Read(s.Path)
 		f, ok := rewrite.At(s.Path, clean, s.Header)
@@ -36,10 +47,7 @@ func (l *loop) nextRewrite() *rewrite.Function {
 		}
 		functions = append(functions, f)
 	}
-	if len(functions) == 0 {
-		return nil
-	}
-	return &functions[l.rewrites%len(functions)]
+	return functions
 }
 
 // onlyTestsFail reports whether all that is left to do is to make code that builds behave as it should.

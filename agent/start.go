@@ -116,7 +116,7 @@ func (l *loop) lostByBothOpinions(ctx context.Context, criteria []criterion, bef
 func (l *loop) restartFrom(a *attempt) {
 	l.best, l.base, l.loser, l.approaches = a, a, nil, nil
 	l.seen = map[string]int{digest(a.change): a.N}
-	l.sinceWin, l.repeats = 0, 0
+	l.sinceWin, l.repeats, l.rewritable = 0, 0, nil
 }
 
 // tryFixers makes the fixers' change to the starting text an iteration that is free of budget.
