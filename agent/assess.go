@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"goal-lsp/internal/plant"
 	"goal-lsp/internal/tree"
 	"goal-lsp/internal/verdict"
 	"goal-lsp/objectives"
@@ -92,28 +91,10 @@ func (l *loop) flagAgainstStart(a *attempt) shifts {
 		was, now := find(l.baseline, c.ID), find(a.Criteria, c.ID)
 		a.Flags = append(a.Flags, verdict.Doubts(c.Criterion, was, now, change(c))...)
 		if isPursued(c) && was.Verdict != objectives.Met {
-			a.Flags = append(a.Flags, l.shortcuts(was, now, a.change)...)
+			a.Flags = append(a.Flags, verdict.Shortcuts(was, now, l.edits(l.start, a.change))...)
 		}
 	}
 	return fromStart
-}
-
-// shortcuts flags the ways in which a change may catch more planted faults with no better tests.
-func (l *loop) shortcuts(was, now objectives.Result, change tree.Change) (flags []string) {
-	if planted(was) != "" && planted(was) != planted(now) {
-		flags = append(flags, now.ID+" plants faults in code that the change rewrites, so its share may have risen with no better tests.")
-	}
-	if planted(now) == "" {
-		return flags
-	}
-	for _, e := range l.edits(l.start, change) {
-		for _, file := range now.Evidence.PlantedIn {
-			if plant.Readings(e.File, e.After.Content, file) > plant.Readings(e.File, e.Before.Content, file) {
-				flags = append(flags, e.File+" seems to read "+file+" as text, which would catch any planted fault.")
-			}
-		}
-	}
-	return flags
 }
 
 // judgedShifts applies the ratchet to a judged candidate. Progress is measured from the best's results,

@@ -200,7 +200,7 @@ func (l *loop) failsWithoutChange(ctx context.Context, c criterion) (bool, error
 	switch {
 	case was.Verdict == objectives.Met || was.Verdict == "" || was.Verdict == objectives.Skipped || was.Reason == emptyReason:
 		return false, nil
-	case was.Verdict == objectives.Unknown && planted(was) != "":
+	case was.Verdict == objectives.Unknown && verdict.Planted(was) != "":
 		return false, nil
 	case !isCommand(c), l.control.waived && !repeated:
 		return true, nil

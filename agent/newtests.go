@@ -43,7 +43,7 @@ func (l *loop) needsTestsOutOfScope() bool {
 	unmet := l.brief.where(func(c criterion) bool {
 		return isPursued(c) && !c.Optional && find(l.best.Criteria, c.ID).Verdict != objectives.Met
 	})
-	needsOtherWork := func(c criterion) bool { return planted(find(l.best.Criteria, c.ID)) == "" || c.In != "" }
+	needsOtherWork := func(c criterion) bool { return verdict.Planted(find(l.best.Criteria, c.ID)) == "" || c.In != "" }
 	if len(unmet) == 0 || slices.ContainsFunc(unmet, needsOtherWork) || l.rules().IsWide() {
 		return false
 	}

@@ -38,14 +38,6 @@ func Tally(results []objectives.Result) (met, total int) {
 	return met, total
 }
 
-// planted identifies the faults that a result's tests were tried with, if they were.
-func planted(r objectives.Result) string {
-	if r.Evidence == nil {
-		return ""
-	}
-	return r.Evidence.Planted
-}
-
 func indexOf(results []objectives.Result, id string) int {
 	return slices.IndexFunc(results, func(r objectives.Result) bool { return r.ID == id })
 }

@@ -65,7 +65,7 @@ func CheckBothWays(objs []objectives.Objective, change tree.Change, tests []stri
 func withNewTests(c objectives.Criterion, without, with objectives.Result, tests []string) (r objectives.Result, doubts []string) {
 	passesWithout, passesWith := without.Verdict == objectives.Met, with.Verdict == objectives.Met
 	switch {
-	case with.Evidence != nil && with.Evidence.Planted != "" && !without.TestsFailed:
+	case Planted(with) != "" && !without.TestsFailed:
 		return with, nil // Planted faults are a test of the new tests.
 	case passesWithout && passesWith:
 		if doubts = Doubts(c, without, with, Change{}); with.Blind && !without.Blind {
