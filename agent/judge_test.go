@@ -73,7 +73,10 @@ func TestImprove(t *testing.T) {
 		{name: "a preference for one position wins nothing", objective: criteria(improve) + once, world: world{start: "x", review: "never", replies: list("y"), intercept: judging(second, second)},
 			outcome: "exhausted", iterations: list("discarded"), delivers: "x", spends: "generate prefer prefer"},
 		{name: "nor does an unreadable one", objective: criteria(improve) + once, world: world{start: "i=1", review: "never", replies: list("i=2"), intercept: judging("B", "B")},
-			outcome: "exhausted", iterations: list("discarded"), delivers: "i=1", spends: "generate prefer prefer"},
+			outcome: "exhausted", iterations: list("discarded"), delivers: "i=1", spends: "generate prefer prefer",
+			also: func(t *testing.T, _ *world, r Report) {
+				contains(t, "the warnings", strings.Join(r.Warnings, "\n"), true, "personal/i was not decided: the judge gave no readable preference.")
+			}},
 		{name: "the meaning must be kept", objective: criteria(improve) + once, world: world{start: "i=1", review: "never", replies: list("i=2 garbled")},
 			outcome: "exhausted", iterations: list("discarded"), delivers: "i=1", spends: "generate prefer"},
 		{name: "checks still hold", objective: criteria(tests, improve) + once, world: world{start: "t i=1", replies: list("i=2")},

@@ -275,6 +275,10 @@ func TestWhatBacksAResult(t *testing.T) {
 			t.Errorf("%s from %q: got %s, proven %v, %q", c.objective, c.start, r.Outcome, r.Proven, r.Basis)
 		}
 	}
+	unmet := (&world{start: "t", replies: list("t x")}).pursue(t, criteria(tests, "{id: a, match: aa}"), "").run(t)
+	if unmet.Outcome == Achieved || unmet.Basis != "personal/t passed" {
+		t.Errorf("a run that mended nothing: got %s, %q", unmet.Outcome, unmet.Basis)
+	}
 }
 
 func TestAReportHasNoNull(t *testing.T) {

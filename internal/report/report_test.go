@@ -62,6 +62,16 @@ func TestSummary(t *testing.T) {
 	}
 }
 
+func TestOnlyAKeptAttemptIsCalledMet(t *testing.T) {
+	for decision, want := range map[agent.Decision]bool{agent.Kept: true, agent.Discarded: false} {
+		s, out := terminal(80)
+		s.iteration("", agent.Iteration{N: 1, Decision: decision, Reason: "why", Criteria: []objectives.Result{{ID: "p/build", Verdict: objectives.Met}}}, nil)
+		if strings.Contains(out.String(), "met") != want {
+			t.Errorf("got %q", out)
+		}
+	}
+}
+
 func TestNoViewPassesControlSequences(t *testing.T) {
 	const said = "a\x1b[2J\x1b]0;title\a\u009b1m\r\b\u202ez"
 	results := []objectives.Result{{ID: said, Reason: said, Findings: []objectives.Finding{{File: said, Line: 1, Message: said + "."}}}}
