@@ -153,6 +153,32 @@ func TestPreviewDiscardAndRestore(t *testing.T) {
 	}
 }
 
+func TestDiscardLeavesOtherOffers(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	for _, name := range []string{"a", "b", "c", "d"} {
+		p.write(".goals/"+name+".yaml", "files: calc.sh\ncriteria: [{forbid: Arithmetic}]\n")
+	}
+	b := p.editor(editortest.Options{Settings: fields{"apply": "never"}}).open("calc.sh")
+	for _, name := range []string{"a", "b", "b", "c", "c", "d"} {
+		p.model.writes(strings.Replace(broken, "Arithmetic", "Sums", 1))
+		b.do("goal.run", fields{"pursue": name})
+		b.editor.finished(agent.Achieved, false)
+	}
+	leaves := func(what string, argument fields, want int64) {
+		t.Helper()
+		b.do("goal.discard", argument)
+		equal(t, what, ask[struct{ Offer struct{ Run int64 } }](b, "goal.status", nil).Offer.Run, want)
+	}
+	leaves("the offer for another objective", fields{"run": 6}, 5)
+	refused(t, b.Command("goal.discard", fields{"run": 6}, nil), requestFailed, "run 5 is")
+	leaves("the offer once an older one is discarded", fields{"run": 2}, 5)
+	leaves("the offer once the newest is discarded, with the one that it replaced", nil, 3)
+	leaves("the last offer", nil, 1)
+	leaves("the offer once all are discarded", nil, 0)
+	leaves("the offer after one discard too many", fields{"run": 1}, 0)
+}
+
 func TestShareWritesATeamObjectiveThatIsAlreadyTrusted(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)

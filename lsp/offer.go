@@ -129,10 +129,7 @@ func (s *server) discard(c call, args candidateArguments) (any, error) {
 	if _, candidate, err := s.candidate(c.document, args); err == nil && changesFromElsewhere(candidate, c.document) {
 		return nil, s.runner.DiscardRun(candidate.Run)
 	}
-	if _, status, _ := s.status(c.document); args.Run != 0 && status.Offer != nil && status.Offer.Run != args.Run {
-		return nil, fmt.Errorf("run %d is not waiting for review, but run %d is", args.Run, status.Offer.Run)
-	}
-	return nil, s.runner.Discard(c.document.file)
+	return nil, s.runner.Discard(c.document.file, args.Run)
 }
 
 func (s *server) history(c call, args candidateArguments) (any, error) {

@@ -1,8 +1,10 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"maps"
 	"slices"
@@ -125,8 +127,30 @@ func (r *Runner) Restore(ctx context.Context, c Candidate, to Destination) (Deli
 	return d, nil
 }
 
-// Discard withdraws what is on offer for the file. The ledger keeps it.
-func (r *Runner) Discard(file workspace.File) error { return r.store.CloseOffers(file.Abs()) }
+// Discard withdraws a run's offer for the file or, if run is 0, the newest. The earlier offers for the same objectives go
+// too, or one that it replaced would come back. The ledger keeps them all.
+func (r *Runner) Discard(file workspace.File, run int64) error {
+	newest, err := r.store.Offer(file.Abs())
+	if newest == nil {
+		return err
+	}
+	offers, err := r.store.Offers(file.Abs())
+	if err != nil {
+		return err
+	}
+	run = cmp.Or(run, newest.Report.Run)
+	named := slices.IndexFunc(offers, func(o store.Run) bool { return o.Report.Run == run && o.Report.Outcome != agent.Running })
+	if named < 0 {
+		return fmt.Errorf("run %d is not waiting for review, but run %d is", run, newest.Report.Run)
+	}
+	var sequel store.Sequel
+	for _, offer := range offers {
+		if offer.Report.Run <= run && hasSameGoal(offer, offers[named]) {
+			sequel.Close = append(sequel.Close, offer.Report.Run)
+		}
+	}
+	return r.store.Follow(file.Abs(), sequel)
+}
 
 // DiscardRun withdraws one run's offer. A later batch does not reuse the results of one that is discarded.
 func (r *Runner) DiscardRun(run int64) error {
