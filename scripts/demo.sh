@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the loop with a real model on a temporary copy of examples/factorial.
-# Uses the model that you have configured, and otherwise serves a small open one for the length of the demo.
+# Uses the model or coding agent that you have configured, and otherwise serves a small open model for the length of the demo.
 set -euo pipefail
 
 repo=$(cd "$(dirname "$0")/.." && pwd)
@@ -14,12 +14,12 @@ trap 'exit 130' INT
 trap 'exit 143' TERM
 
 has_own_model() {
-  [[ -n ${OPENAI_API_KEY:-}${OPENAI_BASE_URL:-}${GOAL_MODEL:-} ]] ||
-    grep -Eqs '^[^#]*(model|base_url|api_key_env)"?:' "${XDG_CONFIG_HOME:-$HOME/.config}/goal-lsp/config.yaml"
+  [[ -n ${OPENAI_API_KEY:-}${OPENAI_BASE_URL:-}${GOAL_MODEL:-}${GOAL_AGENT:-} ]] ||
+    grep -Eqs '^[^#]*(model|base_url|api_key_env|agent|agent_command)"?:' "${XDG_CONFIG_HOME:-$HOME/.config}/goal-lsp/config.yaml"
 }
 
 if has_own_model; then
-  echo "Using the model that you have configured."
+  echo "Using the model or coding agent that you have configured."
 else
   echo "No model is configured, so the demo will run a small one on this machine."
   start_local_model "$repo/.tools" "$scratch"
