@@ -28,7 +28,7 @@ package: $(PACKAGES) $(SERVER)
 test: package
 	@../scripts/install-chromium.sh
 ifndef ONLY
-	node --test --test-reporter=spec test/modelList.test.mjs test/package.test.mjs
+	node --test --test-reporter=spec test/errands.test.mjs test/modelList.test.mjs test/package.test.mjs
 endif
 	GOAL_VSIX=$(VSIX) node --test-reporter=spec test/editor.test.mjs
 

@@ -14,6 +14,7 @@ import {
   type ShowMessageRequestParams,
   State,
 } from "vscode-languageclient/node";
+import { Errands } from "./errands";
 import { messageOf, offer, withoutIcons } from "./messages";
 import { type Agent, type Answer, type Argument, type Notice, noticeMethods } from "./protocol";
 import type { Launch, Settings } from "./settings";
@@ -76,6 +77,7 @@ export class Server {
   readonly runningFiles = new Set<string>();
   /** The URIs of the roots that have a batch going. */
   private readonly fixingRoots = new Set<string>();
+  private readonly errands = new Errands(() => void this.reconfigure());
 
   /** `onCommand` gets the server's commands when a lens or a code action invokes them. */
   constructor(
@@ -85,7 +87,8 @@ export class Server {
 
   async send<C extends string, A extends Argument>(command: C, argument: A): Promise<Answer<C>> {
     const client = await this.ready();
-    return client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] });
+    const request = { command, arguments: [argument] };
+    return this.errands.follow(command, () => client.sendRequest(ExecuteCommandRequest.type, request));
   }
 
   async agents(): Promise<Agent[]> {
@@ -108,16 +111,17 @@ export class Server {
     return this.enqueue(() => this.start());
   }
 
-  /** Restarts if the settings have changed. With a run going, that waits until it ends. */
+  /** Restarts if the settings have changed. That waits for any run, batch, workspace check or delivery to end. */
   reconfigure(): Promise<void> {
     return this.enqueue(async () => {
       if (isDeepStrictEqual(await this.settings.launch(), this.launched)) {
         return;
       }
-      if (this.runningFiles.size === 0 && this.fixingRoots.size === 0) {
-        await this.start();
+      const awaited = this.runningFiles.size + this.fixingRoots.size > 0 ? "run" : this.errands.first();
+      if (awaited) {
+        void offer("info", `the new settings take effect when the ${awaited} ends.`);
       } else {
-        void offer("info", "the new settings take effect when the run ends.");
+        await this.start();
       }
     });
   }
@@ -213,6 +217,7 @@ export class Server {
     client.onDidChangeState(() => {
       this.runningFiles.clear();
       this.fixingRoots.clear();
+      this.errands.clear();
       this.states.fire();
     });
   }
@@ -224,6 +229,7 @@ export class Server {
       this.runningFiles.delete(notice.uri);
       void this.reconfigure();
     }
+    this.errands.hear(notice.method);
     this.notices.fire(notice);
   }
 
@@ -234,6 +240,7 @@ export class Server {
       this.fixingRoots.delete(notice.root);
       void this.reconfigure();
     }
+    this.errands.hear(notice.method);
     this.workspaceNotices.fire(notice);
   }
 }
