@@ -166,12 +166,15 @@ func (p *pin) mend(m *pinnedMirror, files []string) {
 		raw, known := p.texts.Raw(file)
 		info, err := os.Lstat(filepath.Join(p.live.Root, file))
 		// A text that is laid over a link would land on the link's target.
-		if isLink := err == nil && info.Mode()&os.ModeSymlink != 0; known && !isLink || !p.snapshot.Has(file) {
+		isLink := err == nil && info.Mode()&os.ModeSymlink != 0
+		canUndo := known && !isLink || !p.snapshot.Has(file) && p.snapshot.Mark(file) == ""
+		if canUndo {
 			if m.undo == nil {
 				m.undo = tree.Change{}
 			}
 			m.undo[file] = tree.File{Content: raw, Deleted: !known}
-		} else if !slices.Contains(m.lost, file) {
+		}
+		if isLost := !canUndo || known && !p.texts.KeepsMark(file); isLost && !slices.Contains(m.lost, file) {
 			m.lost = append(m.lost, file)
 		}
 	}

@@ -74,6 +74,18 @@ func TestALateMirrorHoldsThePinnedState(t *testing.T) {
 	}
 }
 
+func TestAModeOrADependencyThatMovesUnderAPinHasDrifted(t *testing.T) {
+	t.Parallel()
+	e, _ := pinnedOn(t, 1, files{"script": "true\n"}, files{"vendor/v": "1\n"})
+	writeAll(e.Root, files{"vendor/v": "22\n"})
+	must(0, os.Chmod(filepath.Join(e.Root, "script"), 0o755))
+	s := e.Open()
+	got := must(s.run(t.Context(), nil, shadow.Command{Script: "test -e vendor/v"}))
+	if got.ExitCode != 0 || !slices.Equal(s.Drifted, []string{"script", "vendor/v"}) {
+		t.Errorf("the command gave %+v, and %q drifted", got, s.Drifted)
+	}
+}
+
 func TestAPinMakesDoWithTheMirrorsThatItHas(t *testing.T) {
 	t.Parallel()
 	e, _ := pinnedOn(t, 3, files{"a": "a\n"}, nil)

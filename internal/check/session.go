@@ -115,12 +115,17 @@ func (s *Session) run(ctx context.Context, change tree.Change, command shadow.Co
 	} else {
 		outcome, err = s.held.Run(ctx, change, command)
 	}
-	s.Escaped, s.Drifted = append(s.Escaped, outcome.Escaped...), append(s.Drifted, s.own(outcome.Drifted)...)
+	s.Escaped = append(s.Escaped, outcome.Escaped...)
+	for _, file := range outcome.Drifted {
+		if s.snapshot.Has(file) || s.snapshot.Mark(file) != "" {
+			s.Drifted = append(s.Drifted, file)
+		}
+	}
 	outcome.Output = relative(outcome.Output, s.Root)
 	return outcome, err
 }
 
-// own leaves out the files that git ignores.
+// own leaves out the files that git ignores, and untracked dependencies.
 func (s *Session) own(files []string) []string {
 	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !s.snapshot.Has(file) })
 }

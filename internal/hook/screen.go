@@ -61,6 +61,9 @@ func (p *project) screen(ctx context.Context, v *verdict, recorded *survey.Recor
 	if len(s.Links) > 0 && len(s.objs) > 0 {
 		s.note("Links that are new or changed, and not checked: " + words.Names(s.Links) + ".")
 	}
+	if base.IsOld && len(s.objs) > 0 {
+		s.note("An earlier goal-lsp recorded this turn's start, so changes to file modes and to untracked dependencies were not checked.")
+	}
 	s.newlyIgnored(ctx, p, excludes)
 	return s.touchesJudges
 }

@@ -25,6 +25,8 @@ type base struct {
 	gone []string
 	// rewind is the change that turns the working tree into the base.
 	rewind func() (tree.Change, error)
+	// modes maps the files whose executable bit has changed or gone to whether they had it at the base.
+	modes func() (map[string]bool, error)
 	// touchesTests reports whether a file that held tests has changed.
 	touchesTests func() bool
 	// texts maps a path at the base to a function that reads it once, since each read is a git process.
@@ -49,6 +51,15 @@ func (s *survey) openBase(ctx context.Context) (b *base, err error) {
 		}
 	}
 	b.rewind = sync.OnceValues(b.undoChanges)
+	b.modes = sync.OnceValues(func() (map[string]bool, error) {
+		switch {
+		case s.Recorded != nil:
+			return s.Recorded.Modes, nil
+		case s.index != nil:
+			return s.index.Modes(ctx, b.commit)
+		}
+		return workspace.Modes(ctx, s.Root, b.commit)
+	})
 	b.touchesTests = sync.OnceValue(func() bool {
 		return slices.ContainsFunc(b.touched(), func(file string) bool {
 			before, _ := b.text(file)

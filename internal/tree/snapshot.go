@@ -8,23 +8,39 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"runtime"
 	"slices"
+	"strings"
 )
+
+// HasModes is false on Windows, where no file has an executable bit.
+const HasModes = runtime.GOOS != "windows"
+
+// Executable is the mark of a file that may be executed.
+const Executable = "executable"
 
 // A Snapshot is one state of a project's own files: those that git does not ignore. It knows each file by the id of
 // its content, so saving a buffer or committing a file does not move it.
+//
+// A mark is what else a command could notice at a path: that its file is [Executable], or the size and time of an
+// installed dependency. Marks move a snapshot too, but a path that has only a mark is not among its files.
 type Snapshot struct {
 	// laid holds the ids that changes have put over saved. An empty id there is a deleted file.
 	saved, laid map[string]string
-	// sum is the exclusive or of every file's hash, so that one file can be taken out at once.
+	// laidMarks lies over marks likewise.
+	marks, laidMarks map[string]string
+	// sum is the exclusive or of the hashes of all ids and marks, so that one file can be taken out at once.
 	sum [sha256.Size]byte
 }
 
-// NewSnapshot takes over a map from each path to the id of its content.
-func NewSnapshot(ids map[string]string) Snapshot {
-	s := Snapshot{saved: ids}
+// NewSnapshot takes over a map from each path to the id of its content, and one from some paths to their marks.
+func NewSnapshot(ids, marks map[string]string) Snapshot {
+	s := Snapshot{saved: ids, marks: marks}
 	for file, id := range ids {
 		s.toggle(file, id)
+	}
+	for file, mark := range marks {
+		s.toggle(file, mark)
 	}
 	return s
 }
@@ -37,9 +53,14 @@ func ContentID(content string) string {
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
-func (s *Snapshot) toggle(file, id string) {
-	if id != "" {
-		hash := sha256.Sum256([]byte(file + "\x00" + id))
+// IsScript reports whether a new file with this content is made executable.
+func IsScript(content string) bool { return strings.HasPrefix(content, "#!") }
+
+// toggle puts an id or a mark into the sum, or takes it out. The final 2 keeps the sum apart from the stored ones
+// of releases that had no marks, which say nothing of a file's mode.
+func (s *Snapshot) toggle(file, value string) {
+	if value != "" {
+		hash := sha256.Sum256([]byte(file + "\x00" + value + "\x002"))
 		subtle.XORBytes(s.sum[:], s.sum[:], hash[:])
 	}
 }
@@ -52,16 +73,31 @@ func (s Snapshot) ID(file string) string {
 	return s.saved[file]
 }
 
-// With returns the snapshot as the change leaves it.
+// Mark is the mark at a path, or "".
+func (s Snapshot) Mark(file string) string {
+	if mark, laid := s.laidMarks[file]; laid {
+		return mark
+	}
+	return s.marks[file]
+}
+
+// With returns the snapshot as the change leaves it. A file keeps its mark, and a new script is executable.
 func (s Snapshot) With(change Change) Snapshot {
-	next := Snapshot{saved: s.saved, laid: map[string]string{}, sum: s.sum}
+	next := Snapshot{saved: s.saved, laid: map[string]string{}, marks: s.marks, laidMarks: map[string]string{}, sum: s.sum}
 	maps.Copy(next.laid, s.laid)
+	maps.Copy(next.laidMarks, s.laidMarks)
 	for file, becomes := range change {
-		if next.laid[file] = ""; !becomes.Deleted {
-			next.laid[file] = ContentID(becomes.Content)
+		id, mark := "", ""
+		if !becomes.Deleted {
+			id, mark = ContentID(becomes.Content), s.marks[file]
+			if s.saved[file] == "" && mark == "" && HasModes && IsScript(becomes.Content) {
+				mark = Executable
+			}
 		}
-		next.toggle(file, s.ID(file))
-		next.toggle(file, next.laid[file])
+		next.laid[file], next.laidMarks[file] = id, mark
+		for _, value := range []string{s.ID(file), s.Mark(file), id, mark} {
+			next.toggle(file, value)
+		}
 	}
 	return next
 }
@@ -76,8 +112,8 @@ func (s Snapshot) Files() []string {
 	return slices.DeleteFunc(slices.Compact(all), func(file string) bool { return !s.Has(file) })
 }
 
-// Around identifies all of the snapshot but the given files. A result on those files holds for as long as their texts
-// and this value stay the same. It is never empty.
+// Around identifies all of the snapshot but the given files' texts. A result on those files holds for as long as their
+// texts and this value stay the same. It is never empty.
 func (s Snapshot) Around(files ...string) string {
 	for _, file := range files {
 		s.toggle(file, s.ID(file))
@@ -91,9 +127,9 @@ func (s Snapshot) Moved(later Snapshot) []string {
 		return nil
 	}
 	var moved []string
-	for _, ids := range []map[string]string{s.saved, s.laid, later.saved, later.laid} {
-		for file := range ids {
-			if s.ID(file) != later.ID(file) {
+	for _, paths := range []map[string]string{s.saved, s.laid, s.marks, later.saved, later.laid, later.marks} {
+		for file := range paths {
+			if s.ID(file) != later.ID(file) || s.Mark(file) != later.Mark(file) {
 				moved = append(moved, file)
 			}
 		}

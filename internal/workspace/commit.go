@@ -64,6 +64,8 @@ func parseTreeEntry(name string, details []string) *treeEntry {
 		entry.mode = fs.ModeDir
 	case details[0] == "120000":
 		entry.mode = fs.ModeSymlink
+	case details[0] == executableMode:
+		entry.mode = 0o111
 	}
 	return entry
 }

@@ -141,11 +141,14 @@ func (x *Index) Overlay(dropped []string) (tree.Change, error) {
 
 // Snapshot identifies the staged files.
 func (x *Index) Snapshot() tree.Snapshot {
-	ids := map[string]string{}
+	ids, marks := map[string]string{}, map[string]string{}
 	for name, entry := range x.staged.entries {
 		if !entry.IsDir() {
 			ids[name] = entry.hash
 		}
+		if tree.HasModes && isExecutable(entry) {
+			marks[name] = tree.Executable
+		}
 	}
-	return tree.NewSnapshot(ids)
+	return tree.NewSnapshot(ids, marks)
 }

@@ -20,12 +20,16 @@ import (
 const (
 	maxRecordedFileBytes = 8 << 20
 	maxRecordedBytes     = 256 << 20
+	// maxRecordedInstalled bounds the untracked dependencies. If there are more, none is copied.
+	maxRecordedInstalled = 1000
 )
 
 // A record's list has a line for each file. It is not JSON, which cannot hold a name that is not UTF-8.
 const (
 	listPrefix = "tree-"
-	listLine   = "%q %q %d %t\n"
+	listLine   = "%q %q %d %t %t\n"
+	// oldListLine is that of releases which recorded neither modes nor untracked dependencies.
+	oldListLine = "%q %q %d %t\n"
 )
 
 // A Recorder keeps states of a root, committed or not, so that they can be read after the files have moved on.
@@ -37,13 +41,15 @@ type Record struct {
 	// ID is the same for two records of the same files.
 	ID    string
 	Files map[string]RecordedFile
+	// IsOld means that an earlier release made it, which recorded neither modes nor untracked dependencies.
+	IsOld bool
 }
 
-// A RecordedFile is known by the id of its content.
+// A RecordedFile is known by the id of its content or, if it is an untracked dependency, by its mark and its name.
 type RecordedFile struct {
-	ID     string
-	Size   int64
-	IsLink bool
+	ID                   string
+	Size                 int64
+	IsLink, IsExecutable bool
 }
 
 // Record keeps the root as it is now, and returns the id to load it by. For a state that is kept already, it only looks.
@@ -60,18 +66,22 @@ func (r Recorder) Record(ctx context.Context) (id string, err error) {
 		return record.ID, nil
 	}
 	room := int64(maxRecordedBytes)
-	for _, name := range snapshot.Files() {
+	for _, name := range append(snapshot.Files(), disk.installed...) {
 		info, err := os.Lstat(filepath.Join(r.Root, name))
 		if err != nil {
 			continue // It has just been removed.
 		}
-		file := RecordedFile{ID: snapshot.ID(name), Size: info.Size(), IsLink: info.Mode()&fs.ModeSymlink != 0}
+		file := RecordedFile{ID: snapshot.ID(name), Size: info.Size(), IsLink: info.Mode()&fs.ModeSymlink != 0, IsExecutable: isExecutable(info)}
 		if !file.IsLink && !info.Mode().IsRegular() {
 			continue
 		}
+		_, needsCopy := disk.known[name]
+		if file.ID == "" {
+			file.ID, needsCopy = snapshot.Mark(name)+" "+name, len(disk.installed) <= maxRecordedInstalled
+		}
 		if rule, isRule := rules[name]; isRule {
 			file.IsLink, err = false, r.keep(file.ID, rule.Content)
-		} else if _, gitLacks := disk.known[name]; gitLacks && file.Size <= min(maxRecordedFileBytes, room) {
+		} else if needsCopy && file.Size <= min(maxRecordedFileBytes, room) {
 			room, err = room-file.Size, r.copy(name, file)
 		}
 		if err = errors.Join(err, ctx.Err()); err != nil {
@@ -98,7 +108,7 @@ func (r Recorder) ignoredRules(snapshot tree.Snapshot) tree.Change {
 }
 
 // RecordHead keeps the last commit in place of a start that was not seen. Objectives that were never committed, and
-// submodules, are taken from now. It returns "" outside git.
+// submodules, are taken from now, as are modes that git does not track. It returns "" outside git.
 func (r Recorder) RecordHead(ctx context.Context, now *Record) (id string, err error) {
 	if !isWorkTree(r.Root) {
 		return "", nil
@@ -110,13 +120,19 @@ func (r Recorder) RecordHead(ctx context.Context, now *Record) (id string, err e
 		}
 	}
 	if !Unborn(ctx, r.Root) {
-		head, err := repository{root: r.Root}.treeFS(ctx, "HEAD")
+		git := repository{root: r.Root}
+		head, err := git.treeFS(ctx, "HEAD")
 		if err != nil {
 			return "", err
 		}
+		tracksModes := git.tracksModes(ctx)
 		for name, entry := range head.entries {
+			executable := now.Files[name].IsExecutable
+			if tracksModes {
+				executable = isExecutable(entry)
+			}
 			if !entry.IsDir() {
-				files[name] = RecordedFile{entry.hash, entry.size, entry.mode == fs.ModeSymlink}
+				files[name] = RecordedFile{entry.hash, entry.size, entry.mode == fs.ModeSymlink, executable}
 			}
 		}
 	}
@@ -162,18 +178,20 @@ func (r Recorder) copy(name string, file RecordedFile) error {
 func (r Recorder) keep(id, content string) error { return WriteWhole(r.copyOf(id), []byte(content)) }
 
 func (r Recorder) saveFiles(files map[string]RecordedFile) (id string, err error) {
-	ids := map[string]string{}
+	ids, marks := map[string]string{}, map[string]string{}
 	for name, file := range files {
-		ids[name] = file.ID
+		if ids[name] = file.ID; file.IsExecutable {
+			marks[name] = tree.Executable
+		}
 	}
-	record := &Record{ID: tree.NewSnapshot(ids).Around(), Files: files}
+	record := &Record{ID: tree.NewSnapshot(ids, marks).Around(), Files: files}
 	return record.ID, r.save(record)
 }
 
 func (r Recorder) save(record *Record) error {
 	var list []byte
 	for name, file := range record.Files {
-		list = fmt.Appendf(list, listLine, name, file.ID, file.Size, file.IsLink)
+		list = fmt.Appendf(list, listLine, name, file.ID, file.Size, file.IsLink, file.IsExecutable)
 	}
 	return WriteWhole(r.listOf(record.ID), list)
 }
@@ -185,7 +203,11 @@ func (r Recorder) Load(id string) (*Record, error) {
 	for line := range strings.Lines(string(list)) {
 		var name string
 		var file RecordedFile
-		if _, err = fmt.Sscanf(line, listLine, &name, &file.ID, &file.Size, &file.IsLink); err != nil {
+		if _, err = fmt.Sscanf(line, listLine, &name, &file.ID, &file.Size, &file.IsLink, &file.IsExecutable); err != nil {
+			_, err = fmt.Sscanf(line, oldListLine, &name, &file.ID, &file.Size, &file.IsLink)
+			record.IsOld = true
+		}
+		if err != nil {
 			break
 		}
 		record.Files[name] = file
@@ -194,6 +216,21 @@ func (r Recorder) Load(id string) (*Record, error) {
 		return nil, fmt.Errorf("the record of the files is lost (%w); start a new session", cause(err))
 	}
 	return record, nil
+}
+
+// complete takes what an old record lacks from a later one.
+func (record *Record) complete(later *Record) {
+	if !record.IsOld {
+		return
+	}
+	for name, now := range later.Files {
+		if file, has := record.Files[name]; has {
+			file.IsExecutable = now.IsExecutable
+			record.Files[name] = file
+		} else if inFolder(path.Dir(name), isDependencyFolder) {
+			record.Files[name] = now
+		}
+	}
 }
 
 // KeepOnly removes the lists of all other records.

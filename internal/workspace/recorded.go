@@ -69,7 +69,7 @@ func differing(a, b *Record) []string {
 	var names []string
 	for _, record := range []*Record{a, b} {
 		for name := range record.Files {
-			if a.Files[name].ID != b.Files[name].ID {
+			if a.Files[name].ID != b.Files[name].ID || a.Files[name].IsExecutable != b.Files[name].IsExecutable {
 				names = append(names, name)
 			}
 		}
@@ -82,9 +82,10 @@ func differing(a, b *Record) []string {
 type Difference struct {
 	// Then holds the record's files.
 	Then fs.FS
-	// Origins and Gone are what [Changed] and [Deleted] give for a commit.
+	// Origins, Gone and Modes are what [Changed], [Deleted] and [Modes] give for a commit.
 	Origins map[string]string
 	Gone    []string
+	Modes   map[string]bool
 	// Nested lists the changed files of submodules, which are in neither.
 	Nested []string
 	// Links lists the symbolic links that are new, or lead somewhere else. They are not in Origins.
@@ -93,12 +94,17 @@ type Difference struct {
 
 // Since compares a record with the one that was just made of the disk.
 func (r Recorder) Since(ctx context.Context, then, now *Record) Difference {
-	d := Difference{Then: r.FS(ctx, then), Origins: map[string]string{}}
+	then.complete(now)
+	d := Difference{Then: r.FS(ctx, then), Origins: map[string]string{}, Modes: map[string]bool{}}
 	var added []string
 	for _, name := range differing(then, now) {
 		old, existed := then.Files[name]
 		if now.Files[name].IsLink && !r.isNested(name) {
 			d.Links = append(d.Links, name)
+		}
+		flipped := existed && !old.IsLink && old.IsExecutable != now.Files[name].IsExecutable && !r.isNested(name)
+		if flipped {
+			d.Modes[name] = old.IsExecutable
 		}
 		switch existed, exists := existed && !old.IsLink, isRegular(r.Root, name); {
 		case r.isNested(name):
@@ -107,7 +113,7 @@ func (r Recorder) Since(ctx context.Context, then, now *Record) Difference {
 			d.Gone = append(d.Gone, name)
 		case exists && !existed:
 			d.Origins[name], added = "", append(added, name)
-		case exists && !r.isStillOnDisk(d.Then, name):
+		case exists && (flipped || !r.isStillOnDisk(d.Then, name)):
 			d.Origins[name] = name
 		}
 	}
@@ -156,6 +162,8 @@ func (r Recorder) findMoves(d Difference, added []string, then, now *Record) {
 // Join keeps a record that is base with the change between from and to made in it, and returns its id.
 // Where that change cannot be told from what lies between base and from, the file is taken whole.
 func (r Recorder) Join(ctx context.Context, base, from, to *Record) (id string, err error) {
+	base.complete(to)
+	from.complete(to)
 	files := maps.Clone(base.Files)
 	for _, name := range differing(from, to) {
 		file, exists := to.Files[name]
@@ -168,6 +176,11 @@ func (r Recorder) Join(ctx context.Context, base, from, to *Record) (id string, 
 			if err := r.keep(file.ID, merged); err != nil {
 				return "", err
 			}
+		}
+		// A mode that this change left alone stays that of base.
+		file.IsExecutable = to.Files[name].IsExecutable
+		if old, has := base.Files[name]; has && from.Files[name].IsExecutable == file.IsExecutable {
+			file.IsExecutable = old.IsExecutable
 		}
 		files[name] = file
 	}

@@ -44,13 +44,16 @@ func (f File) create(to tree.File) error {
 	} else if to.Deleted {
 		return nil
 	}
-	draft := draftName(name)
-	if err := writeNew(draft, to.Content, 0o666); err != nil {
+	draft, mode := draftName(name), fs.FileMode(0o666)
+	if tree.IsScript(to.Content) { // It was checked as an executable.
+		mode = 0o777
+	}
+	if err := writeNew(draft, to.Content, mode); err != nil {
 		return err
 	}
 	defer discard(draft)
 	if err = os.Link(draft, name); err != nil { // Unlike a rename, a link never replaces a file.
-		err = writeNew(name, to.Content, 0o666) // Some file systems have no links.
+		err = writeNew(name, to.Content, mode) // Some file systems have no links.
 	}
 	if errors.Is(err, fs.ErrExist) {
 		return ErrChanged
