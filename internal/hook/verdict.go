@@ -69,6 +69,7 @@ func (p *project) evaluate(ctx context.Context, now, excludes string, depth Dept
 		personal = map[string]objectives.Objective{} // The ledger's fault is told when the verdict cannot be recorded.
 	}
 	maps.Copy(personal, p.Personal)
+	p.Personal = personal // One that has become active stays so for the turn.
 	inputs, _ := json.Marshal([]any{p.Base, now, excludes, personal, p.runner.ApprovalsStamp(p.Root)})
 	key := fmt.Sprintf("%x", sha256.Sum256(inputs))
 	if i := slices.IndexFunc(p.Verdicts, func(v verdict) bool { return v.Key == key }); i >= 0 {

@@ -54,18 +54,19 @@ func surveyForHook(ctx context.Context, req survey.Request, host survey.Host) (s
 	return report, err
 }
 
-// ActivePersonal maps the root's files to their personal objectives, where those are active.
+// ActivePersonal maps the root's files to their personal objectives, where those are active. One whose fix was undone is.
 func (r *Runner) ActivePersonal(root string) (map[string]objectives.Objective, error) {
 	files, err := r.store.PersonalUnder(root)
 	active := map[string]objectives.Objective{}
 	for _, name := range files {
 		file := workspace.File{Root: root, Path: name}
 		raw, _ := file.Read() // Without a text, a selection of lines stays where it was.
-		stored, err := r.personal(file, text.Clean(raw))
+		clean := text.Clean(raw)
+		stored, err := r.personal(file, clean)
 		if err != nil {
 			return nil, err
 		}
-		if stored != nil && stored.Status == store.Active {
+		if r.reopenIfUndone(file, stored, clean); stored != nil && stored.Status == store.Active {
 			active[name] = stored.Objective
 		}
 	}
