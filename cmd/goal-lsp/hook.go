@@ -35,6 +35,7 @@ is left. The exit code is always 0.`,
 		PersistentPreRunE: func(*cobra.Command, []string) error { return nil },
 	}
 	from := cmd.Flags().String("from", "", "`label` of the settings file that makes the call, as install writes it")
+	cmd.Flags().Bool(hook.SignFlag, false, "mark the command as the hook's, as install does for a renamed program")
 	// An agent must hear of a mistake in its settings as a message, and a person as an error.
 	refuse := func(failed *cobra.Command, err error) error {
 		if err = usageError(failed, "%v", err); failed != cmd || stdinIsTerminal() {

@@ -47,6 +47,48 @@ func sendEvent(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
+func TestARenamedProgramKnowsItsHook(t *testing.T) {
+	t.Parallel()
+	original, err := exec.LookPath("goal-lsp")
+	if err != nil {
+		t.Fatal(err)
+	}
+	home := t.TempDir()
+	// The test's program acts as goal-lsp only if it is called so, but the settings name its file.
+	renamed := filepath.Join(home, "my referee")
+	if out, err := exec.Command("cp", original, renamed).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	hook := func(program, action, want string) {
+		t.Helper()
+		cmd := exec.CommandContext(t.Context(), program, "hook", action, "cursor")
+		cmd.Args[0], cmd.Dir, cmd.Env = "goal-lsp", home, []string{"HOME=" + home}
+		if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), want) {
+			t.Fatalf("%s: %v\n%s", action, err, out)
+		}
+	}
+	hook(renamed, "install", "Added")
+	hook(renamed, "install", "already")
+	hook(original, "install", "already")
+	call := exec.CommandContext(t.Context(), renamed, "hook", "--goal-lsp")
+	call.Args[0], call.Dir, call.Env, call.Stdin = "goal-lsp", home, []string{"HOME=" + home}, strings.NewReader(`{"hook_event_name": "stop"}`)
+	if out, err := call.CombinedOutput(); err != nil || string(out) != "{}\n" {
+		t.Errorf("the marked command gave %s (%v)", out, err)
+	}
+	hook(original, "uninstall", "Removed")
+
+	// An earlier release wrote only the program's path.
+	old := `{"hooks": {"stop": [{"command": "'` + renamed + `' hook --from cursor"}, {"command": "git hook run stop"}]}}`
+	settings := filepath.Join(home, ".cursor", "hooks.json")
+	if err := os.WriteFile(settings, []byte(old), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	hook(renamed, "uninstall", "Removed")
+	if left, _ := os.ReadFile(settings); strings.Contains(string(left), "referee") || !strings.Contains(string(left), "git hook run") {
+		t.Errorf("the settings are %s", left)
+	}
+}
+
 func TestTheHookBlocksARealAgentAndThenLetsGo(t *testing.T) {
 	t.Parallel()
 	for _, name := range agenttest.Names {

@@ -64,6 +64,9 @@ type offSwitch struct {
 	pointer, value string
 	// local is another file of the project in which it works too.
 	local string
+	// layered means that the agent merges its settings files, so that the user's can turn off the project's hook.
+	// The nearest file that says true or false then decides.
+	layered bool
 }
 
 const (
@@ -78,7 +81,7 @@ var Agents = []Agent{
 		Name: "claude", Title: "Claude Code",
 		project: place{file: ".claude/settings.json"}, user: place{file: "settings.json"},
 		folder: ".claude", folderVariable: "CLAUDE_CONFIG_DIR",
-		switches: []offSwitch{{"/disableAllHooks", "true", ".claude/settings.local.json"}},
+		switches: []offSwitch{{pointer: "/disableAllHooks", value: "true", local: ".claude/settings.local.json", layered: true}},
 		events:   [moments]string{"SessionStart", "UserPromptSubmit", "Stop", "ConfigChange"},
 		entry:    nestedEntry, timeoutKey: "timeout", unit: time.Second, patience: 10 * time.Minute,
 		block: decision,
@@ -97,9 +100,12 @@ var Agents = []Agent{
 		Next:    "Gemini CLI runs a project's hooks only in a folder that you have trusted.",
 		project: place{file: ".gemini/settings.json"}, user: place{file: "settings.json"},
 		folder: ".gemini", comments: true,
-		switches: []offSwitch{{pointer: "/hooksConfig/enabled", value: "false"}, {pointer: "/hooksConfig/disabled", value: "goal-lsp"}},
-		events:   [moments]string{"SessionStart", "BeforeAgent", "AfterAgent"},
-		entry:    nestedEntry, timeoutKey: "timeout", unit: time.Millisecond, patience: time.Minute,
+		switches: []offSwitch{
+			{pointer: "/hooksConfig/enabled", value: "false", layered: true},
+			{pointer: "/hooksConfig/disabled", value: "goal-lsp", layered: true},
+		},
+		events: [moments]string{"SessionStart", "BeforeAgent", "AfterAgent"},
+		entry:  nestedEntry, timeoutKey: "timeout", unit: time.Millisecond, patience: time.Minute,
 		block: decision,
 	},
 	{

@@ -25,6 +25,9 @@ func (s Settings) Install(program string) (changed bool, err error) {
 	if s.from != "" {
 		command += " --from " + s.from
 	}
+	if !ourCommand.MatchString(command) {
+		command += " --" + SignFlag
+	}
 	return s.edit(func(document *hujson.Value) error {
 		top := newEditor(document)
 		if s.agent.header != "" && document.Find("/version") == nil {

@@ -24,10 +24,12 @@ type project struct {
 	Owes bool
 
 	// A record does not hold these, so they are noted when the agent's turn begins: the active personal objectives by
-	// file, the settings files whose hook is on, and the text of git's exclude list.
+	// file, the settings files whose hook is on, and the text of git's exclude lists.
 	Personal map[string]objectives.Objective
 	Hooked   []string
 	Excludes string
+	// HasUserExcludes is false in an earlier release's session, whose Excludes is the repository's list alone.
+	HasUserExcludes bool
 
 	// Questioned holds the subjects of the suspicions that have had their one block.
 	Questioned []string
@@ -46,7 +48,7 @@ func (p *project) begin(ctx context.Context, m moment) error {
 	if !isFirst && (m == start || p.Working) {
 		return nil
 	}
-	err := p.noteSurroundings()
+	err := p.noteSurroundings(ctx)
 	if p.isIdle() {
 		return err
 	}
@@ -68,8 +70,8 @@ func (p *project) begin(ctx context.Context, m moment) error {
 	return err
 }
 
-func (p *project) noteSurroundings() (err error) {
-	p.Hooked, p.Excludes = hooked(p.Root), workspace.Excludes(p.Root)
+func (p *project) noteSurroundings(ctx context.Context) (err error) {
+	p.Hooked, p.Excludes, p.HasUserExcludes = hooked(p.Root), workspace.Excludes(ctx, p.Root), true
 	p.Personal, err = p.runner.ActivePersonal(p.Root)
 	return err
 }
@@ -114,7 +116,7 @@ func (p *project) load(ids ...string) (records []*workspace.Record, err error) {
 // look records the project at a stop, and returns "" if it is idle. With no start on record, the last commit stands in.
 func (p *project) look(ctx context.Context) (now string, err error) {
 	if p.Base == "" {
-		_ = p.noteSurroundings() // The ledger's fault is told when the verdict cannot be recorded.
+		_ = p.noteSurroundings(ctx) // The ledger's fault is told when the verdict cannot be recorded.
 	}
 	if p.isIdle() {
 		return "", nil

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,8 +16,25 @@ import (
 	"goal-lsp/internal/text"
 )
 
-// ourCommand matches a command that calls the hook, by any path and with any flags.
-var ourCommand = lazyregexp.New(`(?:^|[\s/\\'"])goal-lsp(?:\.exe)?['"]?\s+hook(?:\s|$)`)
+// SignFlag is the flag that marks a command as the hook's, where the program's name does not. It has no other effect.
+const SignFlag = "goal-lsp"
+
+var (
+	// ourCommand matches a command that calls the hook, by any path and with any flags.
+	ourCommand = lazyregexp.New(`(?:^|[\s/\\'"])goal-lsp(?:\.exe)?['"]?\s+hook(?:\s|$)|\shook\s(?:.*\s)?--` + SignFlag + `(?:\s|$)`)
+	// plainCall matches any program's call of `hook` in the form that install writes. Its group is the program.
+	plainCall = lazyregexp.New(`^['"]?(.+?)['"]? hook(?: --from \S+)?$`)
+)
+
+// callsUs also knows an unmarked command that names the running program, whatever that is called.
+func callsUs(command string) bool {
+	if ourCommand.MatchString(command) {
+		return true
+	}
+	call := plainCall.FindStringSubmatch(command)
+	self, err := os.Executable()
+	return call != nil && err == nil && filepath.Base(call[1]) == filepath.Base(self)
+}
 
 // Settings is one file of an agent's settings, which need not exist.
 type Settings struct {
@@ -53,7 +71,7 @@ func (s Settings) read() (raw string, document *hujson.Value, err error) {
 
 func isOurs(entry *hujson.Value) bool {
 	for _, key := range []string{"/command", "/bash"} {
-		if found := entry.Find(key); found != nil && found.Value.Kind() == '"' && ourCommand.MatchString(found.Value.(hujson.Literal).String()) {
+		if found := entry.Find(key); found != nil && found.Value.Kind() == '"' && callsUs(found.Value.(hujson.Literal).String()) {
 			return true
 		}
 	}
@@ -96,16 +114,36 @@ func (s Settings) isOn(root string) bool {
 // TurnedOffIn names a file with a setting that keeps this one's hook from running in the root, or returns "".
 func (s Settings) TurnedOffIn(root string) string {
 	for _, off := range s.agent.switches {
-		files := []string{s.Path, s.agent.InProject(root).Path}
-		if off.local != "" {
-			files = append(files, filepath.Join(root, off.local))
-		}
-		for _, file := range files {
-			if _, document, err := (Settings{Path: file, agent: s.agent}).read(); err == nil {
-				if set := document.Find(off.pointer); set != nil && strings.Contains(hujson.Value{Value: set.Value}.String(), off.value) {
-					return file
-				}
+		for _, file := range s.placesOf(off, root) {
+			value := Settings{Path: file, agent: s.agent}.valueAt(off.pointer)
+			if strings.Contains(value, off.value) {
+				return file
 			}
+			if off.layered && (value == "true" || value == "false") {
+				break
+			}
+		}
+	}
+	return ""
+}
+
+// placesOf lists, nearest first, the files in which a switch works on this one's hook.
+func (s Settings) placesOf(off offSwitch, root string) (files []string) {
+	if off.local != "" {
+		files = append(files, filepath.Join(root, off.local))
+	}
+	files = append(files, s.agent.InProject(root).Path, s.Path)
+	if user, err := s.agent.ForUser(); err == nil && off.layered {
+		files = append(files, user.Path)
+	}
+	return slices.Compact(files)
+}
+
+// valueAt gives the JSON at a pointer, or "" if there is none to be read.
+func (s Settings) valueAt(pointer string) string {
+	if _, document, err := s.read(); err == nil {
+		if set := document.Find(pointer); set != nil {
+			return hujson.Value{Value: set.Value}.String()
 		}
 	}
 	return ""

@@ -51,7 +51,10 @@ func (v verdict) isClear() bool { return len(v.Unmet) == 0 && len(v.Unchecked) =
 
 // verdictOn evaluates what lies between the base and now, unless it already has.
 func (p *project) verdictOn(ctx context.Context, now string, depth Depth) (v verdict, err error) {
-	excludes := workspace.Excludes(p.Root)
+	excludes := workspace.Excludes(ctx, p.Root)
+	if !p.HasUserExcludes {
+		p.Excludes, p.HasUserExcludes = p.Excludes+"\n"+workspace.UserExcludes(ctx, p.Root), true
+	}
 	if now != p.Base || excludes != p.Excludes {
 		if v, err = p.evaluate(ctx, now, excludes, depth); err != nil {
 			return v, err
