@@ -15,12 +15,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Every file has a watch of its own, since its folder hears nothing of a write through a hard link elsewhere.
 // A write through a memory map has no event at all, so a file counts as touched from its opening until it is closed.
 const (
 	selfEvents   = unix.IN_ATTRIB | unix.IN_MOVE_SELF | unix.IN_DELETE_SELF | unix.IN_DONT_FOLLOW
 	fileEvents   = selfEvents | unix.IN_MODIFY | unix.IN_OPEN | unix.IN_CLOSE
-	folderEvents = selfEvents | unix.IN_CREATE | unix.IN_DELETE | unix.IN_MOVE | unix.IN_ONLYDIR
+	nameEvents   = unix.IN_CREATE | unix.IN_DELETE | unix.IN_MOVE
+	folderEvents = selfEvents | nameEvents | unix.IN_ONLYDIR
 )
 
 // localFileSystems are those that only this machine's kernel writes to.
@@ -43,10 +43,18 @@ type watch struct {
 	dir      string
 	fd       int
 	reserved int64
-	// names maps the kernel's number for a watched inode to the paths that it has had. Open holds those of open files.
-	names  map[int32][]string
-	open   map[int32]bool
-	buffer [16 << 10]byte
+	// names maps the kernel's number for a watched inode to the paths that it has had.
+	names map[int32][]string
+	open  map[subject]bool
+	// reshaped is set when a name comes or goes.
+	reshaped bool
+	buffer   [16 << 10]byte
+}
+
+// A subject is what an event is about: a watched inode or, if child is set, an entry of a watched folder.
+type subject struct {
+	id    int32
+	child string
 }
 
 // newWatch returns nil if that many paths cannot be watched there.
@@ -57,7 +65,7 @@ func newWatch(dir string, count int) *watch {
 	}
 	if watchesInUse.Add(int64(count)) <= watchLimit() {
 		if fd, err := unix.InotifyInit1(unix.IN_CLOEXEC | unix.IN_NONBLOCK); err == nil {
-			return &watch{dir: dir, fd: fd, reserved: int64(count), names: make(map[int32][]string, count), open: map[int32]bool{}}
+			return &watch{dir: dir, fd: fd, reserved: int64(count), names: make(map[int32][]string, count), open: map[subject]bool{}}
 		}
 	}
 	watchesInUse.Add(-int64(count))
@@ -65,10 +73,16 @@ func newWatch(dir string, count int) *watch {
 }
 
 func (w *watch) add(rel string, isFolder bool) error {
-	events := uint32(fileEvents)
 	if isFolder {
-		events = folderEvents
+		return w.addFor(rel, folderEvents)
 	}
+	return w.addFor(rel, fileEvents)
+}
+
+// addWithFiles watches a folder, and what is done to its files under their names there.
+func (w *watch) addWithFiles(rel string) error { return w.addFor(rel, folderEvents|fileEvents) }
+
+func (w *watch) addFor(rel string, events uint32) error {
 	number, err := unix.InotifyAddWatch(w.fd, w.dir+"/"+rel, events)
 	if id := int32(number); err == nil && !slices.Contains(w.names[id], rel) {
 		w.names[id] = append(w.names[id], rel)
@@ -87,8 +101,8 @@ func (w *watch) collect(touched paths) bool {
 			return false
 		}
 	}
-	for id := range w.open {
-		w.note(id, "", touched)
+	for file := range w.open {
+		w.note(file, touched)
 	}
 	return true
 }
@@ -98,25 +112,30 @@ func (w *watch) decode(events []byte, touched paths) bool {
 	for len(events) > 0 {
 		id, mask := int32(binary.NativeEndian.Uint32(events)), binary.NativeEndian.Uint32(events[4:])
 		end := unix.SizeofInotifyEvent + int(binary.NativeEndian.Uint32(events[12:]))
-		w.note(id, string(bytes.TrimRight(events[unix.SizeofInotifyEvent:end], "\x00")), touched)
-		switch events = events[end:]; {
+		about := subject{id, string(bytes.TrimRight(events[unix.SizeofInotifyEvent:end], "\x00"))}
+		if events = events[end:]; mask&unix.IN_ISDIR != 0 && mask&(unix.IN_OPEN|unix.IN_CLOSE) != 0 {
+			continue // A folder was only listed.
+		}
+		switch w.note(about, touched); {
 		case mask&(unix.IN_Q_OVERFLOW|unix.IN_UNMOUNT) != 0:
 			return false
+		case mask&nameEvents != 0:
+			w.reshaped = true
 		case mask&unix.IN_OPEN != 0:
-			w.open[id] = true
+			w.open[about] = true
 		case mask&unix.IN_CLOSE != 0:
-			delete(w.open, id)
+			delete(w.open, about)
 		case mask&unix.IN_IGNORED != 0:
-			delete(w.open, id)
+			delete(w.open, about)
 			delete(w.names, id)
 		}
 	}
 	return true
 }
 
-func (w *watch) note(id int32, child string, touched paths) {
-	for _, rel := range w.names[id] {
-		touched[path.Join(rel, child)] = true
+func (w *watch) note(about subject, touched paths) {
+	for _, rel := range w.names[about.id] {
+		touched[path.Join(rel, about.child)] = true
 	}
 }
 

@@ -196,6 +196,9 @@ func (m *Mirror) Reset(ctx context.Context, change tree.Change, reports Globs) (
 		m.unsaved = false
 		m.saving.Go(func() { m.known.save(m.slot.dir) })
 	}
+	if m.config.Mounted {
+		m.project.tracker.listen(files)
+	}
 	m.last = &request{maps.Clone(change), reports}
 	slices.Sort(drifted)
 	return drifted, nil

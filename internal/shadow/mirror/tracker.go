@@ -13,8 +13,9 @@ const (
 	fewestWatched          = 200
 )
 
-// A tracker keeps the listing of a folder up to date. It scans all of it, until it has been asked often enough for a
-// watch to pay. Then it looks only at what the system says was touched, for as long as that can be trusted.
+// A tracker keeps the listing of a folder up to date, in the cheapest of three ways that can be trusted. It listens to
+// the folders while confined commands make no files. Failing that it scans, until it has been asked often enough for a
+// watch on every file to pay. Then it looks only at what the system says was touched.
 type tracker struct {
 	dir    string
 	choose func(rel string, e entry) choice
@@ -32,15 +33,25 @@ type tracker struct {
 	// While there is a watch, inside has the entries of each folder that was entered.
 	inside map[string]paths
 	root   uint64 // the folder's inode
+
+	// listener watches the folders alone. It is started at most tries more times, for at least fewestListened entries.
+	listener              *watch
+	tries, fewestListened int
 }
 
 func newTracker(dir string, choose func(rel string, e entry) choice) *tracker {
-	return &tracker{dir: dir, choose: choose, wait: firstWait, fewest: fewestWatched, due: paths{}}
+	return &tracker{dir: dir, choose: choose, wait: firstWait, fewest: fewestWatched, tries: listenTries, fewestListened: fewestListened, due: paths{}}
 }
 
 // refresh updates the listing, and returns the old entries of the paths that may have changed, with a zero one for a new path.
 // If any may have, it returns the old listing and says so. Expected is a guess at the number of entries.
 func (t *tracker) refresh(ctx context.Context, expected int) (before listing, all bool, err error) {
+	if t.listener != nil {
+		if before, ok := t.hear(); ok {
+			return before, false, nil
+		}
+		t.stopListening()
+	}
 	isLarge := t.files != nil && len(t.files) >= t.fewest
 	t.scans++
 	switch {

@@ -31,18 +31,24 @@ func put(dir, name, text string) {
 	_ = os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644)
 }
 
-// The ways in which a tracker can work, as its wait and its fewest. The last lists everything anew each time.
-var ways = [3][2]int{{0, 0}, {math.MaxInt, 0}, {math.MaxInt, math.MaxInt}}
+// A way is how a tracker works.
+type way struct {
+	wait, fewest int
+	listens      bool
+}
 
-func fixed(t *testing.T, root string, way [2]int) *Mirror {
-	pool, config := &Pool{}, Config{Root: root, Cache: t.TempDir(), MaxBytes: 1 << 30}
+// The first way lists everything anew each time, and the second watches every file.
+var ways = [...]way{{math.MaxInt, math.MaxInt, false}, {0, 0, false}, {math.MaxInt, 0, false}, {math.MaxInt, 0, true}}
+
+func fixed(t *testing.T, root string, way way) *Mirror {
+	pool, config := &Pool{}, Config{Root: root, Cache: t.TempDir(), MaxBytes: 1 << 30, Mounted: way.listens}
 	m, _, err := pool.Acquire(t.Context(), config)
 	must(0, err)
 	t.Cleanup(m.Release)
 	must(0, m.Fix(t.Context(), nil))
 	must(m.WatchProject(t.Context()))
 	for _, tracker := range []*tracker{m.project.tracker, pool.lookout.tracker} {
-		tracker.wait, tracker.fewest = way[0], way[1]
+		tracker.wait, tracker.fewest, tracker.tries, tracker.fewestListened = way.wait, way.fewest, math.MaxInt, 0
 	}
 	return m
 }
@@ -126,9 +132,13 @@ func (r round) play(t *testing.T, m *Mirror) (f findings) {
 	f.Saw, f.Settings = contents(m.Dir), slices.Sorted(slices.Values(m.Files(must(ParseGlobs([]string{"**/a"})))))
 	escaped := must(m.WatchProject(t.Context()))
 	for dir, acts := range map[string][][]string{m.Dir: r.copy, m.config.Root: r.project} {
+		away := filepath.Join(m.Build, "away")
+		if m.config.Mounted && dir == m.Dir { // A confined command can link and rename only within its copy.
+			away = filepath.Join(m.Dir, "away")
+		}
 		for _, act := range acts {
-			deeds[act[0]](filepath.Join(dir, act[1]), filepath.Join(dir, act[2]), filepath.Join(m.Build, "away"), act[3])
-			must(0, os.RemoveAll(filepath.Join(m.Build, "away")))
+			deeds[act[0]](filepath.Join(dir, act[1]), filepath.Join(dir, act[2]), away, act[3])
+			must(0, os.RemoveAll(away))
 		}
 	}
 	if !r.cancelled {
@@ -181,14 +191,14 @@ func TestAWatchFindsWhatAScanFinds(t *testing.T) {
 			if len(r.project) > 0 {
 				awaitTick()
 			}
-			want := r.play(t, mirrors[2])
-			for i, m := range mirrors[:2] {
+			want := r.play(t, mirrors[0])
+			for i, m := range mirrors[1:] {
 				if got := r.play(t, m); !reflect.DeepEqual(got, want) {
-					t.Fatalf("seed %d, way %d, after %+v:\n got %+v\nwant %+v", seed, i, history, got, want)
+					t.Fatalf("seed %d, way %d, after %+v:\n got %+v\nwant %+v", seed, i+1, history, got, want)
 				}
 			}
 		}
-		if m := mirrors[0]; m.project.tracker.watch == nil || m.pool.lookout.tracker.watch == nil {
+		if m := mirrors[1]; m.project.tracker.watch == nil || m.pool.lookout.tracker.watch == nil {
 			t.Fatalf("seed %d did not keep its watches", seed)
 		}
 	}
@@ -301,6 +311,51 @@ func TestAFolderThatBecomesACacheLeavesTheProject(t *testing.T) {
 			if got := must(escaped()); !slices.Equal(got, []string{"out/a"}) {
 				t.Errorf("%v after %s: %q", way, do, got)
 			}
+		}
+	}
+}
+
+// listening returns a confined mirror with git's folder and a cache, whose folders are watched.
+func listening(t *testing.T) *Mirror {
+	root := filepath.Join(t.TempDir(), "project")
+	for _, name := range []string{"a", "d/a", "d/b", ".git/config", ".git/HEAD"} {
+		put(root, name, "0")
+	}
+	m := fixed(t, root, ways[len(ways)-1])
+	command(t, m, nil, func() {
+		put(m.Dir, "out/CACHEDIR.TAG", "")
+		put(m.Dir, "out/deep/a", "")
+		put(m.Dir, "d/__pycache__/a", "")
+	})
+	command(t, m, nil, func() {})
+	return m
+}
+
+func TestACommandThatMakesNoFileCostsNoScan(t *testing.T) {
+	t.Parallel()
+	m := listening(t)
+	scans := m.project.tracker.scans
+	rewritten := command(t, m, tree.Change{"a": {Content: "1"}, "d/new": {}, "d/b": {Deleted: true}}, func() {
+		contents(m.Dir)
+		mapped(m.Dir+"/d/a", '1')()
+	})
+	command(t, m, nil, func() {
+		if got := string(must(os.ReadFile(m.Dir + "/d/a"))); got != "0" {
+			t.Errorf("the next command found %q", got)
+		}
+	})
+	if more := m.project.tracker.scans - scans; more != 0 || !slices.Equal(rewritten, []string{"d/a"}) {
+		t.Errorf("rewritten = %q, after %d scans", rewritten, more)
+	}
+}
+
+func TestAWriteThroughALinkInAnyFolderIsNoticed(t *testing.T) {
+	t.Parallel()
+	for _, away := range []string{"link", "d/link", "out/deep/link", "d/__pycache__/link", ".git/objects/info/link"} {
+		m := listening(t)
+		rewritten := command(t, m, nil, func() { deeds["write through a hard link"](m.Dir+"/d/a", "", filepath.Join(m.Dir, away), "11") })
+		if !slices.Equal(rewritten, []string{"d/a"}) {
+			t.Errorf("through %s: rewritten = %q", away, rewritten)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 )
 
 // startWatch lists the folder afresh, with a watch on all of it. It is false if that cannot be had.
+// Every file has a watch of its own, since its folder hears nothing of a write through a hard link elsewhere.
 func (t *tracker) startWatch(ctx context.Context) bool {
 	root, err := lstat(t.dir)
 	if t.watch = newWatch(t.dir, len(t.files)); err == nil && t.watch != nil {
@@ -26,8 +27,9 @@ func (t *tracker) giveUp() {
 	t.scans, t.wait = 0, min(2*t.wait, longestWait)
 }
 
-// stop ends the watch, if there is one. The next refresh scans.
+// stop ends all watching. The next refresh scans.
 func (t *tracker) stop() {
+	t.stopListening()
 	if t.watch != nil {
 		t.watch.close()
 	}
