@@ -1,7 +1,7 @@
 package objectives
 
 import (
-	"encoding/json"
+	"bytes"
 	"maps"
 	"os"
 	"regexp"
@@ -9,24 +9,21 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v4"
 )
 
-func resolvedSchema(t *testing.T) *jsonschema.Resolved {
+// schemaAt compiles the part of the objectives' schema that a JSON pointer names.
+func schemaAt(t *testing.T, pointer string) *jsonschema.Schema {
 	t.Helper()
-	var schema jsonschema.Schema
-	if err := json.Unmarshal(JSONSchema(), &schema); err != nil {
-		t.Fatal(err)
-	}
-	resolved, err := schema.Resolve(&jsonschema.ResolveOptions{ValidateDefaults: true})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return resolved
+	compiler := jsonschema.NewCompiler()
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(JSONSchema()))
+	equal(t, err, nil)
+	equal(t, compiler.AddResource("objective.json", document), nil)
+	return compiler.MustCompile("objective.json#" + pointer)
 }
 
-func validate(t *testing.T, schema *jsonschema.Resolved, source string) error {
+func validate(t *testing.T, schema *jsonschema.Schema, source string) error {
 	t.Helper()
 	var value any
 	if err := yaml.Load([]byte(source), &value); err != nil {
@@ -36,25 +33,28 @@ func validate(t *testing.T, schema *jsonschema.Resolved, source string) error {
 }
 
 func TestSchemaDescribesEveryKey(t *testing.T) {
-	root := resolvedSchema(t).Schema()
 	teamKeys := slices.DeleteFunc(slices.Clone(objectiveKeys), func(key string) bool { return key == "lines" })
-	for schema, keys := range map[*jsonschema.Schema][]string{root: teamKeys, root.Defs["criterion"]: criterionKeys, root.Defs["budget"]: budgetKeys} {
+	for pointer, keys := range map[string][]string{"": teamKeys, "/$defs/criterion": criterionKeys, "/$defs/budget": budgetKeys} {
+		schema := schemaAt(t, pointer)
 		equal(t, slices.Sorted(maps.Keys(schema.Properties)), slices.Sorted(slices.Values(keys)))
 		for key, property := range schema.Properties {
 			if property.Description == "" {
 				t.Errorf("%s has no description", key)
 			}
+			if property.Default != nil {
+				equal(t, property.Validate(*property.Default), nil)
+			}
 		}
 	}
 	var allowed []string
-	for _, screen := range root.Defs["screen"].Enum {
+	for _, screen := range schemaAt(t, "/$defs/screen").Enum.Values {
 		allowed = append(allowed, screen.(string))
 	}
 	equal(t, allowed, allowances)
 }
 
 func TestSchemaAndParserAcceptTheSameCriteria(t *testing.T) {
-	schema := resolvedSchema(t)
+	schema := schemaAt(t, "")
 	values := map[string]string{
 		"catches": "80%", "timeout": "1m30s", "repeat": "2", "hidden": "true", "at_most": "80%", "at_least": "-1.5", "noise": "1", "min_score": "5", "required": "false",
 	}
@@ -90,7 +90,7 @@ func TestManual(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	manual, schema := string(data), resolvedSchema(t)
+	manual, schema := string(data), schemaAt(t, "")
 	examples := regexp.MustCompile("(?s)```yaml\r?\n(.*?)```").FindAllStringSubmatch(manual+string(readme), -1)
 	if len(examples) == 0 {
 		t.Fatal("the manual has no examples")
