@@ -32,18 +32,16 @@ func (k *Checker) Context(objs []objectives.Objective, results []objectives.Resu
 	return sources
 }
 
-// sources reads a pinned engine's files from its snapshot, and any other's from the disk, which needs no snapshot.
+// sources reads the files from the snapshot if there is one. Otherwise it reads the disk, rather than take one for this alone.
 func (k *Checker) sources(objs []objectives.Objective, named []string) []workspace.Source {
 	file := workspace.File{Root: k.Root, Path: k.File}
-	if k.pin != nil && k.hasState() {
+	if k.hasState() {
 		return file.SavedContext(objs, named, k.texts, contextBytes, &k.memo, func(names []string) *workspace.Policy {
 			return file.Policy(savedProject{k.texts, k.all}, objs, k.others(append(slices.Clip(names), k.File)...), &k.memo)
 		})
 	}
 	var edited tree.Change
-	if k.state != nil {
-		edited = k.edited
-	} else if k.Edited != nil {
+	if k.Edited != nil {
 		edited = k.Edited()
 	}
 	buffers := map[string]string{}

@@ -3,6 +3,7 @@ package shadow
 import (
 	"context"
 	"io"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
@@ -23,6 +24,9 @@ func (s *Shadow) Missing(ctx context.Context, cmd Command) (program string) {
 	program = programOf(cmd.Script)
 	if program == "" || strings.Contains(program, "/") && filepath.Join(cmd.Dir, program) == filepath.Clean(cmd.Target) {
 		return "" // the file under test may be yet to be written
+	}
+	if _, err := exec.LookPath(program); err == nil && !strings.Contains(program, "/") {
+		return "" // No shell is needed to tell.
 	}
 	env, _ := environment(s.opts.Secrets, cmd.Env)
 	outcome, err := process{
