@@ -42,7 +42,7 @@ func (t *Trial) execute(ctx context.Context, q Question) (execution, error) {
 	}
 
 	cmd := command(q.Objective, c.Text, q.File)
-	cmd.Script, cmd.Timeout, cmd.Output = t.setModes(cmd.Dir)+steps.marked, c.Timeout, relativeWriter{io.MultiWriter(listeners...), s.Root}
+	cmd.Script, cmd.Timeout, cmd.Output = steps.marked, c.Timeout, relativeWriter{io.MultiWriter(listeners...), s.Root}
 	cmd.Reports, cmd.AskPytest = t.reportGlobs(q), c.Report == "" && !s.pytestRefuses
 	if t.plantedIn != "" {
 		cmd.Target, cmd.FailFast = t.plantedIn, true

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"goal-lsp/internal/text"
 	"goal-lsp/internal/tree"
@@ -15,9 +14,6 @@ import (
 // A Trial is one change to a session's snapshot. It runs a command no more often than the criterion with the
 // highest repeat asks, however many criteria and files share it.
 type Trial struct {
-	// Modes says of some files whether they are executable in the trial. The others are as in the snapshot.
-	Modes map[string]bool
-
 	session *Session
 	change  tree.Change
 	// questions are all that may be asked, so that one execution can look for every one of their patterns.
@@ -71,24 +67,6 @@ func (t *Trial) executionsOf(ctx context.Context, q Question) (next func() (exec
 		used++
 		return t.executions[key][used-1], nil
 	}
-}
-
-// setModes returns shell text that gives the files their modes, from a folder. It prints nothing, and adds no line.
-func (t *Trial) setModes(dir string) (script string) {
-	up := "./"
-	if dir = path.Clean(dir); dir != "." {
-		up = strings.Repeat("../", strings.Count(dir, "/")+1)
-	}
-	files := map[bool][]string{}
-	for file, executable := range t.Modes {
-		files[executable] = append(files[executable], text.ShellWord(up+file))
-	}
-	for executable, mode := range map[bool]string{true: "a+x", false: "a-x"} {
-		if len(files[executable]) > 0 {
-			script += "chmod " + mode + " " + strings.Join(files[executable], " ") + " 2>/dev/null; "
-		}
-	}
-	return script
 }
 
 // saved returns a file as the trial's commands see it, and text its clean text. The session must have its snapshot.

@@ -25,8 +25,6 @@ type base struct {
 	gone []string
 	// rewind is the change that turns the working tree into the base.
 	rewind func() (tree.Change, error)
-	// modes maps the files whose executable bit has changed or gone to whether they had it at the base.
-	modes func() (map[string]bool, error)
 	// touchesTests reports whether a file that held tests has changed.
 	touchesTests func() bool
 	// texts maps a path at the base to a function that reads it once, since each read is a git process.
@@ -50,15 +48,12 @@ func (s *survey) openBase(ctx context.Context) (b *base, err error) {
 			b.renamed[origin] = file
 		}
 	}
-	b.rewind = sync.OnceValues(b.undoChanges)
-	b.modes = sync.OnceValues(func() (map[string]bool, error) {
-		switch {
-		case s.Recorded != nil:
-			return s.Recorded.Modes, nil
-		case s.index != nil:
-			return s.index.Modes(ctx, b.commit)
+	b.rewind = sync.OnceValues(func() (tree.Change, error) {
+		modes, err := s.baseModes(ctx, b.commit)
+		if err != nil {
+			return nil, err
 		}
-		return workspace.Modes(ctx, s.Root, b.commit)
+		return b.undoChanges(modes)
 	})
 	b.touchesTests = sync.OnceValue(func() bool {
 		return slices.ContainsFunc(b.touched(), func(file string) bool {
@@ -70,6 +65,17 @@ func (s *survey) openBase(ctx context.Context) (b *base, err error) {
 		b.then, err = workspace.AtRef(ctx, s.Root, b.commit)
 	}
 	return b, err
+}
+
+// baseModes maps the files whose executable bit has changed or gone to the mode that they had at the base.
+func (s *survey) baseModes(ctx context.Context, commit string) (map[string]tree.Mode, error) {
+	switch {
+	case s.Recorded != nil:
+		return s.Recorded.Modes, nil
+	case s.index != nil:
+		return s.index.Modes(ctx, commit)
+	}
+	return workspace.Modes(ctx, s.Root, commit)
 }
 
 func (b *base) changed(file string) bool {
@@ -97,7 +103,7 @@ func (b *base) text(name string) (clean string, ok bool) {
 }
 
 // undoChanges fails rather than leave a file as it is today, which would make its new faults look old.
-func (b *base) undoChanges() (tree.Change, error) {
+func (b *base) undoChanges(modes map[string]tree.Mode) (tree.Change, error) {
 	rewind := tree.Change{}
 	for file := range b.origins {
 		rewind[file] = tree.File{Deleted: true}
@@ -110,7 +116,7 @@ func (b *base) undoChanges() (tree.Change, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s cannot be read as it was at the base, so old failures cannot be told from new: %w", name, err)
 		}
-		rewind[name] = tree.File{Content: string(content)}
+		rewind[name] = tree.File{Content: string(content), Mode: modes[name]}
 	}
 	return rewind, nil
 }

@@ -144,11 +144,7 @@ func (s *survey) runJob(ctx context.Context, session *check.Session, j *job) {
 	present := session.Try(nil, asked)
 	past := sync.OnceValues(func() (*check.Trial, error) {
 		rewind, err := s.base.rewind()
-		trial := session.Try(rewind, asked)
-		if err == nil {
-			trial.Modes, err = s.base.modes()
-		}
-		return trial, err
+		return session.Try(rewind, asked), err
 	})
 	for _, u := range j.uses {
 		r, err := s.decide(ctx, u, present, past)

@@ -17,13 +17,29 @@ type File struct {
 	// Content is the file's bytes or, in the loop, its clean text. [Change.SavedLike] turns the second into the first.
 	Content string
 	Deleted bool
+	// Mode is set only where a check must see an earlier state of the project. No model's change has one.
+	Mode Mode `json:"-"`
 }
+
+// A Mode says whether a file may be executed. The zero value leaves that as it is.
+type Mode int
+
+// These are the modes that a change can set.
+const (
+	MakePlain Mode = iota + 1
+	MakeExecutable
+)
 
 // Then returns the change that c and then later make together.
 func (c Change) Then(later Change) Change {
 	both := make(Change, len(c)+len(later))
 	maps.Copy(both, c)
-	maps.Copy(both, later)
+	for file, becomes := range later {
+		if becomes.Mode == 0 && !becomes.Deleted {
+			becomes.Mode = c[file].Mode
+		}
+		both[file] = becomes
+	}
 	return both
 }
 
@@ -56,7 +72,7 @@ func (c Change) SavedLike(current func(file string) File) Change {
 	for _, file := range c.Files() {
 		now := current(file)
 		if models[file] = now.Content; now.Deleted != c[file].Deleted {
-			edits = append(edits, Edit{file, File{text.Clean(now.Content), now.Deleted}, c[file]})
+			edits = append(edits, Edit{file, File{Content: text.Clean(now.Content), Deleted: now.Deleted}, c[file]})
 		}
 	}
 	for from, to := range Moves(edits) {

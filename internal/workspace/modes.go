@@ -29,25 +29,25 @@ func (s *Saved) KeepsMark(file string) bool {
 	return (mark == tree.Executable) == isExecutable(info)
 }
 
-// Modes maps the files whose executable bit has changed or gone since a commit to whether they had it there.
-func Modes(ctx context.Context, root, commit string) (map[string]bool, error) {
+// Modes maps the files whose executable bit has changed or gone since a commit to the mode that they had there.
+func Modes(ctx context.Context, root, commit string) (map[string]tree.Mode, error) {
 	return repository{root: root}.modes(ctx, commit)
 }
 
 // Modes is [Modes] for the index.
-func (x *Index) Modes(ctx context.Context, commit string) (map[string]bool, error) {
+func (x *Index) Modes(ctx context.Context, commit string) (map[string]tree.Mode, error) {
 	return x.modes(ctx, commit, x.treeID)
 }
 
 // modes takes revisions as [repository.diff] does.
-func (r repository) modes(ctx context.Context, revisions ...string) (map[string]bool, error) {
+func (r repository) modes(ctx context.Context, revisions ...string) (map[string]tree.Mode, error) {
 	records, err := r.records(ctx, slices.Concat([]string{"diff", "--raw", "-z", "--no-renames", "--ignore-submodules"}, revisions, []string{"--"})...)
-	modes := map[string]bool{}
+	modes := map[string]tree.Mode{}
 	// Each file has two records: ":OLD_MODE NEW_MODE ...", and its path.
 	for pair := range slices.Chunk(records, 2) {
 		then, now := pair[0][1:7], pair[0][8:14]
 		if then == executableMode && now != then || then == plainMode && now == executableMode {
-			modes[pair[1]] = then == executableMode
+			modes[pair[1]] = modeOf(then == executableMode)
 		}
 	}
 	return modes, err
@@ -57,4 +57,11 @@ func (r repository) modes(ctx context.Context, revisions ...string) (map[string]
 func (r repository) tracksModes(ctx context.Context) bool {
 	out, _ := r.git(ctx, "config", "--type=bool", "core.fileMode") // It is true unless it is set.
 	return tree.HasModes && strings.TrimSpace(out) != "false"
+}
+
+func modeOf(isExecutable bool) tree.Mode {
+	if isExecutable {
+		return tree.MakeExecutable
+	}
+	return tree.MakePlain
 }

@@ -85,7 +85,7 @@ type Difference struct {
 	// Origins, Gone and Modes are what [Changed], [Deleted] and [Modes] give for a commit.
 	Origins map[string]string
 	Gone    []string
-	Modes   map[string]bool
+	Modes   map[string]tree.Mode
 	// Nested lists the changed files of submodules, which are in neither.
 	Nested []string
 	// Links lists the symbolic links that are new, or lead somewhere else. They are not in Origins.
@@ -95,7 +95,7 @@ type Difference struct {
 // Since compares a record with the one that was just made of the disk.
 func (r Recorder) Since(ctx context.Context, then, now *Record) Difference {
 	then.complete(now)
-	d := Difference{Then: r.FS(ctx, then), Origins: map[string]string{}, Modes: map[string]bool{}}
+	d := Difference{Then: r.FS(ctx, then), Origins: map[string]string{}, Modes: map[string]tree.Mode{}}
 	var added []string
 	for _, name := range differing(then, now) {
 		old, existed := then.Files[name]
@@ -104,7 +104,7 @@ func (r Recorder) Since(ctx context.Context, then, now *Record) Difference {
 		}
 		flipped := existed && !old.IsLink && old.IsExecutable != now.Files[name].IsExecutable && !r.isNested(name)
 		if flipped {
-			d.Modes[name] = old.IsExecutable
+			d.Modes[name] = modeOf(old.IsExecutable)
 		}
 		switch existed, exists := existed && !old.IsLink, isRegular(r.Root, name); {
 		case r.isNested(name):

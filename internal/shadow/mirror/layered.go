@@ -6,7 +6,8 @@ import (
 	"iter"
 	"maps"
 	"path"
-	"strings"
+
+	"goal-lsp/internal/tree"
 )
 
 // A layered is a listing with a few entries laid over it, so that a change costs no copy of the whole.
@@ -113,11 +114,23 @@ func (l layered) addText(rel, text string) error {
 		return fmt.Errorf("%s is a folder; name a file", rel)
 	case exists && old.Mode.IsRegular():
 		mode = old.Mode
-	case strings.HasPrefix(text, "#!"):
+	case tree.IsScript(text):
 		mode = 0o755
 	}
 	l.over[rel] = entry{stat: stat{Mode: mode}, text: text, laid: true}
 	return l.addFolder(path.Dir(rel))
+}
+
+// setMode changes the executable bits of a file that addText has added.
+func (l layered) setMode(rel string, mode tree.Mode) {
+	e := l.over[rel]
+	switch mode {
+	case tree.MakePlain:
+		e.Mode &^= 0o111
+	case tree.MakeExecutable:
+		e.Mode |= 0o111
+	}
+	l.over[rel] = e
 }
 
 func (l layered) addFolder(rel string) error {

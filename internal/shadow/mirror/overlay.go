@@ -67,6 +67,7 @@ func (m *Mirror) layOver(change tree.Change) (layered, error) {
 		if err := files.addText(rel, change[name].Content); err != nil {
 			return layered{}, err
 		}
+		files.setMode(rel, change[name].Mode)
 	}
 	return files, nil
 }
