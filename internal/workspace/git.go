@@ -53,7 +53,7 @@ func (r repository) git(ctx context.Context, args ...string) (string, error) {
 // records runs a command whose output is separated by NULs.
 func (r repository) records(ctx context.Context, args ...string) ([]string, error) {
 	out, err := r.git(ctx, args...)
-	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+	return slices.DeleteFunc(strings.Split(out, "\x00"), func(record string) bool { return record == "" }), err
 }
 
 // commit resolves a ref to a hash, which later commands cannot mistake for a flag.

@@ -137,19 +137,23 @@ func (s *Snapshotter) list(ctx context.Context, dir string, l *listing) {
 // the file with its id. A file that differs is listed again, with another tag. It returns the ids that such files lost.
 func (s *Snapshotter) addListed(ctx context.Context, dir string, records []string, l *listing) (doubted map[string]string) {
 	doubted = map[string]string{}
+	prefix := strings.TrimPrefix(dir+"/", "./")
+	if len(l.ids) == 0 {
+		l.ids = make(map[string]string, len(records))
+	}
 	for _, record := range records {
-		tag, name, details := record[0], record[2:], []string{"", ""}
+		tag, name, mode, id := record[0], record[2:], "", ""
 		if tag != '?' {
-			var staged string
-			staged, name, _ = strings.Cut(name, "\t")
-			details = strings.Fields(staged)
+			mode, name, _ = strings.Cut(name, " ")
+			id, name, _ = strings.Cut(name, " ")
+			_, name, _ = strings.Cut(name, "\t")
 		}
-		file := path.Join(dir, name)
-		switch isRepository := details[0] == "160000" || strings.HasSuffix(name, "/"); {
+		file := prefix + strings.TrimSuffix(name, "/")
+		switch isRepository := mode == "160000" || strings.HasSuffix(name, "/"); {
 		case isRepository:
 			s.list(ctx, file, l)
 		case tag == 'H':
-			if l.ids[file] = details[1]; tree.HasModes && details[0] == executableMode {
+			if l.ids[file] = id; tree.HasModes && mode == executableMode {
 				l.marks[file] = tree.Executable
 			}
 		case tag != '?' || !inFolder(path.Dir(name), isDependencyFolder):
