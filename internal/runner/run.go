@@ -8,6 +8,7 @@ import (
 
 	"goal-lsp/agent"
 	"goal-lsp/internal/check"
+	"goal-lsp/internal/shadow"
 	"goal-lsp/internal/store"
 	"goal-lsp/internal/text"
 	"goal-lsp/internal/workspace"
@@ -88,6 +89,7 @@ type Run struct {
 // Start checks the request, records a run and sets it going. Ending ctx ends the run and its delivery.
 // Its errors are refusals, for which no run is recorded; what goes wrong later is in the report.
 func (r *Runner) Start(ctx context.Context, req Request) (*Run, error) {
+	r.probing.Go(func() { shadow.Confinement(r.shadowOptions()) }) // The first check would otherwise wait for it.
 	if err := r.admit(req.File, req.Text); err != nil {
 		return nil, err
 	}

@@ -38,6 +38,9 @@ type Runner struct {
 	// stronger serves only for its model or agent, which takes over from this one's. It is nil unless the settings name one.
 	stronger *Runner
 
+	// probing is the test of whether checks can be confined, which runs beside the start of a run.
+	probing sync.WaitGroup
+
 	mu       sync.Mutex
 	projects map[string]*project
 	// live holds this process's runs by absolute path.
@@ -63,7 +66,10 @@ func New(settings config.Settings) *Runner {
 }
 
 // Close releases the database. Runs must have ended.
-func (r *Runner) Close() error { return r.store.Close() }
+func (r *Runner) Close() error {
+	r.probing.Wait()
+	return r.store.Close()
+}
 
 // IsFault tells an error in which the database, a model or a check could not work from a refusal of the user's input.
 func IsFault(err error) bool {

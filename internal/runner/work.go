@@ -6,11 +6,9 @@ import (
 	"log/slog"
 	"runtime/debug"
 	"slices"
-	"sync"
 
 	"goal-lsp/agent"
 	"goal-lsp/internal/check"
-	"goal-lsp/internal/shadow"
 	"goal-lsp/internal/words"
 	"goal-lsp/objectives"
 )
@@ -37,11 +35,6 @@ func (run *Run) work(ctx context.Context) (report agent.Report) {
 	task.Listener = run
 
 	objs := slices.Concat(run.record.Pursued, run.record.Guards)
-	if hasCommands(objs) { // The first check would otherwise wait for this probe of the machine.
-		var probe sync.WaitGroup
-		probe.Go(func() { shadow.Confinement(r.shadowOptions()) })
-		defer probe.Wait()
-	}
 	var warning string
 	err := checker.Ready(ctx, objs, checker.File)
 	if err == nil {
