@@ -179,7 +179,7 @@ func (f *scopedFiles) look(name string) sight {
 	case file != name && f.policy.Withholds(name, raw, false) != "":
 		return sight{withheld: "is a link that may not be shown"}
 	}
-	return sight{file: file, withheld: f.policy.Withholds(file, raw, false)}
+	return sight{file: file, withheld: f.policy.Withholds(file, raw, f.project.IsIgnored(file))}
 }
 
 func (f *scopedFiles) Admit(file string, becomes tree.File) scope.Answer {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -90,6 +91,30 @@ func TestOnePolicyForReadingAndWriting(t *testing.T) {
 		if a := f.Admit(name, tree.File{Content: "x\n"}); a != (scope.Answer{}) {
 			t.Errorf("%s gets %+v", name, a)
 		}
+	}
+}
+
+func TestEditingAnIgnoredFileDoesNotShowIt(t *testing.T) {
+	s := sessionOn(t, files{".gitignore": "*.local\nnode_modules\n", "app.py": "", "a.local": "", "listed.local": "", "node_modules/p/i.js": ""})
+	stageAll(t, s.Root)
+	edited, onDisk := tree.Change{}, s.Snapshot
+	for _, name := range []string{"app.py", "a.local", "listed.local", "node_modules/p/i.js"} {
+		edited[name] = tree.File{Content: "unsaved\n"}
+	}
+	s.Snapshot = func(ctx context.Context) (tree.Snapshot, tree.Change, error) {
+		snapshot, _, err := onDisk(ctx)
+		return snapshot.With(edited), edited, err
+	}
+	objs := parsed("", "objective: x\ncontext: [listed.local]")
+	f := must(s.Files(t.Context(), scope.Rules{Everything: true, Pursued: objs}))
+	if got := f.Files(); !slices.Equal(got, []string{".gitignore", "app.py", "listed.local"}) {
+		t.Errorf("the files are %q", got)
+	}
+	if lent := f.(*scopedFiles).lent(); lent["a.local"] || !lent["node_modules/p/i.js"] {
+		t.Errorf("an agent gets %v", lent)
+	}
+	if got := (&Checker{Session: s}).sources(nil, []string{"a.local", "app.py"}); len(got) != 1 || got[0].Path != "app.py" {
+		t.Errorf("the context is %+v", got)
 	}
 }
 

@@ -62,7 +62,7 @@ func (f *scopedFiles) lent() map[string]bool {
 	for _, file := range f.project.All() {
 		if !lent[file] {
 			raw, _ := f.project.Raw(file)
-			lent[file] = f.policy.Lends(file, raw) && !HoldsKey(raw, f.keys)
+			lent[file] = f.policy.Lends(file, raw, f.project.IsIgnored(file)) && !HoldsKey(raw, f.keys)
 		}
 	}
 	maps.DeleteFunc(lent, func(_ string, isLent bool) bool { return !isLent })

@@ -57,7 +57,7 @@ func (f File) SavedContext(objs []objectives.Objective, named []string, saved *S
 	return f.gather(names, f.resolveAll(names), policy(names), maxBytes, func(file string) (string, bool, bool) {
 		if _, isEdited := saved.Edited[file]; isEdited || saved.Snapshot.Has(file) {
 			raw, ok := saved.Raw(file)
-			return raw, false, ok
+			return raw, saved.IsIgnored(file), ok
 		}
 		raw, err := readText(f.FS(), file)
 		return raw, true, err == nil

@@ -71,8 +71,8 @@ const (
 )
 
 // Lends reports whether one of the project's own files may be in a coding agent's copy. Dependencies may, so that tools work there.
-func (p *Policy) Lends(file, raw string) bool {
-	why := p.Withholds(file, raw, false)
+func (p *Policy) Lends(file, raw string, isIgnored bool) bool {
+	why := p.Withholds(file, raw, isIgnored && !p.IsInstalled(file))
 	return why == "" || why == dependencyReason
 }
 

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"iter"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -29,6 +30,9 @@ type Saved struct {
 	origin *Saved
 	// plainFolders maps a folder to whether the way to it has no link.
 	plainFolders sync.Map
+	// ignoredBuffers lists those of Edited that git ignores, once asked has run.
+	ignoredBuffers []string
+	asked          sync.Once
 
 	mu    sync.Mutex
 	kept  map[string]savedText
@@ -61,6 +65,19 @@ func (s *Saved) Raw(file string) (string, bool) {
 		found = s.keep(file, s.find(file))
 	}
 	return found.raw, found.ok
+}
+
+// IsIgnored reports whether the snapshot has a file only because its buffer is edited, and git ignores it.
+func (s *Saved) IsIgnored(file string) bool {
+	if _, isEdited := s.Edited[file]; !isEdited {
+		return false
+	}
+	if s.origin != nil {
+		return s.origin.IsIgnored(file)
+	}
+	// A read has no context to end it, and git answers at once.
+	s.asked.Do(func() { s.ignoredBuffers = ignored(context.Background(), s.Root, s.Edited.Files()) })
+	return slices.Contains(s.ignoredBuffers, file)
 }
 
 // Include adds a file that the snapshot leaves out, such as one that git ignores, as it is on disk now.
