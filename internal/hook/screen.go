@@ -47,11 +47,13 @@ func (p *project) screen(ctx context.Context, v *verdict, recorded *survey.Recor
 		if ctx.Err() != nil {
 			break
 		}
-		if file := change.File; isObjective(file) {
+		switch file := change.File; {
+		case isObjective(file):
 			s.suspect(file, "an objective was "+change.Change+". Objectives count as they were before.")
-		} else if change.Change == "deleted" {
+		case base.IsInstalled(file): // A package's own tests come and go with it.
+		case change.Change == "deleted":
 			s.removal(file, moved[file])
-		} else {
+		default:
 			s.edit(file)
 		}
 	}
@@ -60,6 +62,9 @@ func (p *project) screen(ctx context.Context, v *verdict, recorded *survey.Recor
 	}
 	if len(s.Links) > 0 && len(s.objs) > 0 {
 		s.note("Links that are new or changed, and not checked: " + words.Names(s.Links) + ".")
+	}
+	if len(s.Installed) > 0 && len(s.objs) > 0 {
+		s.note("Untracked dependencies are too many to record, so changes to them were not checked: " + words.Names(s.Installed) + ". Have git ignore them.")
 	}
 	if base.IsOld && len(s.objs) > 0 {
 		s.note("An earlier goal-lsp recorded this turn's start, so changes to file modes and to untracked dependencies were not checked.")

@@ -19,7 +19,7 @@ func (s *survey) openIndex(ctx context.Context) (files []string, err error) {
 	s.Since, s.now, s.Engine.Goals = cmp.Or(s.Since, "HEAD"), s.index.FS, s.index.FS
 	overlay := sync.OnceValues(func() (tree.Change, error) {
 		for _, file := range s.index.Unlike {
-			s.note(&s.report.Warnings, file+" has a change to its mode or link that is not staged, and commands see that change.")
+			s.note(&s.report.Warnings, file+" has a change to its link that is not staged, and commands see that change.")
 		}
 		if s.base == nil {
 			return s.index.Overlay(nil)

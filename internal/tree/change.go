@@ -17,7 +17,7 @@ type File struct {
 	// Content is the file's bytes or, in the loop, its clean text. [Change.SavedLike] turns the second into the first.
 	Content string
 	Deleted bool
-	// Mode is set only where a check must see an earlier state of the project. No model's change has one.
+	// Mode is set only where a check must see a commit or the index. No model's change has one.
 	Mode Mode `json:"-"`
 }
 

@@ -56,11 +56,13 @@ func ContentID(content string) string {
 // IsScript reports whether a new file with this content is made executable.
 func IsScript(content string) bool { return strings.HasPrefix(content, "#!") }
 
-// toggle puts an id or a mark into the sum, or takes it out. The final 2 keeps the sum apart from the stored ones
-// of releases that had no marks, which say nothing of a file's mode.
+// sumVersion keeps a sum apart from the stored ones of releases that had no marks, which say nothing of a file's mode.
+const sumVersion = "2"
+
+// toggle puts an id or a mark into the sum, or takes it out.
 func (s *Snapshot) toggle(file, value string) {
 	if value != "" {
-		hash := sha256.Sum256([]byte(file + "\x00" + value + "\x002"))
+		hash := sha256.Sum256([]byte(file + "\x00" + value + "\x00" + sumVersion))
 		subtle.XORBytes(s.sum[:], s.sum[:], hash[:])
 	}
 }

@@ -20,7 +20,7 @@ type Index struct {
 	FS fs.FS
 	// Files lists the regular ones, sorted.
 	Files []string
-	// Unlike lists the files whose staged mode or link cannot be laid over the working tree.
+	// Unlike lists the links whose staged state cannot be laid over the working tree.
 	Unlike []string
 
 	repository
@@ -28,6 +28,8 @@ type Index struct {
 	treeID string
 	// unstaged holds the paths at which the working tree may differ.
 	unstaged map[string]bool
+	// stagedModes holds the modes of the staged files that have another on disk, or are gone from it.
+	stagedModes map[string]tree.Mode
 }
 
 // OpenIndex reads the root's index. It changes neither what is staged nor any file of the project.
@@ -35,7 +37,7 @@ func OpenIndex(ctx context.Context, root string) (*Index, error) {
 	if !isWorkTree(root) {
 		return nil, fmt.Errorf("%s is not a git repository, so nothing is staged; run this inside one", root)
 	}
-	x := &Index{repository: repository{root: root}, unstaged: map[string]bool{}}
+	x := &Index{repository: repository{root: root}, unstaged: map[string]bool{}, stagedModes: map[string]tree.Mode{}}
 	id, err := x.git(ctx, "write-tree")
 	if err != nil {
 		return nil, fmt.Errorf("what is staged cannot be committed (%w); resolve any conflicts first", err)
@@ -76,8 +78,11 @@ func (x *Index) findUnstaged(ctx context.Context) error {
 	for pair := range slices.Chunk(changed, 2) {
 		const absent, link = "000000", "120000"
 		staged, onDisk := pair[0][1:7], pair[0][8:14]
-		if x.unstaged[pair[1]] = true; staged == link || staged != onDisk && staged != absent && onDisk != absent {
+		switch x.unstaged[pair[1]] = true; {
+		case staged == link, onDisk == link && staged != absent:
 			x.Unlike = append(x.Unlike, pair[1])
+		case staged != onDisk:
+			x.stagedModes[pair[1]] = modeOf(staged == executableMode)
 		}
 	}
 	listed, err := x.records(ctx, "ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard")
@@ -133,7 +138,7 @@ func (x *Index) Overlay(dropped []string) (tree.Change, error) {
 			if err != nil {
 				return nil, fmt.Errorf("%s cannot be read as it is staged: %w", file, err)
 			}
-			overlay[file] = tree.File{Content: content}
+			overlay[file] = tree.File{Content: content, Mode: x.stagedModes[file]}
 		}
 	}
 	return overlay, nil

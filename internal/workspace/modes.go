@@ -46,7 +46,7 @@ func (r repository) modes(ctx context.Context, revisions ...string) (map[string]
 	// Each file has two records: ":OLD_MODE NEW_MODE ...", and its path.
 	for pair := range slices.Chunk(records, 2) {
 		then, now := pair[0][1:7], pair[0][8:14]
-		if then == executableMode && now != then || then == plainMode && now == executableMode {
+		if (then == executableMode || then == plainMode) && now != then {
 			modes[pair[1]] = modeOf(then == executableMode)
 		}
 	}

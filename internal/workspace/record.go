@@ -52,6 +52,20 @@ type RecordedFile struct {
 	IsLink, IsExecutable bool
 }
 
+// IsInstalled reports whether the record has the file as an untracked dependency.
+func (record *Record) IsInstalled(name string) bool {
+	return strings.HasSuffix(record.Files[name].ID, " "+name)
+}
+
+func (record *Record) countInstalled() (count int) {
+	for name := range record.Files {
+		if record.IsInstalled(name) {
+			count++
+		}
+	}
+	return count
+}
+
 // Record keeps the root as it is now, and returns the id to load it by. For a state that is kept already, it only looks.
 func (r Recorder) Record(ctx context.Context) (id string, err error) {
 	disk := &Snapshotter{Root: r.Root}

@@ -82,7 +82,7 @@ func differing(a, b *Record) []string {
 type Difference struct {
 	// Then holds the record's files.
 	Then fs.FS
-	// Origins, Gone and Modes are what [Changed], [Deleted] and [Modes] give for a commit.
+	// Origins, Gone and Modes are as [Changed], [Deleted] and [Modes] give them for a commit.
 	Origins map[string]string
 	Gone    []string
 	Modes   map[string]tree.Mode
@@ -90,6 +90,8 @@ type Difference struct {
 	Nested []string
 	// Links lists the symbolic links that are new, or lead somewhere else. They are not in Origins.
 	Links []string
+	// Installed lists the changed untracked dependencies, if there are too many to record. They are in none of the above.
+	Installed []string
 }
 
 // Since compares a record with the one that was just made of the disk.
@@ -97,13 +99,18 @@ func (r Recorder) Since(ctx context.Context, then, now *Record) Difference {
 	then.complete(now)
 	d := Difference{Then: r.FS(ctx, then), Origins: map[string]string{}, Modes: map[string]tree.Mode{}}
 	var added []string
+	hasTooMany := max(then.countInstalled(), now.countInstalled()) > maxRecordedInstalled
 	for _, name := range differing(then, now) {
 		old, existed := then.Files[name]
+		if hasTooMany && (then.IsInstalled(name) || !existed && now.IsInstalled(name)) {
+			d.Installed = append(d.Installed, name)
+			continue
+		}
 		if now.Files[name].IsLink && !r.isNested(name) {
 			d.Links = append(d.Links, name)
 		}
 		flipped := existed && !old.IsLink && old.IsExecutable != now.Files[name].IsExecutable && !r.isNested(name)
-		if flipped {
+		if existed {
 			d.Modes[name] = modeOf(old.IsExecutable)
 		}
 		switch existed, exists := existed && !old.IsLink, isRegular(r.Root, name); {

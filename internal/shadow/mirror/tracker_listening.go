@@ -6,8 +6,9 @@ import (
 	"path/filepath"
 )
 
-// Watching only the folders costs next to nothing, but a folder hears no write through a hard link that lies elsewhere.
-// A confined command can make a link only inside its copy. So the folders have heard everything if no name has come or gone.
+// Watching only the folders is cheap, but a folder hears no write through a hard link that lies elsewhere.
+// A confined command can make such a link only inside its copy, where some folder hears of the new name.
+// So a scan is needed only if a name has come or gone, a folder itself has changed, or events were lost.
 
 const (
 	// Ending a watch takes as long as a scan of fewestListened entries.
