@@ -22,6 +22,7 @@ type coverage struct {
 }
 
 // choose prints the project's least covered short file, its best covered, and its longest long one, of those that its tests enter at all.
+// A project that is longOnly gives the last alone.
 // Among files with one coverage, the longer counts as the better covered.
 func (p project) choose() error {
 	dir, err := p.unpack()
@@ -52,7 +53,7 @@ func (p project) choose() error {
 			long = append(long, file)
 		}
 	}
-	if len(files) == 0 {
+	if p.longOnly && len(long) == 0 || !p.longOnly && len(files) == 0 {
 		return errors.New("no file is of the right size")
 	}
 	share := func(file string) float64 { return float64(byFile[file].Covered) / float64(byFile[file].Statements) }
@@ -60,8 +61,13 @@ func (p project) choose() error {
 		return cmp.Or(cmp.Compare(share(a), share(b)), cmp.Compare(lines[a], lines[b]), cmp.Compare(a, b))
 	})
 	slices.SortFunc(long, func(a, b string) int { return cmp.Or(cmp.Compare(lines[b], lines[a]), cmp.Compare(a, b)) })
-	for _, file := range slices.Compact(append([]string{files[0], files[len(files)-1]}, long[:min(1, len(long))]...)) {
-		fmt.Println(p.name, file)
+	if !p.longOnly {
+		for _, file := range slices.Compact([]string{files[0], files[len(files)-1]}) {
+			fmt.Println(p.name, file, "short")
+		}
+	}
+	if len(long) > 0 {
+		fmt.Println(p.name, long[0], "long")
 	}
 	return nil
 }

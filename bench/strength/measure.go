@@ -24,9 +24,12 @@ type file struct {
 
 func measure() error {
 	var all []pair
-	fmt.Println("| File | goal-lsp | Did not build | CPU | Peer | Timed out | CPU |\n|---|---|---|---|---|---|---|")
+	fmt.Println("| File | Length | goal-lsp | Did not build | CPU | Peer | Timed out | CPU |\n|---|---|---|---|---|---|---|---|")
 	for line := range strings.Lines(listed) {
-		name, source, _ := strings.Cut(strings.TrimSpace(line), " ")
+		var name, source, length string
+		if _, err := fmt.Sscan(line, &name, &source, &length); err != nil {
+			return fmt.Errorf("files.txt has %q, where it needs a project, a file and its length: %w", line, err)
+		}
 		i := slices.IndexFunc(projects, func(p project) bool { return p.name == name })
 		if i < 0 {
 			return fmt.Errorf("files.txt names %s, which is no project", name)
@@ -43,9 +46,9 @@ func measure() error {
 		if err != nil {
 			return err
 		}
-		fmt.Printf("| %s `%s` | %s | %d | %.1f s | %s | %d | %.1f s |\n",
-			path.Base(name), path.Base(source), ours, ours.Unbuilt, ours.CPU.Seconds(), theirs, theirs.TimedOut, theirs.CPU.Seconds())
-		all = append(all, pair{f.peer().name, ours, theirs})
+		fmt.Printf("| %s `%s` | %s | %s | %d | %.1f s | %s | %d | %.1f s |\n",
+			path.Base(name), path.Base(source), length, ours, ours.Unbuilt, ours.CPU.Seconds(), theirs, theirs.TimedOut, theirs.CPU.Seconds())
+		all = append(all, pair{f.peer().name, length, ours, theirs})
 	}
 	fmt.Print("\n", summary(all))
 	return nil

@@ -15,15 +15,25 @@ type project struct {
 	name, version string
 	// sources is a Python project's folder of code. It is empty for a Go module, whose top package is used.
 	sources string
+	// longOnly means that the project gives only its long file.
+	longOnly bool
 }
 
 var projects = []project{
-	{"github.com/dustin/go-humanize", "v1.0.1", ""},
-	{"github.com/google/uuid", "v1.6.0", ""},
-	{"github.com/spf13/pflag", "v1.0.6", ""},
-	{"itsdangerous", "2.2.0", "src/itsdangerous"},
-	{"cachetools", "5.3.3", "src/cachetools"},
-	{"pathspec", "0.12.1", "pathspec"},
+	{"github.com/dustin/go-humanize", "v1.0.1", "", false},
+	{"github.com/google/uuid", "v1.6.0", "", false},
+	{"github.com/spf13/pflag", "v1.0.6", "", false},
+	{"github.com/gorilla/mux", "v1.8.1", "", true},
+	{"github.com/julienschmidt/httprouter", "v1.3.0", "", true},
+	{"github.com/hashicorp/go-version", "v1.7.0", "", true},
+	{"github.com/mitchellh/mapstructure", "v1.5.0", "", true},
+	{"github.com/joho/godotenv", "v1.5.1", "", true},
+	{"itsdangerous", "2.2.0", "src/itsdangerous", false},
+	{"cachetools", "5.3.3", "src/cachetools", false},
+	{"pathspec", "0.12.1", "pathspec", false},
+	{"isodate", "0.7.2", "src/isodate", true},
+	{"sqlparse", "0.5.3", "sqlparse", true},
+	{"markupsafe", "3.0.2", "src/markupsafe", true},
 }
 
 func (p project) isGo() bool { return p.sources == "" }

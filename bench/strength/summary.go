@@ -12,7 +12,7 @@ const weak, bar, strong = 65, 80, 95
 
 // A pair is the two scores of one file.
 type pair struct {
-	peer         string
+	peer, length string
 	ours, theirs score
 }
 
@@ -22,13 +22,13 @@ func (s score) String() string {
 
 func summary(all []pair) string {
 	var b strings.Builder
-	b.WriteString("| Beside | Same side of 80% | CPU time, ours to theirs | Our faults that build |\n|---|---|---|---|\n")
-	for _, peer := range []string{"gremlins", "mutmut"} {
-		if own := slices.DeleteFunc(slices.Clone(all), func(p pair) bool { return p.peer != peer }); len(own) > 0 {
-			b.WriteString(row(peer, own))
+	b.WriteString("| Files | Same side of 80% | CPU time, ours to theirs | Our faults that build |\n|---|---|---|---|\n")
+	for _, group := range []string{"gremlins", "mutmut", "short", "long"} {
+		if own := slices.DeleteFunc(slices.Clone(all), func(p pair) bool { return p.peer != group && p.length != group }); len(own) > 0 {
+			b.WriteString(row(group, own))
 		}
 	}
-	return b.String() + row("Both", all)
+	return b.String() + row("All", all)
 }
 
 func row(name string, pairs []pair) string {
