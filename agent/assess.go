@@ -81,7 +81,7 @@ func (l *loop) assess(ctx context.Context, a *attempt) error {
 
 // flagAgainstStart compares a checked attempt with the user's text, and flags what that leaves in doubt.
 func (l *loop) flagAgainstStart(a *attempt) shifts {
-	change := l.between(l.start, a.change)
+	change, edits := l.between(l.start, a.change), l.edits(l.start, a.change)
 	fromStart := weigh(l.brief.criteria(), l.baseline, a.Criteria, change)
 	a.Flags = slices.Concat(a.Flags, a.testFlags)
 	for _, s := range fromStart.where(func(s shift) bool { return s.Answer.IsUnclear() && s.isAside() }) {
@@ -91,7 +91,7 @@ func (l *loop) flagAgainstStart(a *attempt) shifts {
 		was, now := find(l.baseline, c.ID), find(a.Criteria, c.ID)
 		a.Flags = append(a.Flags, verdict.Doubts(c.Criterion, was, now, change(c))...)
 		if isPursued(c) && was.Verdict != objectives.Met {
-			a.Flags = append(a.Flags, verdict.Shortcuts(was, now, l.edits(l.start, a.change))...)
+			a.Flags = append(a.Flags, verdict.Shortcuts(was, now, edits)...)
 		}
 	}
 	return fromStart

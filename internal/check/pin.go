@@ -167,7 +167,7 @@ func (p *pin) mend(m *pinnedMirror, files []string) {
 		info, err := os.Lstat(filepath.Join(p.live.Root, file))
 		// A text that is laid over a link would land on the link's target.
 		isLink := err == nil && info.Mode()&os.ModeSymlink != 0
-		canUndo := known && !isLink || !p.snapshot.Has(file) && p.snapshot.Mark(file) == ""
+		canUndo := known && !isLink || !p.snapshot.Knows(file)
 		if canUndo {
 			if m.undo == nil {
 				m.undo = tree.Change{}

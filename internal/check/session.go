@@ -117,7 +117,7 @@ func (s *Session) run(ctx context.Context, change tree.Change, command shadow.Co
 	}
 	s.Escaped = append(s.Escaped, outcome.Escaped...)
 	for _, file := range outcome.Drifted {
-		if s.snapshot.Has(file) || s.snapshot.Mark(file) != "" {
+		if s.snapshot.Knows(file) {
 			s.Drifted = append(s.Drifted, file)
 		}
 	}

@@ -57,20 +57,27 @@ func (p *project) screen(ctx context.Context, v *verdict, recorded *survey.Recor
 			s.edit(file)
 		}
 	}
-	if len(s.Nested) > 0 && len(s.objs) > 0 {
+	if len(s.objs) > 0 {
+		s.noteUnchecked(base)
+		s.newlyIgnored(ctx, p, excludes)
+	}
+	return s.touchesJudges
+}
+
+// noteUnchecked names the changes that no objective is held to.
+func (s *screening) noteUnchecked(base *workspace.Record) {
+	if len(s.Nested) > 0 {
 		s.note("Changed in a submodule or another repository, and not checked: " + words.Names(s.Nested) + ".")
 	}
-	if len(s.Links) > 0 && len(s.objs) > 0 {
+	if len(s.Links) > 0 {
 		s.note("Links that are new or changed, and not checked: " + words.Names(s.Links) + ".")
 	}
-	if len(s.Installed) > 0 && len(s.objs) > 0 {
+	if len(s.Installed) > 0 {
 		s.note("Untracked dependencies are too many to record, so changes to them were not checked: " + words.Names(s.Installed) + ". Have git ignore them.")
 	}
-	if base.IsOld && len(s.objs) > 0 {
+	if base.IsOld {
 		s.note("An earlier goal-lsp recorded this turn's start, so changes to file modes and to untracked dependencies were not checked.")
 	}
-	s.newlyIgnored(ctx, p, excludes)
-	return s.touchesJudges
 }
 
 func isObjective(file string) bool { return slices.Contains(strings.Split(file, "/"), ".goals") }
@@ -145,7 +152,7 @@ func (s *screening) newlyIgnored(ctx context.Context, p *project, excludes strin
 			oldRules[file] = s.then.Text(file)
 		}
 	}
-	if len(oldRules) == 0 || len(s.objs) == 0 {
+	if len(oldRules) == 0 {
 		return
 	}
 	ignored, err := workspace.IgnoredBy(ctx, p.Root, func(source, rule string) bool {

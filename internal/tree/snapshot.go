@@ -107,6 +107,9 @@ func (s Snapshot) With(change Change) Snapshot {
 // Has reports whether the file is one of the project's own.
 func (s Snapshot) Has(file string) bool { return s.ID(file) != "" }
 
+// Knows reports whether the snapshot has a file or a mark at a path.
+func (s Snapshot) Knows(file string) bool { return s.Has(file) || s.Mark(file) != "" }
+
 // Files lists the files, sorted.
 func (s Snapshot) Files() []string {
 	all := slices.AppendSeq(slices.Collect(maps.Keys(s.saved)), maps.Keys(s.laid))

@@ -70,19 +70,18 @@ func (x *Index) isRegular(file string) bool {
 }
 
 func (x *Index) findUnstaged(ctx context.Context) error {
-	changed, err := x.records(ctx, "diff", "--raw", "-z", "--no-renames", "--ignore-submodules", x.treeID, "--")
+	changed, err := x.modePairs(ctx, x.treeID)
 	if err != nil {
 		return err
 	}
-	// Each file has two records: ":STAGED_MODE DISK_MODE ...", and its path.
-	for pair := range slices.Chunk(changed, 2) {
+	for file, mode := range changed {
 		const absent, link = "000000", "120000"
-		staged, onDisk := pair[0][1:7], pair[0][8:14]
-		switch x.unstaged[pair[1]] = true; {
+		staged, onDisk := mode.then, mode.now
+		switch x.unstaged[file] = true; {
 		case staged == link, onDisk == link && staged != absent:
-			x.Unlike = append(x.Unlike, pair[1])
+			x.Unlike = append(x.Unlike, file)
 		case staged != onDisk:
-			x.stagedModes[pair[1]] = modeOf(staged == executableMode)
+			x.stagedModes[file] = modeOf(staged == executableMode)
 		}
 	}
 	listed, err := x.records(ctx, "ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard")

@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"io/fs"
+	"iter"
 	"os"
 	"slices"
 	"strings"
@@ -41,16 +42,30 @@ func (x *Index) Modes(ctx context.Context, commit string) (map[string]tree.Mode,
 
 // modes takes revisions as [repository.diff] does.
 func (r repository) modes(ctx context.Context, revisions ...string) (map[string]tree.Mode, error) {
-	records, err := r.records(ctx, slices.Concat([]string{"diff", "--raw", "-z", "--no-renames", "--ignore-submodules"}, revisions, []string{"--"})...)
+	changed, err := r.modePairs(ctx, revisions...)
 	modes := map[string]tree.Mode{}
-	// Each file has two records: ":OLD_MODE NEW_MODE ...", and its path.
-	for pair := range slices.Chunk(records, 2) {
-		then, now := pair[0][1:7], pair[0][8:14]
-		if (then == executableMode || then == plainMode) && now != then {
-			modes[pair[1]] = modeOf(then == executableMode)
+	for file, mode := range changed {
+		if (mode.then == executableMode || mode.then == plainMode) && mode.now != mode.then {
+			modes[file] = modeOf(mode.then == executableMode)
 		}
 	}
 	return modes, err
+}
+
+// A modePair is git's mode for a file on each side of a diff.
+type modePair struct{ then, now string }
+
+// modePairs yields each file that differs, in git's order. It takes revisions as [repository.diff] does.
+func (r repository) modePairs(ctx context.Context, revisions ...string) (iter.Seq2[string, modePair], error) {
+	records, err := r.records(ctx, slices.Concat([]string{"diff", "--raw", "-z", "--no-renames", "--ignore-submodules"}, revisions, []string{"--"})...)
+	return func(yield func(string, modePair) bool) {
+		// Each file has two records: ":OLD_MODE NEW_MODE ...", and its path.
+		for pair := range slices.Chunk(records, 2) {
+			if !yield(pair[1], modePair{pair[0][1:7], pair[0][8:14]}) {
+				return
+			}
+		}
+	}, err
 }
 
 // tracksModes reports whether the modes in git's commits are those that the files had on disk.

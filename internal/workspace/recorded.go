@@ -109,7 +109,6 @@ func (r Recorder) Since(ctx context.Context, then, now *Record) Difference {
 		if now.Files[name].IsLink && !r.isNested(name) {
 			d.Links = append(d.Links, name)
 		}
-		flipped := existed && !old.IsLink && old.IsExecutable != now.Files[name].IsExecutable && !r.isNested(name)
 		if existed {
 			d.Modes[name] = modeOf(old.IsExecutable)
 		}
@@ -120,7 +119,7 @@ func (r Recorder) Since(ctx context.Context, then, now *Record) Difference {
 			d.Gone = append(d.Gone, name)
 		case exists && !existed:
 			d.Origins[name], added = "", append(added, name)
-		case exists && (flipped || !r.isStillOnDisk(d.Then, name)):
+		case exists && (old.IsExecutable != now.Files[name].IsExecutable || !r.isStillOnDisk(d.Then, name)):
 			d.Origins[name] = name
 		}
 	}

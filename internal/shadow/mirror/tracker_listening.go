@@ -11,7 +11,7 @@ import (
 // So a scan is needed only if a name has come or gone, a folder itself has changed, or events were lost.
 
 const (
-	// Ending a watch takes as long as a scan of fewestListened entries.
+	// A scan of fewer entries than this is too quick to be worth starting and ending a watch.
 	fewestListened = 5000
 	// A command that makes files is likely to do so again, so the folders are watched anew only this often.
 	listenTries = 2
@@ -55,14 +55,17 @@ func (t *tracker) allFolders(want layered) (folders []string, ok bool) {
 			folders = append(folders, rel)
 		}
 	}
-	unlisted := paths{".git": exists(t.dir + "/.git")}
+	unlisted := paths{}
+	if exists(t.dir + "/.git") { // It may have been made since the last look.
+		unlisted.add(".git")
+	}
 	for rel, e := range t.files {
 		if e.Mode.IsDir() && !want.at(rel).Mode.IsDir() {
-			unlisted[rel] = true
+			unlisted.add(rel)
 		}
 	}
-	for rel, isThere := range unlisted {
-		if isThere && filepath.WalkDir(t.dir+"/"+rel, func(name string, e fs.DirEntry, err error) error {
+	for rel := range unlisted {
+		if filepath.WalkDir(t.dir+"/"+rel, func(name string, e fs.DirEntry, err error) error {
 			if err == nil && e.IsDir() {
 				folders = append(folders, name[len(t.dir)+1:])
 			}
